@@ -1,0 +1,2 @@
+// Kernels keep no state and allocate nothing: every buffer is an address from src/wasm/heap.ts.
+export * from "./vector";

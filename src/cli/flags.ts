@@ -1,0 +1,60 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type * as z from "zod";
+
+type Schema = z.core.$ZodTypes;
+
+/** The schema under any `.optional()` and `.default()`. */
+function innermost(schema: Schema): Schema {
+  const { def } = schema._zod;
+  return "innerType" in def ? innermost(def.innerType as Schema) : schema;
+}
+
+function parseNumber(value: string): number {
+  if (value.trim() === "" || Number.isNaN(Number(value))) throw new InvalidArgumentError("Give a number.");
+  return Number(value);
+}
+
+function parsePairs(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const pairs = value.split(",").map((pair) => pair.split("="));
+  if (pairs.some((pair) => pair.length !== 2)) throw new InvalidArgumentError("Give pairs such as A=B,C=D.");
+  return { ...earlier, ...Object.fromEntries(pairs) };
+}
+
+function flagFor(name: string, schema: z.ZodType): Option {
+  const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+  const fallback = schema.safeParse(undefined).data;
+  const help = `${schema.description ?? ""}${fallback ? ` (default: ${fallback})` : ""}`;
+  const { def } = innermost(schema as unknown as Schema)._zod;
+  switch (def.type) {
+    case "boolean":
+      return new Option(flag, help);
+    case "number":
+      return new Option(`${flag} <n>`, help).argParser(parseNumber);
+    case "enum":
+      return new Option(`${flag} <name>`, help).choices(Object.keys(def.entries));
+    case "record":
+      return new Option(`${flag} <A=B>`, help).argParser(parsePairs);
+    case "array": {
+      const parseItem = def.element._zod.def.type === "number" ? parseNumber : String;
+      return new Option(`${flag} <a,b>`, help).argParser((value, earlier: unknown[] = []) => [
+        ...earlier,
+        ...value.split(",").map((item) => parseItem(item.trim())),
+      ]);
+    }
+    default:
+      return new Option(`${flag} <value>`, help);
+  }
+}
+
+/** Gives a command one flag for each field of the schemas: `minScore` becomes `--min-score`. */
+export function addFlags(command: Command, ...schemas: z.ZodObject[]): Command {
+  for (const [name, field] of Object.entries(Object.assign({}, ...schemas.map(({ shape }) => shape)))) {
+    command.addOption(flagFor(name, field as z.ZodType));
+  }
+  return command;
+}
+
+/** The flags that were given and belong to `schema`. The library validates them. */
+export function flagsOf<Options extends z.ZodObject>(schema: Options, flags: object): z.input<Options> {
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => name in schema.shape)) as z.input<Options>;
+}

@@ -1,0 +1,18 @@
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+
+/** A file of commands/ adds its arguments, flags and action to the command that it is given. */
+type CommandModule = { define(command: Command): void };
+
+const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {};
+
+/** Only the command that was asked for is loaded, which keeps the start quick. */
+export async function createProgram(words: readonly string[]): Promise<Command> {
+  const program = new Command("mixtag").description(manifest.description).version(manifest.version).exitOverride();
+  const wanted = words[0] === "help" ? words[1] : words[0];
+  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name === wanted) (await load()).define(command);
+  }
+  return program;
+}

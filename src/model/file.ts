@@ -1,0 +1,98 @@
+// A .mixtag file, little-endian:
+//   0   "MIXTAG\r\n"       8   format version, u32       12  length of the JSON, u32
+//   16  length of the file, f64                          24  SHA-256 of everything from byte 56
+//   56  JSON, then the typed arrays that it points to, each aligned to 8 bytes
+import { MixtagError, type Source } from "../errors.ts";
+import type { ArrayKind, NumberArray } from "../wasm/heap.ts";
+import type { ModelData } from "./model.ts";
+
+const MAGIC = new TextEncoder().encode("MIXTAG\r\n");
+const FORMAT_VERSION = 1;
+const DIGEST_START = 24;
+const BODY_START = 56;
+
+const ARRAY_KINDS: Record<string, ArrayKind<NumberArray>> = {
+  Float32Array,
+  Float64Array,
+  Int32Array,
+  Uint32Array,
+  Int16Array,
+  Uint16Array,
+  Int8Array,
+  Uint8Array,
+};
+
+interface ArrayPointer {
+  $array: [kind: string, offset: number, length: number];
+}
+
+const aligned = (offset: number): number => Math.ceil(offset / 8) * 8;
+
+async function digestOf(file: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
+  return new Uint8Array(await crypto.subtle.digest("SHA-256", file.subarray(BODY_START)));
+}
+
+export async function encodeModel(data: ModelData): Promise<Uint8Array<ArrayBuffer>> {
+  const arrays: [offset: number, bytes: Uint8Array][] = [];
+  let size = 0;
+  // Reads `this[key]` because a Buffer has been through its own toJSON by the time it is `value`.
+  function toPointer(this: Record<string, unknown>, key: string, value: unknown): unknown {
+    if (!ArrayBuffer.isView(this[key])) return value;
+    const array = this[key] as NumberArray;
+    const pointer: ArrayPointer = { $array: [array[Symbol.toStringTag], size, array.length] };
+    arrays.push([size, new Uint8Array(array.buffer, array.byteOffset, array.byteLength)]);
+    size = aligned(size + array.byteLength);
+    return pointer;
+  }
+  const json = new TextEncoder().encode(JSON.stringify(data, toPointer));
+  const arraysStart = aligned(BODY_START + json.length);
+  const file = new Uint8Array(arraysStart + size);
+  const header = new DataView(file.buffer);
+  file.set(MAGIC);
+  header.setUint32(8, FORMAT_VERSION, true);
+  header.setUint32(12, json.length, true);
+  header.setFloat64(16, file.length, true);
+  file.set(json, BODY_START);
+  for (const [offset, bytes] of arrays) file.set(bytes, arraysStart + offset);
+  file.set(await digestOf(file), DIGEST_START);
+  return file;
+}
+
+/** The model's arrays are views of `bytes`, not copies. */
+export async function decodeModel(bytes: Uint8Array, source?: Source): Promise<ModelData> {
+  const refuse = (cause: string, remedy = "Copy it again from its source, or train it again."): never => {
+    throw new MixtagError("model", cause, remedy, source);
+  };
+  const viewable = bytes.byteOffset % 8 === 0 && bytes.buffer[Symbol.toStringTag] === "ArrayBuffer";
+  const file = (viewable ? bytes : new Uint8Array(bytes)) as Uint8Array<ArrayBuffer>;
+  if (!MAGIC.every((byte, at) => file[at] === byte)) {
+    refuse("This is not a mixtag model.", "Give a .mixtag file made by `mixtag train`.");
+  }
+  if (file.length < BODY_START) refuse("The model is truncated inside its header.");
+  const header = new DataView(file.buffer, file.byteOffset, BODY_START);
+  const version = header.getUint32(8, true);
+  if (version > FORMAT_VERSION) {
+    refuse(
+      `The model has format version ${version}, and this mixtag reads up to ${FORMAT_VERSION}.`,
+      "Upgrade mixtag.",
+    );
+  }
+  const size = header.getFloat64(16, true);
+  if (file.length < size) refuse(`The model is truncated: it has ${file.length} of its ${size} bytes.`);
+
+  const altered = "The model was altered or damaged: its checksum does not match.";
+  const digest = await digestOf(file);
+  if (version < 1 || size !== file.length || digest.some((byte, at) => file[DIGEST_START + at] !== byte))
+    refuse(altered);
+
+  const jsonEnd = BODY_START + header.getUint32(12, true);
+  try {
+    return JSON.parse(new TextDecoder().decode(file.subarray(BODY_START, jsonEnd)), (_key, value) => {
+      if (!value?.$array) return value;
+      const [kind, offset, length] = (value as ArrayPointer).$array;
+      return new ARRAY_KINDS[kind](file.buffer, file.byteOffset + aligned(jsonEnd) + offset, length);
+    });
+  } catch {
+    return refuse(altered);
+  }
+}

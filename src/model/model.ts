@@ -1,0 +1,34 @@
+import type { Document, Entity, Span } from "../corpus/document.ts";
+import type { Team } from "../wasm/team.ts";
+
+/** What every model stores: JSON whose leaves may also be typed arrays. Each kind adds its own fields. */
+export interface ModelData {
+  kind: string;
+  labels: string[];
+  /** Labels every token (parts of speech, languages) rather than finding spans. */
+  plain?: boolean;
+  /** Never takes a handle, a URL or `RT` for an entity, and finds names inside hashtags. */
+  social?: boolean;
+  /** The recipe that it was trained from. */
+  recipe: { name: string };
+  /** Of its labelled training posts: see corpus/fingerprint.ts. */
+  fingerprints: Float64Array;
+}
+
+export type TokenizedDocument = Document & { tokens: Span[] };
+
+/** A model ready to run. Either method gives entities in order, each with its score. */
+export interface Model {
+  /** Absent in a model that can only answer asynchronously. */
+  find?(document: TokenizedDocument): Entity[];
+  /** For a model that works on batches. */
+  findAll?(documents: readonly TokenizedDocument[]): Promise<Entity[][]>;
+}
+
+/** What the core asks of the platform under it. Node supplies all of it; a browser needs none of it to tag. */
+export interface Host {
+  /** The bundled model's bytes. */
+  bundledModel(): Promise<Uint8Array>;
+  /** The threads for one training run. */
+  team(threads?: number): Promise<Team>;
+}

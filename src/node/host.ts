@@ -1,0 +1,9 @@
+import type { Host } from "../model/model.ts";
+import { soloTeam } from "../wasm/team.ts";
+import { readBytes } from "./files.ts";
+import { packageFile } from "./package-files.ts";
+
+export const nodeHost: Host = {
+  bundledModel: () => readBytes(packageFile("models/bundled.mixtag")),
+  team: async () => soloTeam(),
+};

@@ -1,0 +1,3 @@
+// The package as Node sees it.
+export * from "../api.ts";
+export { load, save } from "./models.ts";

@@ -1,0 +1,10 @@
+import * as z from "zod";
+import { OFFSET_UNITS } from "../text/offsets.ts";
+
+export const tagOptions = z.strictObject({
+  minScore: z.number().min(0).max(1).optional().describe("drop entities whose score is lower"),
+  labels: z.array(z.string()).optional().describe("keep only these types"),
+  offsets: z.enum(OFFSET_UNITS).optional().describe("what start and end count (default: utf16)"),
+});
+
+export type TagOptions = z.input<typeof tagOptions>;

@@ -1,0 +1,112 @@
+import type { Document, Entity } from "../corpus/document.ts";
+import { MixtagError } from "../errors.ts";
+import { encodeModel } from "../model/file.ts";
+import { openModel } from "../model/kinds.ts";
+import type { Host, Model, ModelData, TokenizedDocument } from "../model/model.ts";
+import { parseWith } from "../options.ts";
+import { offsetTable } from "../text/offsets.ts";
+import { tokenize } from "../text/tokenize.ts";
+import { batches } from "../util/batches.ts";
+import { type TagOptions, tagOptions } from "./options.ts";
+
+/** A post's text, or a document, whose own tokens are used if it has them. */
+export type Post = string | Document;
+export type TaggedDocument = Document & { entities: Entity[] };
+
+/** Posts handed to the model at a time by `tagStream`. */
+const BATCH = 256;
+
+function tokenized(post: Post): TokenizedDocument {
+  if (typeof post === "string") return { text: post, tokens: tokenize(post) };
+  if (typeof post?.text !== "string") {
+    throw new MixtagError(
+      "usage",
+      `A post cannot be ${post === null ? "null" : typeof post}.`,
+      "Give a string, or an object with a `text` string.",
+    );
+  }
+  return post.tokens ? (post as TokenizedDocument) : { ...post, tokens: tokenize(post.text) };
+}
+
+/** A trained model behind the options that every interface shares. It never changes. */
+export class Tagger {
+  private constructor(
+    readonly data: ModelData,
+    readonly model: Model,
+  ) {}
+
+  static async open(data: ModelData, host: Host): Promise<Tagger> {
+    return new Tagger(data, await openModel(data, host));
+  }
+
+  get labels(): readonly string[] {
+    return this.data.labels;
+  }
+
+  /** The entities of one post, in order. */
+  tag(post: Post, options?: TagOptions): Entity[] {
+    if (!this.model.find) {
+      throw new MixtagError(
+        "usage",
+        `A model of kind "${this.data.kind}" answers asynchronously.`,
+        "Use `await tagger.tagAll([text])`.",
+      );
+    }
+    const document = tokenized(post);
+    return this.finish(document, this.model.find(document), this.checked(options));
+  }
+
+  /** The entities of each post. */
+  async tagAll(posts: readonly Post[], options?: TagOptions): Promise<Entity[][]> {
+    const settings = this.checked(options);
+    const { model } = this;
+    if (model.findAll) {
+      const documents = posts.map(tokenized);
+      return (await model.findAll(documents)).map((found, index) => this.finish(documents[index], found, settings));
+    }
+    return posts.map((post) => {
+      const document = tokenized(post);
+      return this.finish(document, model.find?.(document) ?? [], settings);
+    });
+  }
+
+  /** Each post with the entities found in it, in order, reading no further ahead than one batch. */
+  async *tagStream(posts: Iterable<Post> | AsyncIterable<Post>, options?: TagOptions): AsyncGenerator<TaggedDocument> {
+    for await (const batch of batches(posts, this.model.findAll ? BATCH : 1)) {
+      const found = await this.tagAll(batch, options);
+      for (const [index, post] of batch.entries()) yield this.withEntities(post, found[index]);
+    }
+  }
+
+  /** The post with `entities` in place of any labels that it came with. */
+  withEntities(post: Post, entities: Entity[]): TaggedDocument {
+    const document: TaggedDocument = typeof post === "string" ? { text: post, entities } : { ...post, entities };
+    if (document.tags) document.tags = undefined;
+    if (document.plain || this.data.plain) document.plain = this.data.plain;
+    return document;
+  }
+
+  /** The contents of a `.mixtag` file. */
+  toBytes(): Promise<Uint8Array> {
+    return encodeModel(this.data);
+  }
+
+  private checked(options?: TagOptions): TagOptions {
+    if (!options) return {};
+    const settings = parseWith(tagOptions, options);
+    const unknown = settings.labels?.find((label) => !this.labels.includes(label));
+    if (unknown !== undefined) {
+      throw new MixtagError("usage", `The model has no label "${unknown}".`, `Choose from ${this.labels.join(", ")}.`);
+    }
+    return settings;
+  }
+
+  private finish({ text }: TokenizedDocument, found: Entity[], { minScore, labels, offsets }: TagOptions): Entity[] {
+    let entities = found;
+    if (minScore) entities = entities.filter(({ score = 1 }) => score >= minScore);
+    if (labels) entities = entities.filter(({ label }) => labels.includes(label));
+    if (!offsets || offsets === "utf16" || entities.length === 0) return entities;
+    const table = offsetTable(text, offsets);
+    return entities.map((entity) => ({ ...entity, start: table[entity.start], end: table[entity.end] }));
+  }
+}

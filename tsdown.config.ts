@@ -1,0 +1,13 @@
+import { defineConfig } from "tsdown";
+
+// Every file lands directly in dist/, so `new URL("../models/…", import.meta.url)` holds in any chunk.
+export default defineConfig({
+  entry: {
+    index: "src/index.ts",
+    node: "src/node/index.ts",
+    cli: "src/cli/main.ts",
+  },
+  platform: "node",
+  fixedExtension: false,
+  dts: true,
+});
