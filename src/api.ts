@@ -5,3 +5,4 @@ export type { Control, Progress } from "./options.ts";
 export type { TagOptions } from "./tagger/options.ts";
 export type { Post, TaggedDocument, Tagger } from "./tagger/tagger.ts";
 export { tokenize } from "./text/tokenize.ts";
+export { WordVectors } from "./vectors/vectors.ts";
