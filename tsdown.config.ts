@@ -6,6 +6,7 @@ export default defineConfig({
     index: "src/index.ts",
     node: "src/node/index.ts",
     cli: "src/cli/main.ts",
+    "job-thread": "src/node/jobs/thread.ts",
   },
   platform: "node",
   fixedExtension: false,

@@ -1,0 +1,32 @@
+import { createHash } from "node:crypto";
+import type { Control } from "../../options.ts";
+import { mapInOrder } from "../../util/in-order.ts";
+import type { JobInput, JobName, JobOutput } from "./registry.ts";
+
+export function contentHash(bytes: Uint8Array): string {
+  return createHash("sha256").update(bytes).digest("hex");
+}
+
+/** Runs the jobs of registry.ts somewhere other than this thread. Close it when done. */
+export abstract class Runner {
+  /** How many jobs `map` keeps in flight. */
+  abstract get window(): number;
+
+  /** Makes a model or other large input available to jobs, and gives the hash by which they open it. */
+  abstract share(bytes: Uint8Array): Promise<string>;
+
+  /** Rejects with the job's own error. */
+  abstract run<Name extends JobName>(name: Name, input: JobInput<Name>, control?: Control): Promise<JobOutput<Name>>;
+
+  /** Abandons any jobs still in flight. */
+  abstract close(): Promise<void>;
+
+  /** Runs a job for each input and gives the outputs in order, reading at most `window` inputs ahead. */
+  map<Name extends JobName>(
+    name: Name,
+    inputs: Iterable<JobInput<Name>> | AsyncIterable<JobInput<Name>>,
+    control?: Control,
+  ): AsyncGenerator<JobOutput<Name>> {
+    return mapInOrder(inputs, this, (input) => this.run(name, input, control));
+  }
+}
