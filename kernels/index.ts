@@ -1,2 +1,4 @@
 // Kernels keep no state and allocate nothing: every buffer is an address from src/wasm/heap.ts.
+
+export { crfLoss, forwardBackward, viterbi } from "./lattice";
 export * from "./vector";

@@ -4,7 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import asc from "assemblyscript/asc";
 
-const FLAGS = "-O3 --noAssert --runtime stub --use abort= --enable simd --importMemory --maximumMemory 65536";
+const FLAGS =
+  "-O3 --noAssert --disableWarning 112 --runtime stub --use abort= --enable simd --importMemory --maximumMemory 65536";
 
 async function compile(flags: string): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), "mixtag-"));

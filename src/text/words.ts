@@ -10,7 +10,7 @@ export function fold(word: string): string {
     .normalize("NFKC")
     .replace(/[‘’ʼ]/g, "'")
     .replace(/[“”]/g, '"')
-    .replace(/[\u200c\ufe0f]/g, "");
+    .replace(/\u200c|\ufe0f/g, "");
 }
 
 export type WordKind = "url" | "handle" | "hashtag" | "number" | "word" | "emoji" | "punctuation";
