@@ -1,4 +1,7 @@
 import * as z from "zod";
+import type { ModelSource } from "../model/load.ts";
+import { runnerOptions } from "../node/jobs/options.ts";
+import type { Tagger } from "../tagger/tagger.ts";
 
 export const listenOptions = z.strictObject({
   host: z.string().min(1).default("127.0.0.1").describe("the address to listen on; any but loopback needs a token"),
@@ -17,3 +20,24 @@ export const listenOptions = z.strictObject({
 
 export type ListenOptions = z.input<typeof listenOptions>;
 export type ListenSettings = z.output<typeof listenOptions>;
+
+export const serveOptions = z.strictObject({
+  model: z.string().optional().describe('the model to serve, named "default" (default: the bundled one)'),
+  models: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("models by name, as NAME=FILE; without --model the first is the default"),
+  ...listenOptions.shape,
+  threads: runnerOptions.shape.threads.describe("tagging threads (default: one fewer than the cores)"),
+  maxBody: z.int().min(1).default(1_048_576).describe("the most bytes in a request"),
+  maxBatch: z.int().min(1).default(1000).describe("the most posts in a request"),
+  maxQueue: z.int().min(1).default(10_000).describe("the most posts waiting or being tagged"),
+});
+
+/** The library also takes models as bytes, addresses or taggers. */
+export type ServeOptions = Omit<z.input<typeof serveOptions>, "model" | "models"> & {
+  model?: ModelSource | Tagger;
+  models?: Record<string, ModelSource | Tagger>;
+};
+
+export type Limits = Pick<z.output<typeof serveOptions>, "maxBody" | "maxBatch" | "maxQueue">;

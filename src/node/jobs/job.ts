@@ -1,6 +1,9 @@
 import { type ErrorCode, MixtagError, type Source } from "../../errors.ts";
 import type { Control } from "../../options.ts";
 
+/** The opened blobs that a thread keeps. */
+export const MOST_OPEN = 16;
+
 /** What a job may use besides its input. It must not assume the submitter's disk. */
 export interface JobContext {
   /**
@@ -27,10 +30,7 @@ export function failureOf(error: unknown): Failure {
   return error instanceof Error ? { message: error.message, stack: error.stack } : { message: `${error}` };
 }
 
-/** The job's output, or its error thrown again. */
-export function outputOf(outcome: Outcome): unknown {
-  if ("output" in outcome) return outcome.output;
-  const { message, stack, code, source } = outcome.failure;
+export function errorOf({ message, stack, code, source }: Failure): Error {
   const error = code ? new MixtagError(code, "", "", source) : new Error();
-  throw Object.assign(error, { message, stack: stack ?? `${error.name}: ${message}` });
+  return Object.assign(error, { message, stack: stack ?? `${error.name}: ${message}` });
 }

@@ -1,9 +1,33 @@
+import { MixtagError } from "../../errors.ts";
 import { type Control, parseWith } from "../../options.ts";
-import { type RunnerOptions, runnerOptions } from "./options.ts";
+import { type RunnerOptions, runnerOptions, type WorkerOptions, workerOptions } from "./options.ts";
 import type { Runner } from "./runner.ts";
 
-/** A runner on this machine's threads, or on the workers of `queue`. */
-export async function openRunner(options: RunnerOptions = {}, _control: Control = {}): Promise<Runner> {
-  const { threads } = parseWith(runnerOptions, { threads: options.threads, queue: options.queue });
-  return new (await import("./threads.ts")).ThreadRunner(threads);
+/** A running `mixtag worker`. */
+export interface QueueWorker {
+  /** The server's address, without credentials. */
+  address: string;
+  threads: number;
+  /** Finishes the jobs in hand and takes no more. */
+  close(): Promise<void>;
+}
+
+function explainMissingPeer(error: NodeJS.ErrnoException): never {
+  if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
+  throw new MixtagError("resource", "A queue needs two more packages.", "Run `npm install bullmq ioredis`.");
+}
+
+/** A runner on this machine's threads, or on the workers of `queue`. Other fields of `options` are ignored. */
+export async function openRunner(options: RunnerOptions = {}, control: Control = {}): Promise<Runner> {
+  const { threads, queue, queueWait = 120 } = parseWith(runnerOptions.strip(), options);
+  if (!queue) return new (await import("./threads.ts")).ThreadRunner(threads);
+  const { QueueRunner } = await import("../queue/runner.ts").catch(explainMissingPeer);
+  return QueueRunner.open(queue, queueWait, control);
+}
+
+/** Takes jobs from a queue until closed. */
+export async function worker(options: WorkerOptions, control: Control = {}): Promise<QueueWorker> {
+  const settings = parseWith(workerOptions, options);
+  const { startWorker } = await import("../queue/worker.ts").catch(explainMissingPeer);
+  return startWorker(settings, control);
 }

@@ -1,11 +1,24 @@
 import * as z from "zod";
 
+const address = z.url({ protocol: /^rediss?$/, error: "expected an address such as redis://127.0.0.1:6379" });
+const threads = z.int().min(1).max(256).optional().describe("threads to work on (default: one for each core)");
+
 export const runnerOptions = z.strictObject({
-  threads: z.int().min(1).max(256).optional().describe("threads to work on (default: one for each core)"),
-  queue: z
-    .url({ protocol: /^rediss?$/, error: "expected an address such as redis://127.0.0.1:6379" })
+  threads,
+  queue: address.optional().describe("hand the work to `mixtag worker` processes through Valkey or Redis (redis://…)"),
+  queueWait: z
+    .number()
+    .positive()
     .optional()
-    .describe("hand the work to `mixtag worker` processes through Valkey or Redis at this redis:// address"),
+    .describe("seconds to wait while the queue has no server or no workers (default: 120)"),
 });
 
 export type RunnerOptions = z.input<typeof runnerOptions>;
+
+export const workerOptions = z.strictObject({
+  queue: address.describe("the Valkey or Redis server to take jobs from (redis://…; default: $MIXTAG_QUEUE)"),
+  threads,
+  lease: z.number().min(1).max(3600).default(15).describe("seconds of silence after which other workers take its jobs"),
+});
+
+export type WorkerOptions = z.input<typeof workerOptions>;

@@ -1,4 +1,3 @@
-import type { Entity } from "../../corpus/document.ts";
 import type { TagOptions } from "../../tagger/options.ts";
 import type { Post } from "../../tagger/tagger.ts";
 import { load } from "../models.ts";
@@ -11,6 +10,8 @@ export interface TagInput {
   options?: TagOptions;
 }
 
-export async function run({ model, posts, options }: TagInput, { open }: JobContext): Promise<Entity[][]> {
-  return (await open(model, load)).tagAll(posts, options);
+/** Each post's entities as JSON, which crosses between threads several times faster than objects do. */
+export async function run({ model, posts, options }: TagInput, { open }: JobContext): Promise<string[]> {
+  const found = await (await open(model, load)).tagAll(posts, options);
+  return found.map((entities) => JSON.stringify(entities));
 }

@@ -2,7 +2,7 @@
 import type { MessagePort } from "node:worker_threads";
 import { MixtagError } from "../../errors.ts";
 import type { Progress } from "../../options.ts";
-import { failureOf, type JobContext, type Outcome } from "./job.ts";
+import { failureOf, type JobContext, MOST_OPEN, type Outcome } from "./job.ts";
 import { JOBS, type JobName } from "./registry.ts";
 
 export interface Task {
@@ -13,10 +13,8 @@ export interface Task {
   reports?: MessagePort;
 }
 
-const MOST_OPEN = 16;
-
 /** By hash, the least recently used first. */
-const opened = new Map<string, unknown>();
+const opened = new Map<string, Promise<unknown>>();
 
 function contextFor({ blobs, reports }: Task): JobContext {
   const report = reports && ((news: Progress | string): void => reports.postMessage(news));
@@ -25,11 +23,14 @@ function contextFor({ blobs, reports }: Task): JobContext {
     async open<Value>(hash: string, make: (bytes: Uint8Array) => Value | Promise<Value>): Promise<Value> {
       const blob = blobs.get(hash);
       if (!blob) throw new Error(`The blob ${hash} was not shared.`);
-      const value = opened.has(hash) ? (opened.get(hash) as Value) : await make(new Uint8Array(blob).slice());
+      const value = opened.get(hash) ?? Promise.resolve(make(new Uint8Array(blob).slice()));
       opened.delete(hash);
       opened.set(hash, value);
       if (opened.size > MOST_OPEN) opened.delete(opened.keys().next().value as string);
-      return value;
+      return (value as Promise<Value>).catch((error) => {
+        opened.delete(hash);
+        throw error;
+      });
     },
   };
 }

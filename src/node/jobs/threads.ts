@@ -4,7 +4,7 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:wor
 import { Piscina } from "piscina";
 import type { Control, Progress } from "../../options.ts";
 import { packageFile } from "../package-files.ts";
-import { type Outcome, outputOf } from "./job.ts";
+import { errorOf, type Outcome } from "./job.ts";
 import type { JobInput, JobName, JobOutput } from "./registry.ts";
 import { contentHash, Runner } from "./runner.ts";
 import type { Task } from "./thread.ts";
@@ -22,18 +22,20 @@ function reportChannel({ onProgress, onWarning }: Control): [port: MessagePort, 
   return [port2, finish];
 }
 
-/** Runs jobs on threads of this process, one job a thread. Idle threads do not keep the process alive. */
+/** Runs jobs on threads of this process. Idle threads do not keep the process alive. */
 export class ThreadRunner extends Runner {
   /** In shared memory, so that sending all of them with every task copies nothing. */
   readonly blobs = new Map<string, SharedArrayBuffer>();
   private readonly pool: Piscina<Task, Outcome>;
 
-  constructor(readonly threads = availableParallelism()) {
+  /** A thread holds `depth` jobs at once, so that it has the next one while this thread is too busy to send it. */
+  constructor(readonly threads = availableParallelism(), depth = 1) {
     super();
     this.pool = new Piscina({
       filename: packageFile("dist/job-thread.js"),
       minThreads: threads,
       maxThreads: threads,
+      concurrentTasksPerWorker: depth,
       // With atomics an idle thread blocks, and would hold back its timers and messages.
       atomics: "disabled",
       recordTiming: false,
@@ -63,7 +65,9 @@ export class ThreadRunner extends Runner {
     const [reports, finish] = onProgress || onWarning ? reportChannel(control) : [];
     try {
       const task = { name, input, blobs: this.blobs, reports };
-      return outputOf(await this.pool.run(task, { signal, transferList: reports && [reports] })) as JobOutput<Name>;
+      const outcome = await this.pool.run(task, { signal, transferList: reports && [reports] });
+      if ("failure" in outcome) throw errorOf(outcome.failure);
+      return outcome.output as JobOutput<Name>;
     } finally {
       finish?.();
     }

@@ -1,0 +1,102 @@
+import { Hono, type MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { cors } from "hono/cors";
+import { MixtagError } from "../errors.ts";
+import type { Control } from "../options.ts";
+import type { Dispatcher } from "./dispatcher.ts";
+import { errorResponse, Refusal, readJson, refuse } from "./errors.ts";
+import { allowedOrigins } from "./guard.ts";
+import { createMetrics } from "./metrics.ts";
+import type { Limits, ListenSettings } from "./options.ts";
+import { type ModelDetails, tagRequest } from "./schemas.ts";
+
+/** The bodies in memory add up to no more than this many of the largest. */
+const BODIES_HELD = 64;
+
+const busy = (): Response => refuse(429, "The server is at its limit. Try again shortly.");
+
+/** Turns a request away before its body is read, if it is too large or there is no room for it. */
+function admission({ maxBody, maxQueue }: Limits, dispatcher: Dispatcher): MiddlewareHandler {
+  const tooLarge = (): Response => refuse(413, `The body is over ${maxBody} bytes. Send fewer posts at a time.`);
+  const limitStreamedBody = bodyLimit({ maxSize: maxBody, onError: tooLarge });
+  let held = 0;
+  return async (context, next) => {
+    const declared = context.req.header("content-length");
+    const bytes = Number(declared ?? maxBody);
+    if (bytes > maxBody) return tooLarge();
+    if (dispatcher.posts >= maxQueue || held + bytes > BODIES_HELD * maxBody) return busy();
+    held += bytes;
+    try {
+      // A declared length is enforced by the HTTP parser, and that body is read without the cost of a web stream.
+      return await (declared === undefined ? limitStreamedBody(context, next) : next());
+    } finally {
+      held -= bytes;
+    }
+  };
+}
+
+/** The service's routes. The first of `models` is the default. */
+export function createApp(
+  models: ModelDetails[],
+  dispatcher: Dispatcher,
+  settings: Limits & Pick<ListenSettings, "token" | "allowOrigins">,
+  { onWarning }: Control = {},
+): Hono {
+  const { maxBatch, maxQueue } = settings;
+  const metrics = createMetrics(() => dispatcher.posts);
+  const app = new Hono();
+
+  function modelNamed(name = models[0].name): ModelDetails {
+    const model = models.find((model) => model.name === name);
+    if (model) return model;
+    throw new Refusal(404, `There is no such model. Choose from ${models.map(({ name }) => name).join(", ")}.`, "model");
+  }
+
+  app.use(metrics.observe);
+  if (settings.allowOrigins) app.use(cors({ origin: allowedOrigins(settings), maxAge: 3600 }));
+
+  app.post("/v1/tag", admission(settings, dispatcher), async (context) => {
+    const { text, texts = [text as string], model: name, ...options } = await readJson(context, tagRequest);
+    const model = modelNamed(name);
+    if (texts.length > maxBatch) {
+      return refuse(413, `The batch has ${texts.length} posts. Send up to ${maxBatch} at a time.`, "texts");
+    }
+    const unknown = options.labels?.findIndex((label) => !model.labels.includes(label)) ?? -1;
+    if (unknown >= 0) {
+      return refuse(400, `The model has no such label. Choose from ${model.labels.join(", ")}.`, `labels.${unknown}`);
+    }
+    if (dispatcher.posts + texts.length > maxQueue) return busy();
+    const found = await dispatcher.tag(model.sha256, texts, options);
+    metrics.posts.inc({ model: model.name }, texts.length);
+    const body = `{"results":[${found.map((entities) => `{"entities":${entities}}`).join(",")}]}`;
+    return new Response(body, { headers: { "content-type": "application/json" } });
+  });
+  app.all("/v1/tag", () => {
+    const response = refuse(405, 'Use POST, with a body such as {"texts": ["…"]}.');
+    response.headers.set("allow", "POST");
+    return response;
+  });
+
+  app.get("/v1/models", (context) => context.json({ models }));
+  app.get("/v1/models/:name", (context) => context.json(modelNamed(context.req.param("name"))));
+  app.get("/health", (context) => context.json({ status: "ok" }));
+  app.get("/metrics", async (context) =>
+    context.body(await metrics.registry.metrics(), 200, { "content-type": metrics.registry.contentType }),
+  );
+  app.get("/openapi.json", async (context) =>
+    context.json((await import("./openapi.ts")).openApiDocument(settings, !!settings.token)),
+  );
+  app.get("/", (context) => context.redirect("/openapi.json"));
+
+  app.notFound(() => refuse(404, "There is no such route. See /openapi.json."));
+  app.onError((error) => {
+    const response = errorResponse(error);
+    if (response.status === 500) {
+      // The frames without the message, which may quote a post.
+      const frames = error.stack?.slice(error.stack.indexOf(error.message) + error.message.length) ?? "";
+      onWarning?.(`A request failed with ${error instanceof MixtagError ? error.code : error.name}.${frames}`);
+    }
+    return response;
+  });
+  return app;
+}
