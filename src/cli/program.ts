@@ -4,7 +4,9 @@ import manifest from "../../package.json" with { type: "json" };
 /** A file of commands/ adds its arguments, flags and action to the command that it is given. */
 type CommandModule = { define(command: Command): void };
 
-const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {};
+const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
+  data: ["list and download public corpora and word lists", () => import("./commands/data.ts")],
+};
 
 /** Only the command that was asked for is loaded, which keeps the start quick. */
 export async function createProgram(words: readonly string[]): Promise<Command> {
