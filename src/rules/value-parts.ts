@@ -1,0 +1,62 @@
+// Cuts tokens into the parts that value rules read: `22km` is a number and a unit.
+import type { Span } from "../corpus/document.ts";
+import { fold, kindOf } from "../text/words.ts";
+import { VALUE_WORDS } from "./value-words.ts";
+
+export interface Part extends Span {
+  /** Its folded, lower-case spelling, and `<name>` for each class that it belongs to. */
+  names: string[];
+  opensToken: boolean;
+  closesToken: boolean;
+}
+
+const PART = /\p{Nd}+(?:[.,:/-]\p{Nd}+){0,8}|[ap]\.m(?!\p{L})|[\p{L}\p{M}'’]+|./gisu;
+const DAY = String.raw`(?:0?[1-9]|[12]\d|3[01])`;
+const MONTH = "(?:0?[1-9]|1[0-2])";
+const DECIMAL = String.raw`(?:\d{1,7}|\d{1,3}(?:[,.]\d{2,3})+)(?:[.,]\d{1,3})?`;
+const DAY_AND_MONTH = (mark: string): string => `(?:${DAY}${mark}${MONTH}|${MONTH}${mark}${DAY})`;
+
+const NUMERALS = Object.entries({
+  // Longer runs of digits are telephone numbers and ids.
+  number: `${DECIMAL}(?:-${DECIMAL})?|[1-3]/[2-4]`,
+  dayNumber: `${DAY}(?:-${DAY})?`,
+  year: String.raw`(?:1[5-9]|20)\d\d(?:-(?:19|20)?\d\d)?`,
+  hour: String.raw`(?:0?\d|1[0-2])(?:[.:-]?[0-5]\d)?(?:-(?:\d|1[0-2])(?:[.:][0-5]\d)?)?`,
+  clock: String.raw`(?:[01]?\d|2[0-3])(?::[0-5]\d){1,2}`,
+  looseClock: String.raw`(?:[01]?\d|2[0-3])\.[0-5][05]`,
+  shortDate: DAY_AND_MONTH("/"),
+  date: String.raw`${DAY_AND_MONTH("[./-]")}[./-](?:19|20)?\d\d|(?:19|20)\d\d[/-]${MONTH}[/-]${DAY}`,
+}).map(([name, pattern]) => ({ name: `<${name}>`, pattern: new RegExp(`^(?:${pattern})$`) }));
+
+const CLASSES = new Map<string, string[]>();
+for (const [name, members] of Object.entries(VALUE_WORDS)) {
+  for (const word of members) CLASSES.set(word, [...(CLASSES.get(word) ?? [word, "<word>"]), `<${name}>`]);
+}
+
+function namesOf(written: string): string[] {
+  const word = fold(written).toLowerCase();
+  if (!/^\p{Nd}/u.test(word)) return CLASSES.get(word) ?? (/^\p{L}/u.test(word) ? [word, "<word>"] : [word]);
+  // The Devanagari and Bengali zeros are U+0966 and U+09E6.
+  const digits = word.replace(/[०-९০-৯]/g, (digit) => `${(digit.charCodeAt(0) & 15) - 6}`);
+  return NUMERALS.filter(({ pattern }) => pattern.test(digits)).map(({ name }) => name);
+}
+
+/** Tokens that look like values and are not. */
+const IDIOM = /^(?:2(?:day|night)|24\/7|9\/11|&.+;|[<:;=].+)$/i;
+
+export function partsOf(text: string, tokens: readonly Span[]): Part[] {
+  const parts: Part[] = [];
+  for (const { start, end } of tokens) {
+    const token = text.slice(start, end);
+    const plain = /^[A-Za-z]+$/.test(token);
+    if (plain || IDIOM.test(token) || ["url", "handle", "hashtag"].includes(kindOf(token))) {
+      parts.push({ start, end, names: plain ? namesOf(token) : [], opensToken: true, closesToken: true });
+      continue;
+    }
+    for (const { 0: part, index } of token.matchAll(PART)) {
+      const [from, to] = [start + index, start + index + part.length];
+      parts.push({ start: from, end: to, names: namesOf(part), opensToken: from === start, closesToken: to === end });
+    }
+  }
+  return parts;
+}

@@ -1,0 +1,66 @@
+// The words of which values are made, in English, Spanish, romanised Hindi and Bengali, and Devanagari.
+// A `doubtful` class holds words with a commoner meaning, which count only beside stronger evidence.
+
+function words(list: string): string[] {
+  return list.normalize("NFKC").trim().split(/\s+/);
+}
+
+export const VALUE_WORDS = {
+  numberWord: words(`
+    two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
+    nineteen twenty thirty forty fifty sixty seventy eighty ninety
+    dos tres cuatro cinco seis siete ocho nueve diez doce trece catorce dieciséis diecisiete dieciocho diecinueve veinte
+    veinticinco treinta cuarenta cincuenta sesenta setenta ochenta noventa cien doscientos trescientos quinientos
+    paanch panch chaar aath gyarah barah pandrah pachas dui egaro ponero ponchash
+    तीन चार पाँच पांच छह सात आठ नौ दस ग्यारह बारह पंद्रह बीस तीस चालीस पचास साठ डेढ़ ढाई`),
+  doubtfulNumber: words(`
+    one half un una uno once quince medio media ek do teen char chhe saat nau das dus bees tees dedh dhai aadha adha
+    tin pach choy noy dosh एक दो आधा आधे`),
+  scale: words(`
+    hundred thousand million millions billion billions trillion dozen mil millón millon millones ciento
+    sau hazar hazaar hajar lakh lakhs lac lacs laakh crore crores cr karod koti सौ हज़ार हजार लाख करोड़ अरब`),
+  shortScale: words("k m mn b bn"),
+  ordinal: words(`
+    first second third fourth fifth sixth seventh eighth ninth tenth primero primera primer segundo segunda tercero
+    tercera tercer pehla dusra doosra teesra chautha prothom ditiyo tritiyo पहला दूसरा तीसरा चौथा`),
+  ordinalEnding: words("st nd rd th o a er ro do वाँ वां वें वीं"),
+  weekday: words(`
+    monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays
+    sundays tue tues thur thurs fri lunes martes miércoles miercoles jueves viernes sábado sabado domingo
+    somvar somwar mangalvar mangalwar budhvar budhwar guruvar guruwar shukravar shukrawar shanivar shaniwar ravivar
+    raviwar itwar sombar mongolbar budhbar brihospotibar shukrobar sukrobar shonibar sonibar robibar
+    सोमवार मंगलवार बुधवार गुरुवार बृहस्पतिवार शुक्रवार शनिवार रविवार`),
+  doubtfulWeekday: words("mon wed weds thu sat sun"),
+  month: words(`
+    january february april june july august september october november december feb aug sept oct nov dec
+    enero febrero marzo abril junio agosto septiembre setiembre octubre noviembre diciembre
+    boishakh baishakh srabon agrahayan poush falgun chaitra
+    जनवरी फ़रवरी फरवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर सितम्बर अक्टूबर अक्तूबर नवंबर नवम्बर दिसंबर दिसम्बर`),
+  doubtfulMonth: words("march may jan mar apr jun jul sep mayo julio ene abr dic"),
+  yearWord: words("year año ano saal sal saale saaler shaale sale वर्ष साल सन ईस्वी"),
+  beforeTime: words("in on since until till by from of for last next this early late during en de del desde hasta el"),
+  afterTime: words("me mein main se ka ki ke tak te e er theke में से का की के तक"),
+  meridiem: words("am pm a.m p.m baje bje bajey o'clock oclock बजे"),
+  timeZone: words("est edt cst cdt pst pdt gmt utc bst ist cet et pt ct"),
+  partOfDay: words("subah sham shaam raat dopahar shokal sokal dupur bikel sondha rat सुबह शाम रात दोपहर"),
+  timeWord: words("noon midnight mediodía mediodia medianoche"),
+  singlePeriod: words("minute hour day week fortnight month year decade century"),
+  period: words(`
+    seconds sec secs minute minutes min mins hour hours hr hrs day days night nights week weeks wk wks fortnight month
+    months year years yr yrs decade decades century centuries segundos minuto minutos hora horas día dia días dias
+    semana semanas mes meses año años década décadas siglo siglos minit ghanta ghante ghanton ghonta din dino diner
+    hafta hafte mahina mahine mahino saal sal saalo saalon baras soptaho mash mas bochor bosor bochorer
+    सेकंड मिनट घंटा घंटे घंटों दिन दिनों हफ़्ते हफ्ते सप्ताह महीना महीने महीनों साल सालों वर्ष वर्षों दशक`),
+  currencySign: words("$ € £ ¥ ₹ ৳ rs inr usd eur gbp npr bdt tk mxn pkr रु"),
+  currency: words(`
+    dollar dollars bucks cent cents euro euros quid pence yen dólar dólares dolar dolares peso pesos centavos
+    rupee rupees rupaye rupay rupaya rupiya rupya paisa paise taka takar takay poisa रुपए रुपये रुपया डॉलर पाउंड`),
+  distance: words(`
+    km kms kilometer kilometers kilometre kilometres meter meters metre metres mtr cm mm mi mile miles ft feet foot
+    inch inches yard yards yd yds acre acres hectare hectares hector sqft kilómetro kilómetros kilometros metro metros
+    milla millas pulgadas mitar किलोमीटर किमी मीटर मील फुट फ़ुट फीट इंच एकड़`),
+  measure: words(`
+    % percent pct kg kgs kilo kilos kilogram kilograms gm gms gram grams mg lb lbs pound pounds oz ounce ounces ton
+    tons tonne tonnes ml ltr liter liters litre litres gallon gallons kb mb gb tb mah watt watts hz ghz mph kmph degrees
+    gramos litro litros toneladas grados porciento feesad pratishat shotangsho किलो ग्राम लीटर टन प्रतिशत फ़ीसदी फीसदी`),
+} satisfies Record<string, string[]>;

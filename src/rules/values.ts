@@ -1,0 +1,144 @@
+// Dates, times, money and measures, found by patterns over the parts of a post.
+import { type Entity, entityAt, type Span } from "../corpus/document.ts";
+import { tokenize } from "../text/tokenize.ts";
+import { type Part, partsOf } from "./value-parts.ts";
+
+const NUMBER = "<number>|<numberWord>|<doubtfulNumber> <numberWord>|<doubtfulNumber>? <scale>? <scale>?";
+const SUM = "<number> <scale>|<shortScale>?";
+const MONTH = "<month>|<doubtfulMonth>";
+const DAY_NUMBER = "<dayNumber> +<ordinalEnding>?";
+
+/**
+ * A pattern is steps with spaces between. A step is spellings or `<classes>` with `|` between; `?` makes it optional,
+ * `+` demands that it touch the part before, and `(step)` is context that stays outside the value.
+ * The longest match wins, and among equals the first listed.
+ */
+const PATTERNS = {
+  MONEY: [
+    `<currencySign> .? ${SUM}`,
+    `${NUMBER} +<shortScale>? <currency>|<currencySign>`,
+    "<number>|<numberWord>|<doubtfulNumber> <scale> de <currency>",
+    "<number> / -",
+    "<currencySign> .? <number> / -",
+  ],
+  TIME: [
+    "<partOfDay>? <hour>|<clock>|<looseClock> <meridiem> <timeZone>?",
+    "<partOfDay>? <hour>|<clock>|<looseClock> a.m|p.m +. <timeZone>?",
+    "<partOfDay>? <numberWord>|<doubtfulNumber> baje|bje|o'clock|बजे",
+    "<partOfDay> <hour> ta|tay|tar",
+    "<clock> h|hrs? <timeZone>?",
+    "(at|@|las) <looseClock>",
+    "(a) (las) <hour>|<numberWord>",
+    "<timeWord>",
+  ],
+  DATE: [
+    "<date>",
+    "(on|el|till|until) <shortDate>",
+    `<dayNumber> of|de|-? <month>|march|jan|apr|jun|jul|sep|mayo|julio|ene|abr|dic`,
+    `<dayNumber> +<ordinalEnding> of|de? ${MONTH}`,
+    `${DAY_NUMBER} of|de|-? ${MONTH} ,|de|del|-? <year>`,
+    `(on|till|until|by|from) <dayNumber> may`,
+    "<dayNumber> may (<afterTime>|tarikh|ko)",
+    `${MONTH} .? the? ${DAY_NUMBER}`,
+    `${MONTH} .? ${DAY_NUMBER} ,? <year>`,
+    `${MONTH} ,|of|de|del? <year>`,
+    "<dayNumber> tarikh|tarik|tarikhe|tareekh|तारीख",
+  ],
+  DISTANCE: [`${NUMBER} -? <distance>`, "<number> +m (away|long|high|tall|deep|wide|from|race|dur|dure)"],
+  QUANTITY: [`${NUMBER} -? <measure>`, "<number> ° c|f?", `${NUMBER} per|por cent|ciento`, "<number> km / h|hr"],
+  YEAR: ["(<beforeTime>|<yearWord>) <year>", "<year> (<yearWord>)", "<year> +s"],
+  PERIOD: [`${NUMBER} -? <period>`, "a|an <singlePeriod>", "half an hour", "<number> +h", "<number>|one second"],
+  DAY: ["<weekday>", "(on|next|last|every) <doubtfulWeekday>", "<doubtfulWeekday> (night|morning|<month>)"],
+  MONTH: ["<month>", "(in|since|until|till|last|next|early|late|during|en) <doubtfulMonth>"],
+  COUNT: [
+    "<number>|<numberWord>|<doubtfulNumber> <numberWord>|<doubtfulNumber>? <scale> <scale>?",
+    "<number> +<shortScale>",
+    "<number> +st|nd|rd|th|er|ro|वाँ|वां|वें|वीं",
+    "<numberWord> -|y <numberWord>|one|uno",
+    "<numberWord> <numberWord>|one?",
+    "<ordinal>",
+  ],
+};
+
+/** Tried only where nothing above matches. */
+const LAST_RESORT = { YEAR: ["<year>"], COUNT: ["<number> (<word>)"] };
+
+export const VALUE_LABELS: readonly string[] = Object.keys(PATTERNS).sort();
+
+interface Step {
+  names: Set<string>;
+  optional: boolean;
+  touching: boolean;
+  context: boolean;
+}
+
+interface Rule {
+  label: string;
+  /** Context before the value. */
+  before: Step[];
+  steps: Step[];
+}
+
+function parseStep(written: string): Step {
+  const [, context, touching, names, optional] = /^(\(?)(\+?)(.+?)\)?(\??)$/.exec(written) as RegExpExecArray;
+  return { names: new Set(names.split("|")), optional: !!optional, touching: !!touching, context: !!context };
+}
+
+function compile(patterns: Record<string, string[]>): Rule[] {
+  return Object.entries(patterns).flatMap(([label, written]) =>
+    written.map((pattern) => {
+      const steps = pattern.split(" ").map(parseStep);
+      const first = steps.findIndex(({ context }) => !context);
+      return { label, before: steps.slice(0, first), steps: steps.slice(first) };
+    }),
+  );
+}
+
+const TIERS = [compile(PATTERNS), compile(LAST_RESORT)];
+
+/** The spellings and classes with which a value can begin. Most parts have none, and cost one look-up. */
+const OPENERS = new Set(
+  TIERS.flat().flatMap(({ steps }) =>
+    steps.slice(0, steps.findIndex(({ optional }) => !optional) + 1).flatMap(({ names }) => [...names]),
+  ),
+);
+
+function fits(step: Step, parts: Part[], at: number): boolean {
+  if (!parts[at]?.names.some((name) => step.names.has(name))) return false;
+  return !step.touching || parts[at - 1].end === parts[at].start;
+}
+
+/** The index after the last part of the longest match that ends with a token, or 0. */
+function matchEnd(steps: Step[], index: number, parts: Part[], at: number): number {
+  const step = steps[index];
+  if (!step || step.context) return parts[at - 1].closesToken && (!step || fits(step, parts, at)) ? at : 0;
+  return Math.max(
+    fits(step, parts, at) ? matchEnd(steps, index + 1, parts, at + 1) : 0,
+    step.optional ? matchEnd(steps, index + 1, parts, at) : 0,
+  );
+}
+
+function longestAt(rules: Rule[], parts: Part[], at: number): { label: string; end: number } | undefined {
+  let best: { label: string; end: number } | undefined;
+  for (const { label, before, steps } of rules) {
+    if (!before.every((step, index) => fits(step, parts, at - before.length + index))) continue;
+    const end = matchEnd(steps, 0, parts, at);
+    if (end > (best?.end ?? 0)) best = { label, end };
+  }
+  return best;
+}
+
+/** The values in a post, in order. Each begins and ends with a token, and none lies in a link, handle or hashtag. */
+export function findValues(text: string, tokens: readonly Span[] = tokenize(text)): Entity[] {
+  const parts = partsOf(text, tokens);
+  const values: Entity[] = [];
+  for (let at = 0; at < parts.length; at++) {
+    const { start, opensToken, names } = parts[at];
+    if (!opensToken || !names.some((name) => OPENERS.has(name))) continue;
+    const match = longestAt(TIERS[0], parts, at) ?? longestAt(TIERS[1], parts, at);
+    if (!match) continue;
+    at = match.end - 1;
+    values.push({ ...entityAt(text, { start, end: parts[at].end }, match.label), score: 1 });
+  }
+  return values;
+}
