@@ -29,6 +29,8 @@ const PATTERNS = {
     "<clock> h|hrs? <timeZone>?",
     "(at|@|las) <looseClock>",
     "(a) (las) <hour>|<numberWord>",
+    "(today|tonight|tomorrow|<weekday>) (at) <hour>",
+    "(at) <hour> (today|tonight|tomorrow)",
     "<timeWord>",
   ],
   DATE: [
@@ -42,6 +44,7 @@ const PATTERNS = {
     `${MONTH} .? the? ${DAY_NUMBER}`,
     `${MONTH} .? ${DAY_NUMBER} ,? <year>`,
     `${MONTH} ,|of|de|del? <year>`,
+    "<numberWord> de? <month>",
     "<dayNumber> tarikh|tarik|tarikhe|tareekh|तारीख",
   ],
   DISTANCE: [`${NUMBER} -? <distance>`, "<number> +m (away|long|high|tall|deep|wide|from|race|dur|dure)"],
