@@ -1,4 +1,7 @@
 // Kernels keep no state and allocate nothing: every buffer is an address from src/wasm/heap.ts.
 
 export { crfLoss, forwardBackward, viterbi } from "./lattice";
+export * from "./panels";
+export { optimisePairs } from "./svm";
+export { bestCut, classTotals, partitionSamples } from "./trees";
 export * from "./vector";

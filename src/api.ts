@@ -1,4 +1,9 @@
 // The part of the public interface that is the same on every platform.
+
+export { Classifier, fitClassifier } from "./classify/classifier.ts";
+export type { Matrix, Rows } from "./classify/matrix.ts";
+export { CLASSIFIERS, type ClassifierName, type ClassifierOptions } from "./classify/options.ts";
+export { applyScaling, type Scaling, standardScaling } from "./classify/scaling.ts";
 export type { Document, Entity, Span } from "./corpus/document.ts";
 export { MixtagError } from "./errors.ts";
 export type { Control, Progress } from "./options.ts";

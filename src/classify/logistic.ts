@@ -1,0 +1,73 @@
+import { Heap, padded } from "../wasm/heap.ts";
+import { type Algorithm, exponentiateRows, linearScores } from "./algorithm.ts";
+import { zeros } from "./matrix.ts";
+import { minimise } from "./minimise.ts";
+import { type PanelKernels, packPanels, panelled } from "./panels.ts";
+import { moments } from "./scaling.ts";
+
+/** Multinomial logistic regression with an L2 penalty on all but the biases. The state is classes × (columns + 1). */
+export const logistic: Algorithm<Float64Array> = {
+  fit(samples, { cost }) {
+    const { rows, columns, classes, labels, counts, classWeights } = samples;
+    const width = columns + 1;
+    const points = panelled(rows);
+    const total = counts.reduce((sum, count) => sum + count);
+    // Optimising over standardised columns, with the penalty rescaled to match, finds the same minimum sooner.
+    const { means, variances } = moments(samples, counts);
+    // With two classes scikit-learn penalises one weight vector, the difference of these two.
+    const penalty = (classes === 2 ? 2 : 1) / (cost * total);
+    const factors = variances.map((variance) => 1 / Math.sqrt(variance + penalty));
+
+    const inputs = zeros(rows, width);
+    const transposed = zeros(width, points);
+    const shares = new Float32Array(points);
+    /** The mean of each class's inputs times its share of the weight: the part of the gradient that never changes. */
+    const observed = new Float64Array(classes * width);
+    for (let row = 0; row < rows; row++) {
+      shares[row] = (counts[row] * classWeights[labels[row]]) / total;
+      for (let column = 0; column < width; column++) {
+        const value =
+          column < columns
+            ? Math.fround((samples.values[row * columns + column] - means[column]) * factors[column])
+            : 1;
+        inputs.values[row * width + column] = value;
+        transposed.values[column * points + row] = value;
+        observed[labels[row] * width + column] += shares[row] * value;
+      }
+    }
+    const heap = new Heap();
+    const { crossProducts, weightedSoftmax } = heap.kernels<PanelKernels>();
+    const bySample = packPanels(heap, inputs);
+    const byColumn = packPanels(heap, transposed);
+    const sampleShares = heap.copy(shares);
+    const outputs = padded(classes);
+    const current = heap.floats(outputs * width);
+    const scores = heap.floats(outputs * points);
+    const expected = heap.floats(outputs * panelled(width));
+
+    const weights = minimise(classes * width, (trial, gradient) => {
+      current.view.set(trial);
+      crossProducts(scores.address, current.address, outputs, bySample.address, points, width);
+      let loss = weightedSoftmax(scores.address, classes, points, sampleShares.address);
+      crossProducts(expected.address, scores.address, outputs, byColumn.address, panelled(width), points);
+      for (let label = 0, at = 0; label < classes; label++) {
+        for (let column = 0; column < width; column++, at++) {
+          const weight = current.view[at];
+          const pull = column < columns ? penalty * factors[column] ** 2 * weight : 0;
+          gradient[at] = expected.view[label * panelled(width) + column] - observed[at] + pull;
+          loss += weight * (pull / 2 - observed[at]);
+        }
+      }
+      return loss;
+    });
+    for (let start = 0; start < weights.length; start += width) {
+      for (let column = 0; column < columns; column++) {
+        weights[start + column] *= factors[column];
+        weights[start + columns] -= weights[start + column] * means[column];
+      }
+    }
+    return weights;
+  },
+
+  open: (weights, classes) => (rows) => exponentiateRows(linearScores(rows, weights), classes),
+};

@@ -1,0 +1,84 @@
+import type { Block, Heap } from "../wasm/heap.ts";
+import type { Matrix } from "./matrix.ts";
+
+type Cross = (out: number, rows: number, count: number, panels: number, points: number, dimensions: number) => void;
+type Gather = (out: number, rows: number, picks: number, count: number, dimensions: number) => void;
+
+/** kernels/panels.ts, which describes the layout. */
+export interface PanelKernels {
+  gatherRows: Gather;
+  gatherPanels: Gather;
+  crossProducts: Cross;
+  crossDistances: Cross;
+  powersOfTwo(values: number, length: number): void;
+  subtractGaussians(
+    sums: number,
+    weights: number,
+    rows: number,
+    count: number,
+    panels: number,
+    points: number,
+    dimensions: number,
+    scratch: number,
+  ): void;
+  subtractProducts(sums: number, row: number, panels: number, points: number, dimensions: number): void;
+  nextWithin(values: number, start: number, length: number, bound: number): number;
+  weightedSoftmax(scores: number, classes: number, points: number, weights: number): number;
+  dot(a: number, b: number, length: number): number;
+}
+
+/** Rounds up to whole panels. */
+export function panelled(points: number): number {
+  return (points + 7) & ~7;
+}
+
+/** The rows of a matrix as points in panels. */
+export function packPanels(heap: Heap, { rows, columns, values }: Matrix): Block<Float32Array> {
+  const block = heap.floats(panelled(rows) * columns);
+  const { view } = block;
+  for (let row = 0; row < rows; row++) {
+    const start = (row & ~7) * columns + (row & 7);
+    for (let column = 0; column < columns; column++) view[start + 8 * column] = values[row * columns + column];
+  }
+  return block;
+}
+
+const BATCH = 8;
+
+/** Compares any number of rows with fixed points, a few rows at a time. */
+export class PointTable {
+  /** The length of one row's results. */
+  readonly width: number;
+  readonly results: Block<Float32Array>;
+  private readonly panels: Block<Float32Array>;
+  private readonly batch: Block<Float32Array>;
+
+  constructor(
+    heap: Heap,
+    points: Matrix,
+    private readonly compare: Cross,
+  ) {
+    this.width = panelled(points.rows);
+    this.panels = packPanels(heap, points);
+    this.batch = heap.floats(BATCH * points.columns);
+    // `nextWithin` may read a panel past the end.
+    this.results = heap.floats(BATCH * this.width + 8);
+  }
+
+  /** Calls `visit` for each row, with the index in `results` at which its comparisons start. */
+  each({ rows, columns, values }: Matrix, visit: (row: number, start: number) => void): void {
+    for (let first = 0; first < rows; first += BATCH) {
+      const count = Math.min(BATCH, rows - first);
+      this.batch.view.set(values.subarray(first * columns, (first + count) * columns));
+      this.compare(
+        this.results.address,
+        this.batch.address,
+        (count + 3) & ~3,
+        this.panels.address,
+        this.width,
+        columns,
+      );
+      for (let row = 0; row < count; row++) visit(first + row, row * this.width);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import { type Matrix, zeros } from "./matrix.ts";
+
+/** Maps a column's value x to (x − mean) × factor. */
+export interface Scaling {
+  means: Float64Array;
+  factors: Float64Array;
+}
+
+/** Each column's mean and population variance, with rows counted by `weights` if given. */
+export function moments(
+  { rows, columns, values }: Matrix,
+  weights?: ArrayLike<number>,
+): { means: Float64Array; variances: Float64Array } {
+  const means = new Float64Array(columns);
+  const variances = new Float64Array(columns);
+  // Welford's recurrence, under which a constant column's variance is exactly 0.
+  let total = 0;
+  for (let row = 0; row < rows; row++) {
+    const weight = weights ? weights[row] : 1;
+    total += weight;
+    const share = weight / total;
+    for (let column = 0; column < columns; column++) {
+      const deviation = values[row * columns + column] - means[column];
+      means[column] += deviation * share;
+      variances[column] += weight * (1 - share) * deviation * deviation;
+    }
+  }
+  return { means, variances: variances.map((sum) => sum / (total || 1)) };
+}
+
+/** The scaling that gives these rows zero mean and unit variance. A constant column is only centred. */
+export function standardScaling(matrix: Matrix): Scaling {
+  const { means, variances } = moments(matrix);
+  return { means, factors: variances.map((variance) => (variance > 0 ? 1 / Math.sqrt(variance) : 1)) };
+}
+
+export function applyScaling({ rows, columns, values }: Matrix, { means, factors }: Scaling): Matrix {
+  const scaled = zeros(rows, columns);
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++, at++)
+      scaled.values[at] = (values[at] - means[column]) * factors[column];
+  }
+  return scaled;
+}
