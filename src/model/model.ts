@@ -1,4 +1,5 @@
 import type { Document, Entity, Span } from "../corpus/document.ts";
+import type { SegmenterData } from "../text/segmenter.ts";
 import type { Team } from "../wasm/team.ts";
 
 /** What every model stores: JSON whose leaves may also be typed arrays. Each kind adds its own fields. */
@@ -9,6 +10,8 @@ export interface ModelData {
   plain?: boolean;
   /** Never takes a handle, a URL or `RT` for an entity, and finds names inside hashtags. */
   social?: boolean;
+  /** Word frequencies with which to split hashtags that are written in one case. */
+  segmenter?: SegmenterData;
   /** The recipe that it was trained from. */
   recipe: { name: string };
   /** Of its labelled training posts: see corpus/fingerprint.ts. */

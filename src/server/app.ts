@@ -3,6 +3,7 @@ import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import { MixtagError } from "../errors.ts";
 import type { Control } from "../options.ts";
+import { labelsGiven } from "../rules/rules.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { errorResponse, Refusal, readJson, refuse } from "./errors.ts";
 import { allowedOrigins } from "./guard.ts";
@@ -49,7 +50,11 @@ export function createApp(
   function modelNamed(name = models[0].name): ModelDetails {
     const model = models.find((model) => model.name === name);
     if (model) return model;
-    throw new Refusal(404, `There is no such model. Choose from ${models.map(({ name }) => name).join(", ")}.`, "model");
+    throw new Refusal(
+      404,
+      `There is no such model. Choose from ${models.map(({ name }) => name).join(", ")}.`,
+      "model",
+    );
   }
 
   app.use(metrics.observe);
@@ -61,9 +66,10 @@ export function createApp(
     if (texts.length > maxBatch) {
       return refuse(413, `The batch has ${texts.length} posts. Send up to ${maxBatch} at a time.`, "texts");
     }
-    const unknown = options.labels?.findIndex((label) => !model.labels.includes(label)) ?? -1;
+    const given = labelsGiven(model, options.values);
+    const unknown = options.labels?.findIndex((label) => !given.includes(label)) ?? -1;
     if (unknown >= 0) {
-      return refuse(400, `The model has no such label. Choose from ${model.labels.join(", ")}.`, `labels.${unknown}`);
+      return refuse(400, `The model has no such label. Choose from ${given.join(", ")}.`, `labels.${unknown}`);
     }
     if (dispatcher.posts + texts.length > maxQueue) return busy();
     const found = await dispatcher.tag(model.sha256, texts, options);

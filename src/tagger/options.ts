@@ -4,6 +4,8 @@ import { OFFSET_UNITS } from "../text/offsets.ts";
 export const tagOptions = z.strictObject({
   minScore: z.number().min(0).max(1).optional().describe("drop entities whose score is lower"),
   labels: z.array(z.string()).optional().describe("keep only these types"),
+  values: z.boolean().optional().describe("also find dates, times, money, distances, counts and quantities"),
+  handles: z.boolean().optional().describe("also give each @handle a type"),
   offsets: z.enum(OFFSET_UNITS).optional().describe("what start and end count (default: utf16)"),
 });
 

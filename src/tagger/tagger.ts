@@ -4,6 +4,7 @@ import { encodeModel } from "../model/file.ts";
 import { openModel } from "../model/kinds.ts";
 import type { Host, Model, ModelData, TokenizedDocument } from "../model/model.ts";
 import { parseWith } from "../options.ts";
+import { labelsGiven, Rules } from "../rules/rules.ts";
 import { offsetTable } from "../text/offsets.ts";
 import { tokenize } from "../text/tokenize.ts";
 import { batches } from "../util/batches.ts";
@@ -30,17 +31,21 @@ function tokenized(post: Post): TokenizedDocument {
 
 /** A trained model behind the options that every interface shares. It never changes. */
 export class Tagger {
+  private readonly rules: Rules;
+
   private constructor(
     readonly data: ModelData,
     readonly model: Model,
-  ) {}
+  ) {
+    this.rules = new Rules(data);
+  }
 
   static async open(data: ModelData, host: Host): Promise<Tagger> {
     return new Tagger(data, await openModel(data, host));
   }
 
   get labels(): readonly string[] {
-    return this.data.labels;
+    return labelsGiven(this.data);
   }
 
   /** The entities of one post, in order. */
@@ -52,21 +57,21 @@ export class Tagger {
         "Use `await tagger.tagAll([text])`.",
       );
     }
-    const document = tokenized(post);
-    return this.finish(document, this.model.find(document), this.checked(options));
+    return this.tagNow(post, this.checked(options));
   }
 
   /** The entities of each post. */
   async tagAll(posts: readonly Post[], options?: TagOptions): Promise<Entity[][]> {
     const settings = this.checked(options);
     const { model } = this;
-    if (model.findAll) {
-      const documents = posts.map(tokenized);
-      return (await model.findAll(documents)).map((found, index) => this.finish(documents[index], found, settings));
-    }
-    return posts.map((post) => {
-      const document = tokenized(post);
-      return this.finish(document, model.find?.(document) ?? [], settings);
+    if (!model.findAll) return posts.map((post) => this.tagNow(post, settings));
+    const documents = posts.map(tokenized);
+    const readings = documents.map((document) => this.rules.readings(document, settings));
+    const found = await model.findAll(readings.flat());
+    let taken = 0;
+    return documents.map((document, index) => {
+      const own = readings[index].map(() => found[taken++]);
+      return this.finish(document, this.rules.apply(document, readings[index], own, settings), settings);
     });
   }
 
@@ -91,12 +96,21 @@ export class Tagger {
     return encodeModel(this.data);
   }
 
+  private tagNow(post: Post, settings: TagOptions): Entity[] {
+    const document = tokenized(post);
+    const readings = this.rules.readings(document, settings);
+    const found = readings.map((reading) => this.model.find?.(reading) ?? []);
+    return this.finish(document, this.rules.apply(document, readings, found, settings), settings);
+  }
+
   private checked(options?: TagOptions): TagOptions {
     if (!options) return {};
     const settings = parseWith(tagOptions, options);
-    const unknown = settings.labels?.find((label) => !this.labels.includes(label));
+    if (!settings.labels) return settings;
+    const given = labelsGiven(this.data, settings.values);
+    const unknown = settings.labels.find((label) => !given.includes(label));
     if (unknown !== undefined) {
-      throw new MixtagError("usage", `The model has no label "${unknown}".`, `Choose from ${this.labels.join(", ")}.`);
+      throw new MixtagError("usage", `The model has no label "${unknown}".`, `Choose from ${given.join(", ")}.`);
     }
     return settings;
   }

@@ -1,5 +1,6 @@
 // Finds the words in a run of letters (`prayforparis`) by the cheapest path under a model of word frequencies.
 import { hashString } from "../util/hash.ts";
+import { firstWhere } from "../util/search.ts";
 import { tokenize } from "./tokenize.ts";
 import { fold } from "./words.ts";
 
@@ -58,14 +59,9 @@ export function learnSegmenter(texts: Iterable<string>, names: Iterable<string> 
 
 function costOf({ hashes, costs }: SegmenterData, word: string): number {
   const hash = /^[a-z]*$/.test(word) ? hashString(word) : keyOf(word);
-  let low = 0;
-  for (let high = hashes.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (hashes[middle] < hash) low = middle + 1;
-    else high = middle;
-  }
-  if (hashes[low] !== hash) return UNKNOWN_WORD_COST + UNKNOWN_LETTER_COST * word.length;
-  return costs[low] + (word.length <= 2 ? SHORT_WORD_COST : 0);
+  const at = firstWhere(hashes.length, (index) => hashes[index] >= hash);
+  if (hashes[at] !== hash) return UNKNOWN_WORD_COST + UNKNOWN_LETTER_COST * word.length;
+  return costs[at] + (word.length <= 2 ? SHORT_WORD_COST : 0);
 }
 
 /** The index after each word of `letters`. */

@@ -1,0 +1,42 @@
+// All that happens around a model: hashtags are split before it, and rules and word lists follow it.
+import type { Entity } from "../corpus/document.ts";
+import type { ModelData, TokenizedDocument } from "../model/model.ts";
+import { HashtagSplitter } from "../text/hashtags.ts";
+import { fillIn } from "./merge.ts";
+import { typeHandles, withHandlesSpelt, withoutMarkup } from "./social.ts";
+import { findValues, VALUE_LABELS } from "./values.ts";
+
+export interface RuleOptions {
+  values?: boolean;
+  handles?: boolean;
+}
+
+/** The labels that a model can give: its own, its gazetteer's and, with `values`, those of values. */
+export function labelsGiven({ labels }: Pick<ModelData, "labels">, values = false): string[] {
+  return [...new Set([...labels, ...(values ? VALUE_LABELS : [])])];
+}
+
+export class Rules {
+  private readonly splitter: HashtagSplitter;
+
+  constructor(private readonly data: ModelData) {
+    this.splitter = new HashtagSplitter(data.segmenter);
+  }
+
+  /** What the model is to read: the post and, if its handles are to be typed, the post with them spelt out. */
+  readings(document: TokenizedDocument, { handles }: RuleOptions): TokenizedDocument[] {
+    const { text, tokens } = document;
+    const split = this.data.social ? this.splitter.split(text, tokens) : tokens;
+    const reading = split === tokens ? document : { text, tokens: split };
+    const spelt = handles && withHandlesSpelt(reading, this.splitter);
+    return spelt ? [reading, spelt] : [reading];
+  }
+
+  /** The post's entities, given what the model found in each of its readings. */
+  apply(document: TokenizedDocument, readings: TokenizedDocument[], found: Entity[][], options: RuleOptions): Entity[] {
+    let entities = this.data.social ? withoutMarkup(readings[0], found[0]) : found[0];
+    if (readings.length > 1) entities = fillIn(entities, typeHandles(document, found[1], this.data.labels));
+    if (options.values) entities = fillIn(entities, findValues(document.text, document.tokens));
+    return entities;
+  }
+}
