@@ -6,6 +6,8 @@ type CommandModule = { define(command: Command): void };
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
   data: ["list and download public corpora and word lists", () => import("./commands/data.ts")],
+  serve: ["answer tagging requests over HTTP", () => import("./commands/serve.ts")],
+  worker: ["take jobs from a queue", () => import("./commands/worker.ts")],
 };
 
 /** Only the command that was asked for is loaded, which keeps the start quick. */

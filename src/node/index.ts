@@ -1,6 +1,11 @@
 // The package as Node sees it.
 export * from "../api.ts";
+export type { ServeOptions } from "../server/options.ts";
+export { type Service, serve } from "../server/serve.ts";
 export { DATA_SETS } from "./data/catalogue.ts";
 export { type DataOptions, getData } from "./data/get.ts";
+export { type QueueWorker, worker } from "./jobs/open.ts";
+export type { WorkerOptions } from "./jobs/options.ts";
 export { load, save } from "./models.ts";
+export { type TagStreamOptions, tagBatches, tagStream } from "./tag-stream.ts";
 export { readVectors } from "./vectors.ts";

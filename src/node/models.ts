@@ -3,7 +3,7 @@ import type { Tagger } from "../tagger/tagger.ts";
 import { readBytes, writeAtomically } from "./files.ts";
 import { nodeHost } from "./host.ts";
 
-function readModel(source: string | URL): Promise<Uint8Array> {
+export function readModel(source: string | URL): Promise<Uint8Array> {
   if (/^https?:/.test(`${source}`)) return fetchModel(source);
   return readBytes(`${source}`.startsWith("file:") ? new URL(source) : source);
 }

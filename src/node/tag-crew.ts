@@ -69,7 +69,8 @@ class LocalCrew implements Crew {
     }
     // Lets in the helpers' answers, and a request to stop.
     if (this.seen > posts.length) await setImmediate();
-    if (!this.runner || !this.model || this.held >= DEPTH * this.helpers) return this.tagger.tagAll(posts, this.options);
+    if (!this.runner || !this.model || this.held >= DEPTH * this.helpers)
+      return this.tagger.tagAll(posts, this.options);
     this.held++;
     return tagOn(this.runner, this.model, posts, this.options).finally(() => this.held--);
   }
@@ -90,7 +91,12 @@ class LocalCrew implements Crew {
   }
 }
 
-export async function openCrew(tagger: Tagger, options: TagOptions, where: RunnerOptions, control: Control): Promise<Crew> {
+export async function openCrew(
+  tagger: Tagger,
+  options: TagOptions,
+  where: RunnerOptions,
+  control: Control,
+): Promise<Crew> {
   if (!where.queue) {
     // A model that works on batches spreads each over the cores itself.
     const threads = where.threads ?? (tagger.model.findAll ? 1 : availableParallelism());

@@ -4,13 +4,12 @@ import { decodeModel } from "../model/file.ts";
 import type { ModelSource } from "../model/load.ts";
 import { nodeHost } from "../node/host.ts";
 import { MOST_OPEN } from "../node/jobs/job.ts";
-import { ThreadRunner } from "../node/jobs/threads.ts";
+import type { ThreadRunner } from "../node/jobs/threads.ts";
 import { readModel } from "../node/models.ts";
 import { type Control, parseWith } from "../options.ts";
 import { Tagger } from "../tagger/tagger.ts";
-import { createApp } from "./app.ts";
 import { Dispatcher } from "./dispatcher.ts";
-import { type Listening, listen } from "./listen.ts";
+import type { Listening } from "./listen.ts";
 import { type ServeOptions, serveOptions } from "./options.ts";
 import type { ModelDetails } from "./schemas.ts";
 
@@ -29,7 +28,8 @@ function sourcesOf({ model, models = {} }: ServeOptions): [name: string, source:
   const refuse = (cause: string, remedy: string): never => {
     throw new MixtagError("usage", cause, remedy);
   };
-  if (model && Object.hasOwn(models, "default")) refuse('Two models are named "default".', "Rename the one in --models.");
+  if (model && Object.hasOwn(models, "default"))
+    refuse('Two models are named "default".', "Rename the one in --models.");
   if (model || sources.length === 0) sources.unshift(["default", model]);
   if (sources.length > MOST_OPEN) refuse(`A service holds up to ${MOST_OPEN} models.`, "Start another for the rest.");
   return sources;
@@ -55,6 +55,11 @@ export async function serve(options: ServeOptions = {}, control: Control = {}): 
   const sources = sourcesOf(options);
   // A batch that could never fit the queue is too large, not a reason to try again.
   settings.maxBatch = Math.min(settings.maxBatch, settings.maxQueue);
+  const [{ ThreadRunner }, { createApp }, { listen }] = await Promise.all([
+    import("../node/jobs/threads.ts"),
+    import("./app.ts"),
+    import("./listen.ts"),
+  ]);
   const runner = new ThreadRunner(settings.threads ?? Math.max(1, availableParallelism() - 1), DEPTH);
   try {
     const models: ModelDetails[] = [];

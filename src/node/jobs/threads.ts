@@ -29,7 +29,10 @@ export class ThreadRunner extends Runner {
   private readonly pool: Piscina<Task, Outcome>;
 
   /** A thread holds `depth` jobs at once, so that it has the next one while this thread is too busy to send it. */
-  constructor(readonly threads = availableParallelism(), depth = 1) {
+  constructor(
+    readonly threads = availableParallelism(),
+    depth = 1,
+  ) {
     super();
     this.pool = new Piscina({
       filename: packageFile("dist/job-thread.js"),

@@ -3,11 +3,11 @@ import { Queue, QueueEvents } from "bullmq";
 import type { Redis } from "ioredis";
 import { MixtagError } from "../../errors.ts";
 import type { Control, Progress } from "../../options.ts";
-import { unlessAborted, withinMoments } from "./waiting.ts";
 import { errorOf } from "../jobs/job.ts";
 import type { JobInput, JobName, JobOutput } from "../jobs/registry.ts";
 import { contentHash, Runner } from "../jobs/runner.ts";
 import { connect, type JobData, KEEP_SECONDS, KEYS, publicAddress, QUEUE, VERSION, workerThreads } from "./store.ts";
+import { unlessAborted, withinMoments } from "./waiting.ts";
 
 /** Events are only a prompt to look: a job's state is read this often in any case. */
 const CHECK_MS = 1000;
@@ -100,7 +100,10 @@ export class QueueRunner extends Runner {
     this.ended.abort();
     clearInterval(this.watchdog);
     for (const [, { wake }] of abandoned) wake?.();
-    const tidying = abandoned.flatMap(([id]) => [this.queue.remove(id), this.redis.del(KEYS.input(id), KEYS.output(id))]);
+    const tidying = abandoned.flatMap(([id]) => [
+      this.queue.remove(id),
+      this.redis.del(KEYS.input(id), KEYS.output(id)),
+    ]);
     await withinMoments(Promise.allSettled(tidying));
     await withinMoments(Promise.allSettled([this.events.close(), this.queue.close()]));
     this.redis.disconnect();
@@ -131,7 +134,9 @@ export class QueueRunner extends Runner {
         await news;
       }
     } catch (error) {
-      throw error instanceof MixtagError || this.ended.signal.aborted ? error : this.serverError(`refused a job (${error})`);
+      throw error instanceof MixtagError || this.ended.signal.aborted
+        ? error
+        : this.serverError(`refused a job (${error})`);
     } finally {
       this.flights.delete(id);
     }
@@ -182,9 +187,13 @@ export class QueueRunner extends Runner {
     }
     this.idleChecks = this.flights.size === 0 || (connected && threads > 0) ? 0 : this.idleChecks + 1;
     const [cause, remedy] = connected
-      ? [`No worker of mixtag ${VERSION} is connected to ${address}.`, `Start one with \`mixtag worker --queue ${address}\`.`]
+      ? [
+          `No worker of mixtag ${VERSION} is connected to ${address}.`,
+          `Start one with \`mixtag worker --queue ${address}\`.`,
+        ]
       : [`The queue server at ${address} does not answer.`, "Start it and run the command again."];
-    if (connected && this.idleChecks === 2) this.control.onWarning?.(`${cause} ${remedy} Waiting up to ${waitSeconds} s.`);
+    if (connected && this.idleChecks === 2)
+      this.control.onWarning?.(`${cause} ${remedy} Waiting up to ${waitSeconds} s.`);
     if (this.idleChecks * CHECK_MS > waitSeconds * 1000) this.ended.abort(new MixtagError("failure", cause, remedy));
   }
 }

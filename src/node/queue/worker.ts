@@ -101,7 +101,8 @@ export async function startWorker(settings: z.output<typeof workerOptions>, cont
 
   const member = `${runner.threads}:${randomUUID()}`;
   const beat = async (): Promise<void> => {
-    if (redis.status === "ready") await announceWorker(redis, member, lease).catch((error) => worker.emit("error", error));
+    if (redis.status === "ready")
+      await announceWorker(redis, member, lease).catch((error) => worker.emit("error", error));
   };
   const heart = setInterval(beat, Math.min(lease / 3, 1) * 1000);
   await beat();
