@@ -3,7 +3,6 @@
 // Counts of rows are multiples of four and counts of points multiples of eight.
 import { exp4 } from "./simd";
 
-// biome-ignore lint/complexity/noStaticOnlyClass: only methods can carry @inline
 class Inline {
   @inline
   static term(row: v128, points: v128, distance: bool): v128 {

@@ -1,7 +1,6 @@
 // Sequential minimal optimisation of one small SVM problem whose kernel matrix is at hand; see src/classify/svm-solver.ts.
 import { laneMax } from "./simd";
 
-// biome-ignore lint/complexity/noStaticOnlyClass: only methods can carry @inline
 class Inline {
   /** Sets what is added to a point's gradient to rule it out: −∞ if its coefficient cannot rise, +∞ if it cannot fall. */
   @inline
