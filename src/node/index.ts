@@ -2,6 +2,7 @@
 export * from "../api.ts";
 export type { ServeOptions } from "../server/options.ts";
 export { type Service, serve } from "../server/serve.ts";
+export { readCorpus, streamCorpus, writeCorpus } from "./corpus.ts";
 export { DATA_SETS } from "./data/catalogue.ts";
 export { type DataOptions, getData } from "./data/get.ts";
 export { type QueueWorker, worker } from "./jobs/open.ts";

@@ -1,0 +1,72 @@
+// Bytes to text, piece by piece.
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { MixtagError } from "../errors.ts";
+
+const LINE_FEED = 10;
+const utf8 = new globalThis.TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+export function joinBytes(chunks: readonly Uint8Array[]): Uint8Array {
+  if (chunks.length === 1) return chunks[0];
+  const joined = new Uint8Array(chunks.reduce((size, { length }) => size + length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    joined.set(chunk, at);
+    at += chunk.length;
+  }
+  return joined;
+}
+
+/** Where to cut: after the last whole line or, in a very long line, before its last character. */
+function endOfWhole(bytes: Uint8Array): number {
+  let end = bytes.lastIndexOf(LINE_FEED) + 1;
+  if (end > 0 || bytes.length < 2 ** 15) return end;
+  for (end = bytes.length - 1; end > bytes.length - 4 && bytes[end] >> 6 === 2; ) end--;
+  return end;
+}
+
+/** Excel writes Windows-1252 and does not say so. A line that is not UTF-8 is taken for that. */
+function decodeUnmarked(bytes: Uint8Array, onLegacy: () => void): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    const middle =
+      bytes.lastIndexOf(LINE_FEED, Math.max(0, (bytes.length >> 1) - 1)) + 1 || bytes.indexOf(LINE_FEED) + 1;
+    if (middle > 0 && middle < bytes.length) {
+      return decodeUnmarked(bytes.subarray(0, middle), onLegacy) + decodeUnmarked(bytes.subarray(middle), onLegacy);
+    }
+    onLegacy();
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(encoding);
+  } catch {
+    throw new MixtagError("usage", `There is no encoding "${encoding}".`, "Give a name such as windows-1251.");
+  }
+}
+
+/** The text of a stream whose first chunk holds any byte-order mark whole. The mark overrides `encoding`. */
+export async function* decodeText(
+  chunks: AsyncIterable<Uint8Array>,
+  encoding: string | undefined,
+  onLegacy: () => void,
+): AsyncGenerator<string> {
+  let declared: InstanceType<typeof TextDecoder> | undefined;
+  let rest: Uint8Array | undefined;
+  for await (const chunk of chunks) {
+    const name = rest ? undefined : (getBOMEncoding(chunk) ?? encoding);
+    if (name) declared = decoderFor(name);
+    rest ??= new Uint8Array();
+    if (declared) {
+      yield declared.decode(chunk, { stream: true });
+      continue;
+    }
+    const bytes: Uint8Array = rest.length > 0 ? joinBytes([rest, chunk]) : chunk;
+    const end = endOfWhole(bytes);
+    rest = bytes.subarray(end);
+    if (end > 0) yield decodeUnmarked(bytes.subarray(0, end), onLegacy);
+  }
+  if (rest) yield declared ? declared.decode() : decodeUnmarked(rest, onLegacy);
+}

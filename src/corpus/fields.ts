@@ -1,0 +1,60 @@
+// Finding a post's text among a record's fields, and keeping the others.
+import type { Source } from "../errors.ts";
+import type { JsonObject } from "./json-text.ts";
+import { badInput, quote } from "./problems.ts";
+
+/** Names that surely mean the text, the best first, and names that may. */
+const SURE = ["fulltext", "text"];
+const USUAL = new Set(
+  "tweet tweets tweettext content rawcontent body message post posttext comment commenttext caption sentence texto".split(
+    " ",
+  ),
+);
+
+/** A name without its case and separators. */
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(/[\s_.-]/g, "");
+}
+
+/** Those of `names` that may hold the text. */
+export function textNames(names: readonly string[]): string[] {
+  for (const sure of SURE) {
+    const found = names.filter((name) => plainName(name) === sure);
+    if (found.length > 0) return found.includes(sure) ? [sure] : found;
+  }
+  return names.filter((name) => USUAL.has(plainName(name)));
+}
+
+export function noTextField(names: readonly string[], wanted: string | undefined, source: Source): Error {
+  const candidates = textNames(names);
+  let cause =
+    candidates.length > 1 ? `The text could be in ${candidates.map(quote).join(" or ")}.` : "No text was found.";
+  if (wanted !== undefined) cause = `There is no text in ${quote(wanted)}.`;
+  const listed = names.slice(0, 40).map(quote).join(", ");
+  return badInput(cause, names.length > 0 ? `Choose --text-field from ${listed}.` : "Give the record a text.", source);
+}
+
+/** The value under `path`: a field's name, or names joined by dots. */
+export function valueAt(record: JsonObject, path: string): unknown {
+  if (Object.hasOwn(record, path)) return record[path];
+  return path.split(".").reduce<unknown>((value, name) => (value as JsonObject | undefined)?.[name], record);
+}
+
+/** The record without some fields, or nothing if none is left. */
+export function fieldsWithout(record: JsonObject, ...names: string[]): JsonObject | undefined {
+  const kept = Object.entries(record).filter(([name]) => !names.includes(name));
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
+/** A post's own fields, then `ours`. A field whose name we need is kept as `original_NAME`. */
+export function besideFields(fields: JsonObject | undefined, ours: JsonObject): JsonObject {
+  if (!fields) return ours;
+  const record = { ...fields, ...ours };
+  for (const name in ours) {
+    if (!Object.hasOwn(fields, name) || fields[name] === ours[name]) continue;
+    let spare = `original_${name}`;
+    while (Object.hasOwn(record, spare)) spare = `original_${spare}`;
+    record[spare] = fields[name];
+  }
+  return record;
+}

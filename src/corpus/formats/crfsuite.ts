@@ -1,0 +1,84 @@
+// CRFsuite's attribute files: the tag, then tab-separated attributes, each with an optional `:weight`.
+import type { Source } from "../../errors.ts";
+import { type Attribute, type Document, fromTokens } from "../document.ts";
+import { blocksOf, type Input, mapBlocks } from "../input.ts";
+import { badInput, quote } from "../problems.ts";
+import { detectScheme } from "../schemes.ts";
+import { applyTags, oneCell, tokenTable } from "../tagged.ts";
+import type { WriterFactory } from "../write.ts";
+
+/** The attribute that holds the token itself, by its usual names. */
+const WORD = /\t(?:w|word|token|w\[0\]|w0|word\.lower(?:\(\))?)=((?:[^\t:\\]|\\[^\t]?)+)/;
+/** Distinct attributes remembered, so that each is parsed and stored once. */
+const REMEMBERED = 2 ** 21;
+
+const escapeName = (name: string): string => oneCell(name).replace(/[\\:]/g, "\\$&");
+const unescapeName = (name: string): string => (name.includes("\\") ? name.replace(/\\([\\:])/g, "$1") : name);
+
+function parseAttribute(cell: string, source: Source): Attribute {
+  let colon = 0;
+  for (; colon < cell.length && cell[colon] !== ":"; colon++) if (cell[colon] === "\\") colon++;
+  const name = unescapeName(cell.slice(0, colon));
+  if (colon >= cell.length) return name;
+  const weight = colon === cell.length - 1 ? Number.NaN : Number(cell.slice(colon + 1));
+  if (Number.isFinite(weight)) return weight === 1 ? name : [name, weight];
+  throw badInput(`The weight of ${quote(cell)} is not a number.`, "Write a colon in a name as \\:.", source);
+}
+
+function tagOf(line: string): string {
+  const tab = line.indexOf("\t");
+  return unescapeName(tab < 0 ? line : line.slice(0, tab));
+}
+
+export function readCrfsuite(input: Input): AsyncIterable<Document[]> {
+  const { file, options } = input;
+  const scheme = options.inputScheme ?? detectScheme(blocksOf(input.head).map((block) => block.map(tagOf)));
+  const known = new Map<string, Attribute>();
+
+  function attributesOf(line: string, number: number): Attribute[] {
+    const cells: Attribute[] = line.split("\t");
+    let count = 0;
+    for (let index = 1; index < cells.length; index++) {
+      const cell = cells[index] as string;
+      if (cell === "") continue;
+      let attribute = known.get(cell);
+      if (attribute === undefined) {
+        attribute = parseAttribute(cell, { file, line: number });
+        if (known.size === REMEMBERED) known.clear();
+        known.set(cell, attribute);
+      }
+      cells[count++] = attribute;
+    }
+    cells.length = count;
+    return cells;
+  }
+
+  return mapBlocks(input, (lines, first) => {
+    const post = fromTokens(lines.map((line) => unescapeName(WORD.exec(line)?.[1] ?? "_")));
+    post.attributes = lines.map((line, index) => attributesOf(line, first + index));
+    post.source = { file, line: first };
+    if (options.ignoreLabels) return post;
+    return applyTags(post, lines.map(tagOf), scheme, (index) => ({ file, line: first + index }));
+  });
+}
+
+function formatAttribute(attribute: Attribute): string {
+  return typeof attribute === "string" ? escapeName(attribute) : `${escapeName(attribute[0])}:${attribute[1]}`;
+}
+
+/** A post with no attributes of its own is given its words and columns. */
+export const writeCrfsuite: WriterFactory = (options, report) => ({
+  write(document) {
+    const { words, tags, origins } = tokenTable(document, options, report);
+    if (words.length === 0) report.note("lossy", "A post with no tokens was left out.", document.source);
+    const columns = Object.entries(document.columns ?? {});
+    const lines = origins.map((origin, index) => {
+      const attributes = document.attributes?.[origin] ?? [
+        `w[0]=${words[index]}`,
+        ...columns.map(([name, values]) => `${name}[0]=${values[origin]}`),
+      ];
+      return `${[tags?.[index] ?? "O", ...attributes].map(formatAttribute).join("\t")}\n`;
+    });
+    return lines.length > 0 ? `${lines.join("")}\n` : "";
+  },
+});

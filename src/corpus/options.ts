@@ -1,0 +1,51 @@
+import * as z from "zod";
+import type { Control } from "../options.ts";
+import { OFFSET_UNITS } from "../text/offsets.ts";
+import { READABLE, WRITABLE } from "./formats.ts";
+import type { Problem } from "./problems.ts";
+import { SCHEMES } from "./schemes.ts";
+
+/** A position counted from 1, or a name. */
+const column = z.union([z.int().min(1), z.string().min(1)]);
+
+export const readOptions = z.object({
+  from: z.enum(READABLE).optional().describe("the input's format (default: told from its name and first lines)"),
+  textField: z.string().optional().describe("the column or field that holds the text; a.b names a nested field"),
+  tokenColumn: column.optional().describe("the column of tokens, by name or position from 1"),
+  tagColumn: column.optional().describe('the column of tags, by name or position from 1, or "none"'),
+  inputScheme: z.enum(SCHEMES).optional().describe("the input's tag scheme (default: detected)"),
+  tagNames: z.array(z.string()).optional().describe("the tags that the numbers 0, 1, 2… stand for"),
+  inputOffsets: z
+    .enum([...OFFSET_UNITS, "grapheme"])
+    .optional()
+    .describe("what the input's offsets count (default: the format's own unit)"),
+  misaligned: z
+    .enum(["split", "expand", "contract", "drop", "error"])
+    .optional()
+    .describe("what to do with a span that cuts a token (default: split the token)"),
+  posts: z.string().optional().describe("the file of posts that a NEEL, FIRE or CALCS annotation file points into"),
+  encoding: z.string().optional().describe("the input's encoding, if it is not UTF-8, UTF-16 or Windows-1252"),
+  keepBlank: z.boolean().optional().describe("take a blank line of a text file for an empty post"),
+  skipInvalid: z.boolean().optional().describe("report each bad record and go on"),
+});
+
+export const writeOptions = z.object({
+  to: z.enum(WRITABLE).optional().describe("the output's format (default: told from its name, or jsonl)"),
+  scheme: z.enum(SCHEMES).optional().describe("the tag scheme to write (default: iob2)"),
+  offsets: z.enum(OFFSET_UNITS).optional().describe("what start and end count (default: the format's own unit)"),
+  tokens: z.boolean().optional().describe("also write each post's tokens, and the columns known for them"),
+  top: z.int().min(1).optional().describe("how many entities of each type a summary lists (default: 20)"),
+});
+
+export interface CorpusControl extends Control {
+  /** Hears of every oddity, in place of `onWarning`, which is told of the first few of each kind. */
+  onProblem?: (problem: Problem) => void;
+}
+
+export type ReadOptions = z.input<typeof readOptions> &
+  CorpusControl & {
+    /** The posts are about to be tagged: labels stay ordinary fields, and each line is passed on as it arrives. */
+    ignoreLabels?: boolean;
+  };
+
+export type WriteOptions = z.input<typeof writeOptions> & CorpusControl;

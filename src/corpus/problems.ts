@@ -1,0 +1,80 @@
+import { describeSource, MixtagError, type Source } from "../errors.ts";
+import type { CorpusControl } from "./options.ts";
+
+export type ProblemKind =
+  | "invalid"
+  | "encoding"
+  | "repaired"
+  | "misaligned"
+  | "overlapping"
+  | "illegal"
+  | "label-case"
+  | "mixed-markers"
+  | "duplicate"
+  | "leak"
+  | "lossy";
+
+/** Something odd about a record that need not stop the run. */
+export interface Problem extends Partial<Source> {
+  kind: ProblemKind;
+  message: string;
+}
+
+/** Warnings of one kind after which the rest are only counted. */
+const SHOWN = 3;
+
+export function describeProblem({ file, line, message }: Problem): string {
+  return file === undefined ? message : `${describeSource({ file, line })}: ${message}`;
+}
+
+/** A user's text, cut short and quoted for a message. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}
+
+export function badInput(cause: string, remedy: string, source?: Source): MixtagError {
+  return new MixtagError("input", cause, remedy, source);
+}
+
+/** Passes problems to the caller without flooding a terminal. */
+export class Reporter {
+  private readonly counts = new Map<ProblemKind, number>();
+
+  constructor(private readonly control: CorpusControl & { skipInvalid?: boolean }) {}
+
+  note(kind: ProblemKind, message: string, source?: Source): void {
+    const problem = { kind, message, ...source };
+    if (this.control.onProblem) {
+      this.control.onProblem(problem);
+      return;
+    }
+    const count = (this.counts.get(kind) ?? 0) + 1;
+    this.counts.set(kind, count);
+    if (count <= SHOWN || kind === "invalid") this.control.onWarning?.(describeProblem(problem));
+  }
+
+  /** Stops the run at a bad record or, with `skipInvalid`, reports it. */
+  reject(error: unknown): void {
+    if (!this.control.skipInvalid || !(error instanceof MixtagError) || !error.source) throw error;
+    const message = error.message.slice(describeSource(error.source).length + 2);
+    this.note("invalid", `Skipped. ${message}`, error.source);
+  }
+
+  /** Runs the reading of one record, which gives nothing if the record is bad and skipped. */
+  attempt<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      this.reject(error);
+    }
+  }
+
+  /** Gives the totals of what was not shown. */
+  finish(): void {
+    for (const [kind, count] of this.counts) {
+      if (count <= SHOWN) continue;
+      if (kind === "invalid") this.control.onWarning?.(`${count} records were skipped.`);
+      else this.control.onWarning?.(`${count} warnings of the kind "${kind}" in all; the first ${SHOWN} are shown.`);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+// What the formats with a tag for each token share.
+import type { Source } from "../errors.ts";
+import { tokenize } from "../text/tokenize.ts";
+import type { Document, Span } from "./document.ts";
+import type { WriteOptions } from "./options.ts";
+import { badInput, quote, type Reporter } from "./problems.ts";
+import { decodeTags, entitiesOf, isEntityTag, type Scheme, tagsOf } from "./schemes.ts";
+import { withoutOverlaps } from "./spans.ts";
+
+export type TokenizedPost = Document & { tokens: Span[] };
+
+/** Gives a post its tags and the entities that they spell. `placeOf` locates a token for a message. */
+export function applyTags(
+  post: TokenizedPost,
+  tags: string[],
+  scheme: Scheme,
+  placeOf: (token: number) => Source | undefined = () => post.source,
+): TokenizedPost {
+  const bad = scheme === "plain" || scheme === "io" ? tags.indexOf("") : tags.findIndex((tag) => !isEntityTag(tag));
+  if (bad >= 0) {
+    const cause = tags[bad] ? `${quote(tags[bad])} is not a tag such as O, B-PER or I-PER.` : "This token has no tag.";
+    throw badInput(cause, "Correct it, or choose --tag-column or --input-scheme.", placeOf(bad));
+  }
+  post.tags = tags;
+  post.entities = entitiesOf(post.text, post.tokens, decodeTags(tags, scheme));
+  if (scheme === "plain") post.plain = true;
+  return post;
+}
+
+/** Where each word lies in `text`, if they follow one another there with only white space between. */
+export function locateTokens(text: string, words: readonly string[]): Span[] | undefined {
+  const tokens: Span[] = [];
+  let start = 0;
+  for (const word of words) {
+    while (!text.startsWith(word, start)) {
+      if (!/[\s\p{Cf}\p{Cc}]/u.test(text[start++] ?? "")) return undefined;
+    }
+    tokens.push({ start, end: start + word.length });
+    start += word.length;
+  }
+  return tokens;
+}
+
+/** A post as a table with a row for each token. */
+export interface TokenTable {
+  tokens: Span[];
+  words: string[];
+  /** Absent for an unlabelled post. */
+  tags?: string[];
+  /** For each token, the index of the post's own token that it is, or is a piece of. */
+  origins: number[];
+}
+
+export function tokenTable(document: Document, { scheme }: WriteOptions, report: Reporter): TokenTable {
+  const { text, source } = document;
+  const whole = document.tokens ?? tokenize(text);
+  const entities = withoutOverlaps(document.entities ?? [], (lost) =>
+    report.note("overlapping", `${quote(lost.text)} overlaps another span, and tags can hold only the longer.`, source),
+  );
+  if (scheme === "io" || (scheme === "plain" && !document.plain)) {
+    const joined = entities.find(({ start, label }, index) => {
+      const before = entities[index - 1];
+      return before?.label === label && text.slice(before.end, start).trim() === "";
+    });
+    if (joined) report.note("lossy", `${quote(joined.text)} joins the entity before it in this scheme.`, source);
+  }
+  const { tokens, tags } = tagsOf({ ...document, tokens: whole, entities }, scheme);
+  let origin = 0;
+  const origins = tokens.map(({ end }) => {
+    while (whole[origin].end < end) origin++;
+    return origin;
+  });
+  const words = tokens.map(({ start, end }) => text.slice(start, end));
+  return { tokens, words, tags: document.entities && tags, origins };
+}
+
+/** A value that may stand between tabs. */
+export function oneCell(value: string): string {
+  return value.replace(/[\t\r\n]/g, " ");
+}

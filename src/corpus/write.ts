@@ -1,0 +1,43 @@
+import { parseWith } from "../options.ts";
+import type { Document } from "./document.ts";
+import { writerOf } from "./formats.ts";
+import { type WriteOptions, writeOptions } from "./options.ts";
+import { Reporter } from "./problems.ts";
+
+/** Turns posts into text. What a format needs before its first post comes with that post, or from `end`. */
+export interface Writer {
+  write(document: Document): string;
+  end?(): string;
+}
+
+export type WriterFactory = (options: WriteOptions, report: Reporter) => Writer;
+
+/** All posts, or a stream of arrays of them. */
+export type Documents = readonly Document[] | AsyncIterable<readonly Document[]>;
+
+function* slices(documents: readonly Document[]): Generator<readonly Document[]> {
+  for (let at = 0; at < documents.length; at += 512) yield documents.slice(at, at + 512);
+}
+
+/** The text of a file in the format `to`: one piece for each array of posts. */
+export async function* writeDocuments(documents: Documents, options: WriteOptions = {}): AsyncGenerator<string> {
+  const { to = "jsonl" } = parseWith(writeOptions, options);
+  const report = new Reporter(options);
+  const writer = (await writerOf(to))(options, report);
+  for await (const batch of Symbol.asyncIterator in documents ? documents : slices(documents)) {
+    options.signal?.throwIfAborted();
+    let text = "";
+    for (const document of batch) text += writer.write(document);
+    if (text) yield text;
+  }
+  const last = writer.end?.();
+  if (last) yield last;
+  report.finish();
+}
+
+/** A whole file's text. */
+export async function formatCorpus(documents: Documents, options?: WriteOptions): Promise<string> {
+  let text = "";
+  for await (const piece of writeDocuments(documents, options)) text += piece;
+  return text;
+}
