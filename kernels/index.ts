@@ -1,6 +1,9 @@
 // Kernels keep no state and allocate nothing: every buffer is an address from src/wasm/heap.ts.
 
 export { crfLoss, forwardBackward, viterbi } from "./lattice";
+export * from "./layers";
+export { lstmBackward, lstmForward } from "./lstm";
+export * from "./matrix";
 export * from "./panels";
 export { optimisePairs } from "./svm";
 export { bestCut, classTotals, partitionSamples } from "./trees";

@@ -1,0 +1,137 @@
+// The network over dense vectors that something else computes for each token, such as a frozen transformer.
+import type { Entity } from "../corpus/document.ts";
+import type { TokenizedDocument } from "../model/model.ts";
+import { parseWith } from "../options.ts";
+import { padded } from "../wasm/heap.ts";
+import { soloTeam } from "../wasm/team.ts";
+import { Decoder, type Decoding, tagsOf } from "./decoder.ts";
+import { type Example, examplesOf, type Job } from "./example.ts";
+import { initialNetwork } from "./initialise.ts";
+import type { NetworkKernels } from "./kernels.ts";
+import { Network } from "./network.ts";
+import { type NetworkSettings, networkOptions, settingsOf } from "./options.ts";
+import type { NetworkData } from "./shape.ts";
+import { type Feed, fit, scoresOf } from "./trainer.ts";
+import { tune } from "./tune.ts";
+
+/** Tokens × dimensions, on any scale. */
+export type TokenVectors = Float32Array | Int16Array | Int8Array;
+export type DenseExample = Example & { readonly vectors: TokenVectors };
+
+interface Standardiser {
+  means: Float32Array;
+  scales: Float32Array;
+}
+
+export interface HeadData extends Decoding, Standardiser {
+  network: NetworkData;
+}
+
+const DEFAULTS: NetworkSettings = {
+  width: 128,
+  hidden: 64,
+  convolutions: 1,
+  iterations: 8,
+  learningRate: 0.002,
+  dropout: 0.3,
+  batch: 256,
+  seed: 1,
+};
+
+/** Posts enough to estimate each dimension's mean and spread. */
+const SAMPLE = 1000;
+
+function standardiserOf(examples: readonly DenseExample[], dimensions: number): Standardiser {
+  const [sums, squares] = [new Float64Array(padded(dimensions)), new Float64Array(padded(dimensions))];
+  let tokens = 0;
+  for (let post = 0; post < examples.length; post += Math.ceil(examples.length / SAMPLE)) {
+    const { vectors } = examples[post];
+    for (let start = 0; start < vectors.length; start += dimensions, tokens++) {
+      for (let at = 0; at < dimensions; at++) {
+        sums[at] += vectors[start + at];
+        squares[at] += vectors[start + at] ** 2;
+      }
+    }
+  }
+  const means = Float32Array.from(sums, (sum) => sum / (tokens || 1));
+  const scales = Float32Array.from(squares, (square, at) => {
+    const variance = square / tokens - (sums[at] / tokens) ** 2;
+    return variance > 1e-12 ? variance ** -0.5 : 0;
+  });
+  return { means, scales };
+}
+
+/** Loads posts' vectors into a network. */
+function loaderFor(network: Network, standardiser: Standardiser, dropout = 0) {
+  const { inputs, shape, team } = network;
+  const { standardiseRows, dropOut } = team.heap.kernels<NetworkKernels>();
+  const [means, scales] = [team.heap.copy(standardiser.means), team.heap.copy(standardiser.scales)];
+  return (posts: readonly TokenVectors[], random?: () => number): void => {
+    const lengths = posts.map(({ length }) => length / shape.inputs);
+    const tokens = lengths.reduce((total, length) => total + length, 0);
+    network.arrange(lengths, tokens);
+    const { view, address, columns } = inputs;
+    let offset = 0;
+    for (const vectors of posts) {
+      for (let start = 0; start < vectors.length; start += shape.inputs, offset += columns) {
+        view.set(vectors.subarray(start, start + shape.inputs), offset);
+      }
+    }
+    standardiseRows(address, inputs.stride, tokens, means.address, scales.address);
+    if (random) dropOut(address, address, tokens * columns, dropout, Math.floor(random() * 2 ** 31));
+  };
+}
+
+export async function trainHead(job: Job<DenseExample> & { dimensions: number }): Promise<HeadData> {
+  const settings = settingsOf(parseWith(networkOptions, job.options ?? {}), DEFAULTS);
+  const { width, hidden, convolutions, seed, dropout } = settings;
+  const shape = { inputs: job.dimensions, width, hidden, convolutions, tags: tagsOf(job).size };
+  const network = new Network(job.team, initialNetwork(shape, seed));
+  const standardiser = standardiserOf(examplesOf(job, 0), job.dimensions);
+  const load = loaderFor(network, standardiser, dropout);
+  const feed: Feed<DenseExample> = {
+    load: (examples, random) =>
+      load(
+        examples.map(({ vectors }) => vectors),
+        random,
+      ),
+  };
+  await fit(network, feed, job, settings);
+  const { dev = [] } = job;
+  const decoding = tune(
+    job,
+    dev.map(({ document }) => document),
+    scoresOf(network, feed, dev),
+  );
+  return { ...decoding, ...standardiser, network: network.data };
+}
+
+/** A trained head. It is quickest given some dozens of posts at a time. */
+export class Head {
+  private readonly network: Network;
+  private readonly decoder: Decoder;
+  private readonly load: (posts: readonly TokenVectors[]) => void;
+
+  constructor(data: HeadData) {
+    this.network = new Network(soloTeam(), data.network);
+    this.decoder = new Decoder(this.network.team.heap, data);
+    this.load = loaderFor(this.network, data);
+  }
+
+  find(documents: readonly TokenizedDocument[], vectors: readonly TokenVectors[]): Entity[][] {
+    return this.score(vectors).map((scores, post) => this.decoder.entities(scores, documents[post]));
+  }
+
+  /** For each post, the probability of each tag at each token. */
+  marginals(vectors: readonly TokenVectors[]): Float32Array[] {
+    return this.score(vectors).map((scores, post) => this.decoder.marginals(scores, this.network.batch.lengths[post]));
+  }
+
+  /** The address of each post's scores. */
+  private score(vectors: readonly TokenVectors[]): number[] {
+    const { network } = this;
+    this.load(vectors);
+    network.forward();
+    return network.batch.starts.map((row) => network.scores.addressOf(row));
+  }
+}

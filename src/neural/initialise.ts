@@ -1,0 +1,20 @@
+import { seededRandom } from "../util/random.ts";
+import { type LayerShape, layoutOf, type NetworkData, type Shape, sizeOf } from "./shape.ts";
+
+/** Random weights that keep the signal's size from layer to layer. */
+export function initialNetwork(shape: Shape, seed: number): NetworkData {
+  const layout = layoutOf(shape);
+  const weights = new Float32Array(layout.size);
+  const random = seededRandom(seed);
+  const biasOf = (layer: LayerShape): number => layer.offset + sizeOf(layer) - layer.outputs;
+  const fill = (layer: LayerShape, gain: number): void => {
+    const reach = gain * Math.sqrt(3 / (layer.taps * layer.inputs));
+    for (let at = layer.offset; at < biasOf(layer); at++) weights[at] = (2 * random() - 1) * reach;
+  };
+  fill(layout.projection, 1);
+  fill(layout.gates, 0.7);
+  for (const layer of [...layout.recurrent, ...layout.convolutions, layout.output]) fill(layer, 0.7);
+  // Most tokens are outside any entity, which need not be learnt the slow way.
+  weights[biasOf(layout.output)] = 3;
+  return { shape, weights };
+}
