@@ -9,6 +9,8 @@ export type { ReadOptions, WriteOptions } from "./corpus/options.ts";
 export { parseCorpus } from "./corpus/read.ts";
 export { formatCorpus } from "./corpus/write.ts";
 export { MixtagError } from "./errors.ts";
+export type { Evaluation } from "./evaluate/evaluate.ts";
+export { addScores, type Scores, scoreEntities } from "./evaluate/score.ts";
 export type { Control, Progress } from "./options.ts";
 export type { TagOptions } from "./tagger/options.ts";
 export type { Post, TaggedDocument, Tagger } from "./tagger/tagger.ts";

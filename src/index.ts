@@ -5,6 +5,7 @@ import type { Tagger } from "./tagger/tagger.ts";
 import { soloTeam } from "./wasm/team.ts";
 
 export * from "./api.ts";
+export { type EvaluateOptions, evaluate } from "./evaluate/evaluate.ts";
 
 const host: Host = {
   bundledModel: () => fetchModel(new URL("../models/bundled.mixtag", import.meta.url)),

@@ -5,6 +5,7 @@ export { type Service, serve } from "../server/serve.ts";
 export { readCorpus, streamCorpus, writeCorpus } from "./corpus.ts";
 export { DATA_SETS } from "./data/catalogue.ts";
 export { type DataOptions, getData } from "./data/get.ts";
+export { type EvaluateOptions, evaluate } from "./evaluate.ts";
 export { type QueueWorker, worker } from "./jobs/open.ts";
 export type { WorkerOptions } from "./jobs/options.ts";
 export { load, save } from "./models.ts";

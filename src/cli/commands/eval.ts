@@ -1,0 +1,25 @@
+import { type Command, Option } from "commander";
+import { readOptions } from "../../corpus/options.ts";
+import { evaluateOptions } from "../../evaluate/options.ts";
+import { type EvaluateOptions, evaluate, predictionOptions } from "../../node/evaluate.ts";
+import { evaluationText } from "../evaluation-text.ts";
+import { addFlags } from "../flags.ts";
+import { terminalControl } from "../terminal.ts";
+
+type Flags = EvaluateOptions & { json?: boolean; confusion?: boolean };
+
+export function define(command: Command): void {
+  command
+    .argument("<gold>", "a labelled corpus")
+    .option("--model <file>", "the model to score (default: the bundled one)")
+    .addOption(new Option("--predictions <file>", "a system's output for the same posts").conflicts("model"))
+    .option("--baseline <system>", "compare with `bundled`, a .mixtag model or a file of predictions")
+    .option("--confusion", "show the confusion matrices")
+    .option("--json", "print everything as JSON");
+  addFlags(command, evaluateOptions, predictionOptions, readOptions).action(
+    async (gold: string, { json, confusion = false, ...options }: Flags) => {
+      const result = await evaluate(gold, { ...options, ...terminalControl() });
+      console.log(json ? JSON.stringify(result) : evaluationText(result, confusion));
+    },
+  );
+}

@@ -1,0 +1,56 @@
+// Which entities take part in a score, and under which labels.
+import { type Document, type Entity, labelsOf } from "../corpus/document.ts";
+import { UNTYPED } from "../corpus/schemes.ts";
+import { MixtagError } from "../errors.ts";
+import { OUTSIDE } from "./confusion.ts";
+import type { MatchOptions } from "./options.ts";
+
+const renamer =
+  ({ map = {} }: MatchOptions) =>
+  (label: string): string =>
+    Object.hasOwn(map, label) ? map[label] || OUTSIDE : label;
+
+/** Some corpora make `@` a token, and even an entity, of its own. */
+function isHandle(text: string, { start, text: name }: Entity): boolean {
+  if (/^@ ?\S*$/.test(name)) return true;
+  return !/\s/.test(name) && /(?:^|\W)@ ?$/.test(text.slice(Math.max(0, start - 3), start));
+}
+
+/** Keeps, of the entities found in or labelled on `post`, those that the options score, and renames them. */
+export function selectEntities(post: Document, entities: readonly Entity[], options: MatchOptions): Entity[] {
+  const rename = renamer(options);
+  const labelled = post.labelled?.map(rename);
+  return entities.flatMap((entity) => {
+    const label = rename(entity.label);
+    const unscored = label === OUTSIDE || [labelled, options.labels].some((only) => only && !only.includes(label));
+    if (unscored || (options.skipHandles && isHandle(post.text, entity))) return [];
+    return [{ ...entity, label: options.untyped ? UNTYPED : label }];
+  });
+}
+
+/** Catches the mistakes of naming that would otherwise pass as a low score. */
+export function checkLabels(
+  gold: readonly Document[],
+  offered: readonly string[],
+  options: MatchOptions,
+  warn: (message: string) => void,
+): void {
+  const wanted = labelsOf(gold);
+  const unused = Object.keys(options.map ?? {}).filter((label) => !wanted.includes(label) && !offered.includes(label));
+  if (unused.length > 0) warn(`The map names types that neither side has: ${unused.join(", ")}.`);
+
+  const renamed = (labels: readonly string[]): string[] =>
+    [...new Set(labels.map(renamer(options)))].filter((label) => label !== OUTSIDE);
+  const [ours, theirs] = [renamed(wanted), renamed(offered)];
+  const known = [...new Set([...ours, ...theirs])];
+  const unknown = options.labels?.find((label) => !known.includes(label));
+  if (unknown !== undefined) {
+    throw new MixtagError("usage", `Neither side has the type "${unknown}".`, `Choose from ${known.join(", ")}.`);
+  }
+  if (!options.untyped && ours.length > 0 && theirs.length > 0 && !theirs.some((label) => ours.includes(label))) {
+    warn(
+      `The gold types (${ours.join(", ")}) and the predicted types (${theirs.join(", ")}) have nothing in common. ` +
+        `Pair them with --map, as in --map ${ours[0]}=${theirs[0]}, or use --untyped.`,
+    );
+  }
+}

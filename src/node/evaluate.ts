@@ -1,0 +1,72 @@
+import * as z from "zod";
+import type { Document } from "../corpus/document.ts";
+import { type ReadOptions, readOptions } from "../corpus/options.ts";
+import { type Evaluation, evaluate as evaluatePosts, type System } from "../evaluate/evaluate.ts";
+import type { ScoringOptions } from "../evaluate/options.ts";
+import type { ModelSource } from "../model/load.ts";
+import { parseWith } from "../options.ts";
+import { Tagger } from "../tagger/tagger.ts";
+import { readCorpus } from "./corpus.ts";
+import { load } from "./models.ts";
+
+/** A file's path, or its posts. */
+export type CorpusSource = string | readonly Document[];
+
+/** The other options for reading describe the gold file. */
+export const predictionOptions = z.object({
+  predictionsFrom: readOptions.shape.from.describe("the predictions' format (default: detected)"),
+  predictionsColumn: readOptions.shape.tagColumn.describe("the column of predicted tags, by name or position from 1"),
+  predictionsOffsets: readOptions.shape.inputOffsets.describe("what the predictions' offsets count"),
+});
+
+export type EvaluateOptions = ScoringOptions &
+  ReadOptions &
+  z.input<typeof predictionOptions> & {
+    /** Without this or `predictions`, the bundled model. */
+    model?: Tagger | ModelSource;
+    predictions?: CorpusSource;
+    /** A second system to compare with: `bundled`, a `.mixtag` file, or a file of predictions. */
+    baseline?: System | string;
+  };
+
+export async function postsOf(source: CorpusSource, options: ReadOptions): Promise<readonly Document[]> {
+  return typeof source === "string" ? readCorpus(source, options) : source;
+}
+
+/** The name `bundled` stands for the model that ships with the package. */
+export async function taggerOf(source?: Tagger | ModelSource): Promise<Tagger> {
+  return source instanceof Tagger ? source : load(source === "bundled" ? undefined : source);
+}
+
+/** The options that none of `schemas` declares. */
+export function otherOptions<Options extends object>(options: Options, ...schemas: z.ZodObject[]): Options {
+  const others = Object.entries(options).filter(([name]) => !schemas.some(({ shape }) => name in shape));
+  return Object.fromEntries(others) as Options;
+}
+
+/** Scores a model, or a system's predictions, against a labelled corpus. */
+export async function evaluate(gold: CorpusSource, options: EvaluateOptions = {}): Promise<Evaluation> {
+  const { model, predictions, baseline, onProblem, ...scoring } = otherOptions(options, readOptions, predictionOptions);
+  const control = { signal: options.signal, onWarning: options.onWarning, onProblem };
+  const reading = parseWith(readOptions, options);
+  const own = parseWith(predictionOptions, options);
+  const predicted = (source: CorpusSource): Promise<readonly Document[]> =>
+    postsOf(source, {
+      from: own.predictionsFrom,
+      tagColumn: own.predictionsColumn,
+      inputOffsets: own.predictionsOffsets,
+      tagNames: reading.tagNames,
+      ...control,
+    });
+  const systemOf = async (source: System | string): Promise<System> => {
+    if (typeof source !== "string") return source;
+    return source === "bundled" || source.endsWith(".mixtag") ? taggerOf(source) : predicted(source);
+  };
+  return evaluatePosts(await postsOf(gold, { ...reading, ...control }), {
+    ...scoring,
+    inputScheme: reading.inputScheme,
+    model: model !== undefined || predictions === undefined ? await taggerOf(model) : undefined,
+    predictions: predictions === undefined ? undefined : await predicted(predictions),
+    baseline: baseline === undefined ? undefined : await systemOf(baseline),
+  });
+}
