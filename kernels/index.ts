@@ -1,8 +1,13 @@
 // Kernels keep no state and allocate nothing: every buffer is an address from src/wasm/heap.ts.
 
+export * from "./descent";
+export { scoreBags, sumCells, sumLists } from "./design";
 export { crfLoss, forwardBackward, viterbi } from "./lattice";
 export * from "./layers";
+export * from "./likelihood";
+export * from "./lookup";
 export { lstmBackward, lstmForward } from "./lstm";
+export * from "./margin";
 export * from "./matrix";
 export * from "./panels";
 export { optimisePairs } from "./svm";

@@ -102,6 +102,11 @@ export class Lattice {
     return this.path.view;
   }
 
+  /** The path that `bestPath` or `entities` found last. */
+  get lastPath(): Int32Array {
+    return this.path.view;
+  }
+
   /** The spans on the best path, each with the probability of exactly that span and label. */
   entities(scores: number, text: string, tokens: readonly Span[]): Entity[] {
     const { length } = tokens;

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import type { Lattice } from "../sequence/lattice.ts";
+import type { Block } from "../wasm/heap.ts";
+import type { Team } from "../wasm/team.ts";
+import type { Bags } from "./bags.ts";
+import type { Design } from "./design.ts";
+
+export const LEARNERS = ["crf", "memm", "mira", "svm"] as const;
+export type LearnerName = (typeof LEARNERS)[number];
+
+export const learnerOptions = z.strictObject({
+  learner: z.enum(LEARNERS).optional().describe("how a linear model is trained"),
+  l1: z.number().min(0).optional().describe("L1 penalty of a CRF or MEMM: CRFsuite's c1"),
+  l2: z.number().min(0).optional().describe("L2 penalty of a CRF or MEMM: CRFsuite's c2"),
+  cost: z.number().positive().optional().describe("C of an SVM, or MIRA's largest step"),
+  iterations: z.int().min(1).optional().describe("the most passes over the corpus"),
+});
+
+export interface LearnerSettings extends z.output<typeof learnerOptions> {
+  /** CRFsuite's model: weights only for pairs seen in training, none for starting or ending, and illegal moves unbarred. */
+  crfsuite?: boolean;
+  seed: number;
+}
+
+/** What every learner works on. */
+export interface Task {
+  team: Team;
+  lattice: Lattice;
+  bags: Bags;
+  design: Design;
+  /** One for each token: see kernels/lattice.ts. */
+  targets: Block<Int32Array>;
+  settings: LearnerSettings;
+}
+
+export interface Learner {
+  /** The default limit, and how often to try the development set. */
+  iterations: number;
+  checkEvery: number;
+  /** One pass over the corpus. */
+  iterate(): { loss: number; converged: boolean };
+  /** The weights to tag with now, scaled so that scores are log-odds. */
+  weights(): Block<Float32Array>;
+}
+
+/** For each token, the transition row of the gold tag before it. An unlabelled token counts as O. */
+export function previousTags({ design, targets, lattice }: Task): Int32Array {
+  const previous = targets.view.map((_, token, gold) => Math.max(gold[token - 1] ?? 0, 0));
+  for (const start of design.starts.view.subarray(0, -1)) previous[start] = lattice.tags.size;
+  return previous;
+}
