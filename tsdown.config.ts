@@ -5,6 +5,7 @@ export default defineConfig({
   entry: {
     index: "src/index.ts",
     node: "src/node/index.ts",
+    "team-thread": "src/node/team-thread.ts",
     cli: "src/cli/main.ts",
     "job-thread": "src/node/jobs/thread.ts",
   },

@@ -5,6 +5,11 @@ import manifest from "../../package.json" with { type: "json" };
 type CommandModule = { define(command: Command): void };
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
+  train: ["train a model on labelled posts", () => import("./commands/train.ts")],
+  inspect: [
+    "show a model's recipe and weights, or why it labels a span as it does",
+    () => import("./commands/inspect.ts"),
+  ],
   data: ["list and download public corpora and word lists", () => import("./commands/data.ts")],
   serve: ["answer tagging requests over HTTP", () => import("./commands/serve.ts")],
   worker: ["take jobs from a queue", () => import("./commands/worker.ts")],

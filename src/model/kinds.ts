@@ -2,7 +2,9 @@ import { MixtagError } from "../errors.ts";
 import type { Host, Model, ModelData } from "./model.ts";
 
 /** Each kind's code is loaded only when a model needs it. */
-const KINDS: Record<string, (data: never, host: Host) => Promise<Model>> = {};
+const KINDS: Record<string, (data: never, host: Host) => Promise<Model>> = {
+  linear: async (data) => (await import("../pipeline/pipeline.ts")).Pipeline.open(data),
+};
 
 export function openModel(data: ModelData, host: Host): Promise<Model> {
   if (!Object.hasOwn(KINDS, data.kind)) {

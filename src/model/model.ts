@@ -26,6 +26,8 @@ export interface Model {
   find?(document: TokenizedDocument): Entity[];
   /** For a model that works on batches. */
   findAll?(documents: readonly TokenizedDocument[]): Promise<Entity[][]>;
+  /** What its helpers say of each token, by helper. */
+  columns?(document: TokenizedDocument): Record<string, string[]>;
 }
 
 /** What the core asks of the platform under it. Node supplies all of it; a browser needs none of it to tag. */

@@ -1,9 +1,8 @@
 import type { Host } from "../model/model.ts";
-import { soloTeam } from "../wasm/team.ts";
 import { readBytes } from "./files.ts";
 import { packageFile } from "./package-files.ts";
 
 export const nodeHost: Host = {
   bundledModel: () => readBytes(packageFile("models/bundled.mixtag")),
-  team: async () => soloTeam(),
+  team: async (threads) => (await import("./team.ts")).threadedTeam(threads),
 };

@@ -10,4 +10,5 @@ export { type QueueWorker, worker } from "./jobs/open.ts";
 export type { WorkerOptions } from "./jobs/options.ts";
 export { load, save } from "./models.ts";
 export { type TagStreamOptions, tagBatches, tagStream } from "./tag-stream.ts";
+export { type TrainOptions, train } from "./train.ts";
 export { readVectors } from "./vectors.ts";

@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import { readOptions } from "../../corpus/options.ts";
+import { save } from "../../node/models.ts";
+import { recipeNames } from "../../node/recipes.ts";
+import { refuseOverwrite } from "../../node/streams.ts";
+import { train } from "../../node/train.ts";
+import { describeTraining } from "../../pipeline/inspect.ts";
+import { trainOptions } from "../../train/options.ts";
+import { addFlags } from "../flags.ts";
+import { say, terminalControl } from "../terminal.ts";
+
+const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function define(command: Command): void {
+  command
+    .argument("[files...]", "labelled corpora; a helper's recipe needs none")
+    .requiredOption("-o, --output <model>", "the model file to write")
+    .option("--dev <file>", "held-out posts, for early stopping and the bias against O", gather)
+    .option("--exclude <file>", "posts to keep out of helpers' corpora, such as a test set", gather)
+    .option("--recipe <name>", `a recipe file, a CRF++ template file, or one of ${recipeNames().join(", ")}`);
+  addFlags(command, trainOptions, readOptions).action(async (files: string[], { output, ...flags }) => {
+    if (files.length === 0 && !flags.recipe) command.error("error: name a corpus to train on");
+    await refuseOverwrite(output, [...files, ...(flags.dev ?? []), ...(flags.exclude ?? [])]);
+    const tagger = await train(files, { ...flags, ...terminalControl() });
+    await save(tagger, output);
+    for (const line of describeTraining(tagger.data)) say(line);
+    say(`Wrote ${output}: recipe ${tagger.data.recipe.name}, labels ${tagger.labels.join(", ")}.`);
+  });
+}

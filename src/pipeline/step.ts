@@ -1,0 +1,63 @@
+import * as z from "zod";
+import { alignEntities } from "../corpus/align.ts";
+import type { Entity } from "../corpus/document.ts";
+import type { Layer, Reading, Sentence } from "../features/sentence.ts";
+import type { TrainingJob } from "../train/job.ts";
+
+/** What every step of a recipe has. */
+export const stepFields = {
+  name: z.string().regex(/^[A-Za-z][\w-]*$/, "expected letters, digits, - and _"),
+  /** Left out, with the features that read it, when the user gives no folder of resources. */
+  optional: z.boolean().optional(),
+};
+
+/** A step ready to run. One that gives a view has nothing to annotate: templates apply it to each distinct word. */
+export type Step = Reading & {
+  /** The labels of its entities, if it finds any. */
+  labels?: string[];
+  plain?: boolean;
+  /** Its layer must hold `entities` only when they are `wanted`. */
+  annotate?(sentence: Sentence, wanted: boolean): Layer;
+};
+
+/** The steps before the one at hand, by name. */
+export type Steps = ReadonlyMap<string, Step>;
+
+export interface StepTraining {
+  /** Annotated by every step that this one reads, if it learns. */
+  sentences: readonly Sentence[];
+  dev: readonly Sentence[];
+  steps: Steps;
+  job: TrainingJob;
+  /** Whether its entities are, or go straight into, the model's answer. */
+  answers: boolean;
+}
+
+export interface StepKind<Spec, Data> {
+  /** The names that it reads; those that are not steps are ignored. */
+  reads?(spec: Spec): string[];
+  /** Whether it learns from the sentences. Later steps then learn from what it says out of fold. */
+  learns?(spec: Spec): boolean;
+  /** What the model file must hold for it, besides the spec. */
+  train?(spec: Spec, training: StepTraining): Data | Promise<Data>;
+  open(spec: Spec, data: Data, steps: Steps): Step | Promise<Step>;
+}
+
+/** The layer of a step that finds spans. Its tags are BIO. */
+export function layerOf({ document }: Sentence, entities: Entity[]): Layer {
+  const tags = document.tokens.map(() => "O");
+  let t = 0;
+  for (const { start, end, label } of entities) {
+    while (t < tags.length && document.tokens[t].end <= start) t++;
+    for (let prefix = "B-"; t < tags.length && document.tokens[t].start < end; prefix = "I-")
+      tags[t++] = prefix + label;
+  }
+  return { tags, entities };
+}
+
+/** The gold label of each token, if it has one. */
+export function goldLabels({ document }: Sentence): (string | undefined)[] {
+  const labels: (string | undefined)[] = document.tokens.map(() => undefined);
+  for (const { first, last, label } of alignEntities(document).spans) labels.fill(label, first, last + 1);
+  return labels;
+}

@@ -1,0 +1,79 @@
+// Steps that combine the answers of earlier ones.
+import * as z from "zod";
+import type { Entity } from "../../corpus/document.ts";
+import { MixtagError } from "../../errors.ts";
+import { layerOf, type Step, type StepKind, type Steps, stepFields } from "../step.ts";
+
+function earlier(steps: Steps, name: string, fits: (step: Step) => unknown, need: string): Step {
+  const step = steps.get(name);
+  if (step && fits(step)) return step;
+  throw new MixtagError(
+    "input",
+    `The recipe has no earlier step "${name}" that ${need}.`,
+    "Correct the name, or the order of the steps.",
+  );
+}
+
+export const chooseSpec = z.strictObject({
+  ...stepFields,
+  type: z.literal("choose"),
+  /** The step whose tag decides, and for each tag (or "*") the step whose tag is taken. */
+  by: z.string(),
+  cases: z.record(z.string(), z.string()),
+});
+
+export const choose: StepKind<z.output<typeof chooseSpec>, undefined> = {
+  reads: ({ by, cases }) => [by, ...Object.values(cases)],
+  open({ by, cases }, _data, steps) {
+    for (const name of [by, ...Object.values(cases)])
+      earlier(steps, name, ({ gives }) => gives === "tags", "tags tokens");
+    return {
+      gives: "tags",
+      annotate: ({ layers }) => ({
+        tags: layers[by].tags?.map((tag = "*", t) => layers[cases[tag] ?? cases["*"]]?.tags?.[t]),
+      }),
+    };
+  },
+};
+
+export const mergeSpec = z.strictObject({
+  ...stepFields,
+  type: z.literal("merge"),
+  /** Where spans overlap, the earlier step's wins. */
+  from: z.array(z.string()).min(1),
+  /** Only spans that this step also found, whatever its label, take part. */
+  within: z.string().optional(),
+});
+
+/** Adds those of `others` that overlap none of `entities`. Both are in order. */
+function addWhereFree(entities: Entity[], others: Entity[]): Entity[] {
+  let next = 0;
+  const free = others.filter(({ start, end }) => {
+    while (next < entities.length && entities[next].end <= start) next++;
+    return next === entities.length || entities[next].start >= end;
+  });
+  return [...entities, ...free].sort((a, b) => a.start - b.start);
+}
+
+export const merge: StepKind<z.output<typeof mergeSpec>, undefined> = {
+  reads: ({ from, within }) => (within ? [...from, within] : from),
+  open({ from, within }, _data, steps) {
+    const labelsOf = (name: string): string[] =>
+      earlier(steps, name, ({ labels }) => labels, "finds entities").labels as string[];
+    if (within) labelsOf(within);
+    return {
+      gives: "tags",
+      labels: [...new Set(from.flatMap(labelsOf))].sort(),
+      annotate(sentence) {
+        const entitiesOf = (name: string): Entity[] => sentence.layers[name].entities ?? [];
+        const gates = within && new Map(entitiesOf(within).map((entity) => [entity.start, entity]));
+        const admitted = (entity: Entity): Entity[] => {
+          if (!gates) return [entity];
+          const gate = gates.get(entity.start);
+          return gate?.end === entity.end ? [{ ...entity, score: Math.min(entity.score ?? 1, gate.score ?? 1) }] : [];
+        };
+        return layerOf(sentence, from.map((name) => entitiesOf(name).flatMap(admitted)).reduce(addWhereFree));
+      },
+    };
+  },
+};

@@ -1,0 +1,83 @@
+import * as z from "zod";
+import { entityAt } from "../../corpus/document.ts";
+import { PhraseBuilder, type PhraseData } from "../../features/phrase-index.ts";
+import { longestMatches, PhraseMatcher } from "../../features/phrase-matcher.ts";
+import { pause } from "../../util/pause.ts";
+import { type StepKind, stepFields } from "../step.ts";
+
+const namedLists = z.record(z.string(), z.array(z.string())).optional();
+
+export const listsSpec = z.strictObject({
+  ...stepFields,
+  type: z.literal("lists"),
+  /** List names, each with its files of one phrase a line. */
+  files: namedLists,
+  /** Folders in which every file is a list, named after it. */
+  folders: z.array(z.string()).optional(),
+  /** List names, each with its phrases. */
+  phrases: namedLists,
+  /** Adds the training corpus's entities, in a list for each label. */
+  training: z.boolean().optional(),
+});
+
+interface ListsData {
+  names: string[];
+  index: PhraseData;
+}
+
+/** Word lists. As features, each list marks its own longest matches; as rules, a match's first list is its label. */
+export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
+  learns: ({ training = false }) => training,
+
+  async train({ files = {}, folders = [], phrases = {}, training }, { sentences, job }) {
+    const builder = new PhraseBuilder();
+    const names: string[] = [];
+    const add = (name: string, entries: readonly string[]): void => {
+      const list = names.includes(name) ? names.indexOf(name) : names.push(name) - 1;
+      for (const entry of entries) builder.add(entry, list);
+    };
+    if (training)
+      for (const { document } of sentences) for (const { text, label } of document.entities ?? []) add(label, [text]);
+    for (const [name, entries] of Object.entries(phrases)) add(name, entries);
+    const named = Object.entries(files).flatMap(([name, paths]) => paths.map((path) => [name, path]));
+    for (const folder of folders)
+      for (const path of await job.resources.list(folder)) named.push([path.replace(/^.*[/\\]|\.txt$/g, ""), path]);
+    for (const [done, [name, path]] of named.entries()) {
+      await pause(job.control.signal);
+      job.control.onProgress?.({ task: "reading word lists", done, total: named.length });
+      add(name, (await job.resources.text(path)).split("\n"));
+    }
+    return { names, index: builder.build() };
+  },
+
+  open(_spec, { names, index }) {
+    const matcher = new PhraseMatcher(index);
+    const marksOf = names.map((name) => ["U", "B", "I", "L"].map((place) => `${place}-${name}`));
+    const free = new Int32Array(names.length);
+    return {
+      gives: "marks",
+      labels: names,
+      annotate({ document: { text, tokens } }, wanted) {
+        const matches = matcher.matches(text, tokens);
+        const marks = new Array<string[] | undefined>(tokens.length);
+        free.fill(0);
+        for (const { first, last, lists } of matches) {
+          for (const list of lists) {
+            if (first < free[list]) continue;
+            free[list] = last + 1;
+            for (let t = first; t <= last; t++) {
+              const mark = marksOf[list][first === last ? 0 : t === first ? 1 : t < last ? 2 : 3];
+              if (!marks[t]?.push(mark)) marks[t] = [mark];
+            }
+          }
+        }
+        if (!wanted) return { marks };
+        const entities = longestMatches(matches).map(({ first, last, lists }) => ({
+          ...entityAt(text, { start: tokens[first].start, end: tokens[last].end }, names[lists[0]]),
+          score: 1,
+        }));
+        return { marks, entities };
+      },
+    };
+  },
+};

@@ -1,0 +1,151 @@
+import * as z from "zod";
+import { labelsOf } from "../../corpus/document.ts";
+import { MixtagError } from "../../errors.ts";
+import type { Sentence } from "../../features/sentence.ts";
+import { parseTemplates, sourcesOf, type Template, templateOf } from "../../features/template.ts";
+import { learnerOptions } from "../../linear/learner.ts";
+import { type LinearData, LinearScorer } from "../../linear/scorer.ts";
+import { TagSet } from "../../sequence/tag-set.ts";
+import { type Step, type StepKind, stepFields } from "../step.ts";
+
+export const taggerSpec = z.strictObject({
+  ...stepFields,
+  type: z.literal("tagger"),
+  /** Templates, in named groups. */
+  features: z.record(z.string(), z.array(z.string())),
+  /** The templates that an SVM also takes two at a time. */
+  pairs: z.array(z.string()).optional(),
+  ...learnerOptions.shape,
+  crfsuite: z.boolean().optional(),
+  scheme: z.enum(["bio", "io"]).optional(),
+  /** Without it, a step that gives the answer has its bias tuned on the development set. */
+  outsideBias: z.number().optional(),
+  /** Makes it a helper, trained on a corpus of its own. */
+  corpus: z
+    .strictObject({
+      files: z.array(z.string()).min(1),
+      read: z.record(z.string(), z.unknown()).optional(),
+      /** Corpora whose posts are left out, such as a benchmark's test set. */
+      exclude: z.array(z.string()).optional(),
+      /** Keeps the posts that it shares with the main training set, and tags those out of fold. */
+      keepShared: z.boolean().optional(),
+    })
+    .optional(),
+  /** Renames labels; "*" stands for every other. */
+  map: z.record(z.string(), z.string()).optional(),
+  /** Keeps only these labels, after `map`. */
+  only: z.array(z.string()).optional(),
+  /** Trains only on posts that hold an entity. */
+  onlyWithEntities: z.boolean().optional(),
+});
+
+export type TaggerSpec = z.output<typeof taggerSpec>;
+
+/** The bias against O when nothing tunes it: posts to be tagged hold more unseen names than the training set lets on. */
+const DEFAULT_BIAS = 0.75;
+const DEFAULT_PAIRS = 10;
+/** A smaller corpus is trained on before a thread could start. */
+const SENTENCES_FOR_THREADS = 1000;
+
+/** The recipe's templates. An SVM also gets their pairs, which stand in for YamCha's quadratic kernel. */
+function templatesOf(
+  { features, pairs, learner, crfsuite }: TaggerSpec,
+  isSingle: (template: Template) => boolean,
+): Template[] {
+  const templates = parseTemplates(Object.values(features).flat());
+  if (learner !== "svm" || crfsuite) return templates;
+  const nearby = templates.filter(
+    (template) => template.atoms.length === 1 && Math.abs(template.atoms[0].offset) < 2 && isSingle(template),
+  );
+  const names = new Set(templates.map(({ name }) => name));
+  const paired = pairs ? parseTemplates(pairs).filter(({ name }) => names.has(name)) : nearby.slice(0, DEFAULT_PAIRS);
+  const joined = paired.flatMap((first, index) =>
+    paired.slice(index + 1).map(({ atoms }) => templateOf([...first.atoms, ...atoms])),
+  );
+  return [...templates, ...joined.filter(({ name }) => !names.has(name))];
+}
+
+/** The sentences with the labels that this step is to learn. */
+export function relabel(sentences: readonly Sentence[], { map, only }: TaggerSpec): readonly Sentence[] {
+  if (!(map || only)) return sentences;
+  const rename = (label: string): string => (map && Object.hasOwn(map, label) ? map[label] : (map?.["*"] ?? label));
+  return sentences.map(({ document, layers }) => {
+    const entities = (document.entities ?? [])
+      .map((entity) => ({ ...entity, label: rename(entity.label) }))
+      .filter(({ label }) => only?.includes(label) ?? true);
+    return {
+      document: { ...document, entities, labelled: document.labelled?.map(rename), plain: document.plain && !only },
+      layers,
+    };
+  });
+}
+
+export type TaggerStep = Step & { scorer: LinearScorer };
+
+/** A linear model on the lattice. */
+export const tagger: StepKind<TaggerSpec, LinearData> = {
+  reads: ({ features }) => parseTemplates(Object.values(features).flat()).flatMap(sourcesOf),
+  learns: () => true,
+
+  async train(spec, { steps, job, answers, ...given }) {
+    const relabelled = relabel(given.sentences, spec);
+    const sentences = spec.onlyWithEntities
+      ? relabelled.filter(({ document }) => document.entities?.length)
+      : relabelled;
+    const labels = labelsOf(sentences.map(({ document }) => document));
+    if (labels.length === 0) {
+      const source = given.sentences[0]?.document.source;
+      const cause = `The ${sentences.length} posts that step "${spec.name}" learns from hold no entity.`;
+      throw new MixtagError(
+        "input",
+        cause,
+        "Give a corpus with labels, and check that the right column is read.",
+        source && { file: source.file },
+      );
+    }
+    const plain = sentences.every(({ document }) => document.plain);
+    const { fitLinear } = await import("../../linear/fit.ts");
+    const team = await job.host.team(sentences.length < SENTENCES_FOR_THREADS ? 1 : job.options.threads);
+    try {
+      return await fitLinear({
+        name: spec.name,
+        sentences,
+        dev: relabel(given.dev, spec),
+        tags: new TagSet(labels, plain ? "plain" : spec.scheme),
+        templates: templatesOf(spec, (template) =>
+          sourcesOf(template).every((name) => !/marks|numbers/.test(steps.get(name)?.gives ?? "")),
+        ),
+        steps,
+        settings: { ...spec, seed: job.options.seed },
+        outsideBias: plain
+          ? 0
+          : (spec.outsideBias ?? (answers && !spec.crfsuite && !spec.onlyWithEntities ? DEFAULT_BIAS : 0)),
+        tuneBias: answers && !plain && spec.outsideBias === undefined,
+        team,
+        control: job.control,
+      });
+    } finally {
+      team.close();
+    }
+  },
+
+  open(_spec, data, steps): TaggerStep {
+    const scorer = new LinearScorer(data, steps);
+    const { lattice } = scorer;
+    return {
+      gives: "tags",
+      labels: data.labels,
+      plain: data.scheme === "plain",
+      scorer,
+      annotate(sentence, wanted) {
+        const { text, tokens } = sentence.document;
+        const scores = scorer.score(sentence);
+        const entities = wanted ? lattice.entities(scores, text, tokens) : undefined;
+        const path = wanted ? lattice.lastPath : lattice.bestPath(scores, tokens.length);
+        const tags: string[] = [];
+        for (let t = 0; t < tokens.length; t++) tags.push(lattice.tags.names[path[t]]);
+        return { tags, entities };
+      },
+    };
+  },
+};

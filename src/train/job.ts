@@ -1,0 +1,37 @@
+import type { Document } from "../corpus/document.ts";
+import type { Source } from "../errors.ts";
+import type { Host } from "../model/model.ts";
+import type { Control } from "../options.ts";
+import type { TrainSettings } from "./options.ts";
+
+/** A recipe as written, with its includes spliced in. Its kind's trainer validates the rest. */
+export interface Recipe {
+  name: string;
+  kind: string;
+  [field: string]: unknown;
+}
+
+/** The files that a recipe names. A missing one is an error that says how to get it. */
+export interface Resources {
+  /** Where the file is, for a reader of its own. */
+  locate(path: string): string;
+  text(path: string): Promise<string>;
+  /** The paths of a folder's files, sorted. */
+  list(folder: string): Promise<string[]>;
+  corpus(paths: readonly string[], options?: Record<string, unknown>): Promise<Document[]>;
+}
+
+/** All that a trainer is given. */
+export interface TrainingJob {
+  documents: readonly Document[];
+  dev: readonly Document[];
+  /** Posts that no helper's corpus may hold, besides those above. */
+  exclude: readonly Document[];
+  recipe: Recipe;
+  /** The recipe's file, for errors. */
+  source: Source;
+  options: TrainSettings;
+  resources: Resources;
+  host: Host;
+  control: Control;
+}

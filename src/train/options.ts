@@ -1,0 +1,13 @@
+import * as z from "zod";
+import { learnerOptions } from "../linear/learner.ts";
+
+export const trainOptions = z.strictObject({
+  resources: z.string().optional().describe("the folder of word lists, clusters, vectors and helper corpora"),
+  ...learnerOptions.shape,
+  groups: z.array(z.string()).optional().describe("use only these of the recipe's feature groups"),
+  stage: z.string().optional().describe("stop at this step of the recipe, and give its answers"),
+  threads: z.int().min(1).max(256).optional().describe("threads to work on (default: one for each core)"),
+  seed: z.int().default(0).describe("the same seed gives the same model"),
+});
+
+export type TrainSettings = z.output<typeof trainOptions>;

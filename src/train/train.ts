@@ -1,0 +1,52 @@
+import type { Document } from "../corpus/document.ts";
+import { MixtagError } from "../errors.ts";
+import type { ModelData } from "../model/model.ts";
+import { Tagger } from "../tagger/tagger.ts";
+import type { TrainingJob } from "./job.ts";
+import type { TrainSettings } from "./options.ts";
+
+/** One for each kind of recipe, loaded when needed. */
+const TRAINERS: Record<string, () => Promise<(job: TrainingJob) => Promise<ModelData>>> = {
+  linear: async () => (await import("../pipeline/train.ts")).trainPipeline,
+};
+
+/** The recipe for a user who names none. */
+export function defaultRecipe(documents: readonly Document[], _options: TrainSettings): string {
+  if (documents[0]?.attributes) return "crfsuite";
+  return documents[0]?.plain ? "sequence" : "linear";
+}
+
+function checkLabels({ entities, source }: Document): void {
+  if (!entities) {
+    throw new MixtagError(
+      "input",
+      "This post has no labels.",
+      "Train on a labelled corpus; a post without names needs an empty list of entities.",
+      source,
+    );
+  }
+  const clash = entities.findIndex(({ start }, index) => index > 0 && start < entities[index - 1].end);
+  if (clash < 0) return;
+  const cause = `The entities "${entities[clash - 1].text}" and "${entities[clash].text}" overlap or are out of order.`;
+  throw new MixtagError(
+    "input",
+    cause,
+    "Keep one label for each stretch of text; `mixtag check` lists them all.",
+    source,
+  );
+}
+
+export async function trainModel(job: TrainingJob): Promise<Tagger> {
+  const { kind } = job.recipe;
+  if (!Object.hasOwn(TRAINERS, kind)) {
+    throw new MixtagError(
+      "input",
+      `The recipe's kind "${kind}" is unknown.`,
+      `Choose from ${Object.keys(TRAINERS).join(", ")}.`,
+      job.source,
+    );
+  }
+  for (const document of [...job.documents, ...job.dev]) checkLabels(document);
+  const trainer = await TRAINERS[kind]();
+  return Tagger.open(await trainer(job), job.host);
+}
