@@ -85,6 +85,7 @@ export class QueueRunner extends Runner {
   }
 
   async run<Name extends JobName>(name: Name, input: JobInput<Name>, control: Control = {}): Promise<JobOutput<Name>> {
+    control.signal?.throwIfAborted();
     const payload = serialize([name, input]);
     // Named by content, so a restarted command takes over the jobs that it left in flight.
     const id = contentHash(payload);
