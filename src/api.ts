@@ -12,6 +12,8 @@ export { MixtagError } from "./errors.ts";
 export type { Evaluation } from "./evaluate/evaluate.ts";
 export { addScores, type Scores, scoreEntities } from "./evaluate/score.ts";
 export type { Control, Progress } from "./options.ts";
+export type { ListOptions, Lists } from "./rules/options.ts";
+export { findValues } from "./rules/values.ts";
 export { type Inspection, inspect } from "./tagger/inspect.ts";
 export type { TagOptions } from "./tagger/options.ts";
 export type { Post, TaggedDocument, Tagger } from "./tagger/tagger.ts";

@@ -5,6 +5,7 @@ import { tokenize } from "../text/tokenize.ts";
 import { fold } from "../text/words.ts";
 import { hashString, mix } from "../util/hash.ts";
 import { IntegerList } from "../util/integer-list.ts";
+import { indexSpellings, type SpellingData } from "./spellings.ts";
 
 export interface PhraseData {
   /** Where each bucket's nodes start; a power of two, plus one, long. */
@@ -14,6 +15,8 @@ export interface PhraseData {
   nodes: Int32Array;
   /** The combinations of lists that phrases are in. Set 0 is empty. */
   sets: number[][];
+  /** The phrases' words, in an index that forgives misspellings. */
+  spellings?: SpellingData;
 }
 
 /** Phrases of more tokens are never matched. */
@@ -36,13 +39,20 @@ export class PhraseBuilder {
   /** Triples of a node's two hashes and its list, or PREFIX. */
   private readonly records = new IntegerList();
   private readonly hashes: number[] = [];
+  private readonly forms?: Set<string>;
+
+  constructor(fuzzy = false) {
+    if (fuzzy) this.forms = new Set();
+  }
 
   add(phrase: string, list: number, tokens: readonly Span[] = tokenize(phrase)): void {
     if (tokens.length > LONGEST) return;
     let place = 0;
     let check = 0;
     for (let index = 0; index < tokens.length; index++) {
-      hashWord(matchForm(phrase.slice(tokens[index].start, tokens[index].end)), this.hashes, 0);
+      const form = matchForm(phrase.slice(tokens[index].start, tokens[index].end));
+      this.forms?.add(form);
+      hashWord(form, this.hashes, 0);
       place = mix(place, this.hashes[0]);
       check = mix(check, this.hashes[1]);
       this.records.push(place);
@@ -91,7 +101,8 @@ export class PhraseBuilder {
       }
     }
     const size = buckets[mask + 1];
-    return { buckets, checks: checks.slice(0, size), nodes: nodes.slice(0, size), sets };
+    const spellings = this.forms && indexSpellings(this.forms);
+    return { buckets, checks: checks.slice(0, size), nodes: nodes.slice(0, size), sets, spellings };
   }
 }
 

@@ -2,6 +2,7 @@ import type { Span } from "../corpus/document.ts";
 import { WordCache } from "../text/word-cache.ts";
 import { mix } from "../util/hash.ts";
 import { findNode, hashWord, matchForm, type PhraseData } from "./phrase-index.ts";
+import { correctionsOf } from "./spellings.ts";
 
 /** Tokens `first` to `last` are a phrase in each of `lists`. */
 export interface PhraseMatch {
@@ -14,14 +15,27 @@ export class PhraseMatcher {
   /** For each cached word: its two hashes, and its node as the first word of a phrase. */
   private readonly hashes: number[] = [];
   private readonly roots: number[] = [];
+  /** For each cached word: the two hashes of every listed word that it may misspell, and whether it is a common word. */
+  private readonly corrections: number[][] = [];
+  private readonly common: boolean[] = [];
   private readonly words = new WordCache(2 ** 16, (word, slot) => {
-    hashWord(matchForm(word), this.hashes, slot);
+    const form = matchForm(word);
+    hashWord(form, this.hashes, slot);
     this.roots[slot] = findNode(this.data, mix(0, this.hashes[2 * slot]), mix(0, this.hashes[2 * slot + 1]));
+    if (!this.data.spellings) return;
+    this.corrections[slot] = [];
+    const listed = correctionsOf(this.data.spellings, form);
+    for (const [index, correction] of listed.entries()) hashWord(correction, this.corrections[slot], index);
+    this.common[slot] = listed.length > 0 && this.isCommon(form);
   });
 
-  constructor(private readonly data: PhraseData) {}
+  /** A word that `isCommon` is never taken, on its own, for a misspelt name: `apply` is not `Apple`. */
+  constructor(
+    private readonly data: PhraseData,
+    private readonly isCommon: (word: string) => boolean = () => false,
+  ) {}
 
-  /** Every phrase in the post, by first token and then longest first. */
+  /** Every phrase in the post, by first token, then longest first, then exact before misspelt. */
   matches(text: string, tokens: readonly Span[]): PhraseMatch[] {
     const { data, hashes } = this;
     const slots = this.words.slotsOf(text, tokens);
@@ -39,7 +53,33 @@ export class PhraseMatcher {
         node = findNode(data, place, check);
       }
     }
-    return matches.reverse();
+    matches.reverse();
+    if (!data.spellings) return matches;
+    return matches.concat(this.misspelt(slots, tokens.length)).sort((a, b) => a.first - b.first || b.last - a.last);
+  }
+
+  /** The phrases that match once exactly one word is corrected. */
+  private misspelt(slots: Int32Array, length: number): PhraseMatch[] {
+    const { data, hashes } = this;
+    const matches: PhraseMatch[] = [];
+    // Goes on from the node (place, check), which is the tokens from `first` to before `last`.
+    const walk = (first: number, last: number, place: number, check: number, corrected: boolean): void => {
+      const slot = slots[last];
+      const step = (placeHash: number, checkHash: number, nowCorrected: boolean): void => {
+        const nextPlace = mix(place, placeHash);
+        const nextCheck = mix(check, checkHash);
+        const node = findNode(data, nextPlace, nextCheck);
+        if (node > 1 && nowCorrected && (first < last || !this.common[slot])) {
+          matches.push({ first, last, lists: data.sets[node >> 1] });
+        }
+        if (node & 1 && last + 1 < length) walk(first, last + 1, nextPlace, nextCheck, nowCorrected);
+      };
+      step(hashes[2 * slot], hashes[2 * slot + 1], corrected);
+      const others = this.corrections[slot];
+      for (let at = 0; !corrected && at < others.length; at += 2) step(others[at], others[at + 1], true);
+    };
+    for (let first = 0; first < length; first++) walk(first, first, 0, 0, false);
+    return matches;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Document, Entity, Span } from "../corpus/document.ts";
+import type { NameListData } from "../rules/name-list.ts";
 import type { SegmenterData } from "../text/segmenter.ts";
 import type { Team } from "../wasm/team.ts";
 
@@ -12,6 +13,9 @@ export interface ModelData {
   social?: boolean;
   /** Word frequencies with which to split hashtags that are written in one case. */
   segmenter?: SegmenterData;
+  /** A user's names to find, and names never to give. */
+  gazetteer?: NameListData;
+  ignore?: NameListData;
   /** The recipe that it was trained from. */
   recipe: { name: string };
   /** Of its labelled training posts: see corpus/fingerprint.ts. */

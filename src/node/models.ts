@@ -1,4 +1,5 @@
 import { fetchModel, loadOn, type ModelSource } from "../model/load.ts";
+import type { ListOptions } from "../rules/options.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { readBytes, writeAtomically } from "./files.ts";
 import { nodeHost } from "./host.ts";
@@ -8,9 +9,12 @@ export function readModel(source: string | URL): Promise<Uint8Array> {
   return readBytes(`${source}`.startsWith("file:") ? new URL(source) : source);
 }
 
-/** Opens the bundled model, or one from a path, an address or bytes. */
-export function load(source?: ModelSource): Promise<Tagger> {
-  return loadOn(nodeHost, readModel, source);
+/** Opens the bundled model, or one from a path, an address or bytes, and adds any word lists from their files. */
+export async function load(source?: ModelSource, lists: ListOptions = {}): Promise<Tagger> {
+  const tagger = await loadOn(nodeHost, readModel, source);
+  if (Object.values(lists).every((value) => value === undefined)) return tagger;
+  const { readLists } = await import("./name-files.ts");
+  return tagger.withLists(await readLists(lists));
 }
 
 /** Writes a `.mixtag` file atomically. */

@@ -1,8 +1,11 @@
 // All that happens around a model: hashtags are split before it, and rules and word lists follow it.
 import type { Entity } from "../corpus/document.ts";
 import type { ModelData, TokenizedDocument } from "../model/model.ts";
+import { parseWith } from "../options.ts";
 import { HashtagSplitter } from "../text/hashtags.ts";
-import { fillIn } from "./merge.ts";
+import { fillIn, overrule } from "./merge.ts";
+import { ANY_LABEL, compileNames, NameList } from "./name-list.ts";
+import { type Lists, listsInMemory } from "./options.ts";
 import { typeHandles, withHandlesSpelt, withoutMarkup } from "./social.ts";
 import { findValues, VALUE_LABELS } from "./values.ts";
 
@@ -12,15 +15,29 @@ export interface RuleOptions {
 }
 
 /** The labels that a model can give: its own, its gazetteer's and, with `values`, those of values. */
-export function labelsGiven({ labels }: Pick<ModelData, "labels">, values = false): string[] {
-  return [...new Set([...labels, ...(values ? VALUE_LABELS : [])])];
+export function labelsGiven({ labels, gazetteer }: Pick<ModelData, "labels" | "gazetteer">, values = false): string[] {
+  return [...new Set([...labels, ...(gazetteer?.labels ?? []), ...(values ? VALUE_LABELS : [])])];
+}
+
+/** The model with these lists in place of any that it had. */
+export function addLists(data: ModelData, lists: Lists): ModelData {
+  const { gazetteer, ignore, fuzzy } = parseWith(listsInMemory, lists);
+  return {
+    ...data,
+    ...(gazetteer && { gazetteer: compileNames(gazetteer, fuzzy) }),
+    ...(ignore && { ignore: compileNames(Array.isArray(ignore) ? { [ANY_LABEL]: ignore } : ignore, fuzzy) }),
+  };
 }
 
 export class Rules {
   private readonly splitter: HashtagSplitter;
+  private readonly gazetteer?: NameList;
+  private readonly ignored?: NameList;
 
   constructor(private readonly data: ModelData) {
     this.splitter = new HashtagSplitter(data.segmenter);
+    this.gazetteer = data.gazetteer && new NameList(data.gazetteer, this.splitter, data.segmenter);
+    this.ignored = data.ignore && new NameList(data.ignore, this.splitter, data.segmenter);
   }
 
   /** What the model is to read: the post and, if its handles are to be typed, the post with them spelt out. */
@@ -36,7 +53,8 @@ export class Rules {
   apply(document: TokenizedDocument, readings: TokenizedDocument[], found: Entity[][], options: RuleOptions): Entity[] {
     let entities = this.data.social ? withoutMarkup(readings[0], found[0]) : found[0];
     if (readings.length > 1) entities = fillIn(entities, typeHandles(document, found[1], this.data.labels));
+    if (this.gazetteer) entities = overrule(entities, this.gazetteer.find(document));
     if (options.values) entities = fillIn(entities, findValues(document.text, document.tokens));
-    return entities;
+    return this.ignored ? this.ignored.remove(document, entities) : entities;
   }
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { ModelSource } from "../model/load.ts";
 import { runnerOptions } from "../node/jobs/options.ts";
+import { type ListOptions, listOptions } from "../rules/options.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 
 export const listenOptions = z.strictObject({
@@ -27,6 +28,7 @@ export const serveOptions = z.strictObject({
     .record(z.string(), z.string())
     .optional()
     .describe("models by name, as NAME=FILE; without --model the first is the default"),
+  ...listOptions.shape,
   ...listenOptions.shape,
   threads: runnerOptions.shape.threads.describe("tagging threads (default: one fewer than the cores)"),
   maxBody: z.int().min(1).default(1_048_576).describe("the most bytes in a request"),
@@ -35,9 +37,10 @@ export const serveOptions = z.strictObject({
 });
 
 /** The library also takes models as bytes, addresses or taggers. */
-export type ServeOptions = Omit<z.input<typeof serveOptions>, "model" | "models"> & {
-  model?: ModelSource | Tagger;
-  models?: Record<string, ModelSource | Tagger>;
-};
+export type ServeOptions = Omit<z.input<typeof serveOptions>, "model" | "models" | keyof ListOptions> &
+  ListOptions & {
+    model?: ModelSource | Tagger;
+    models?: Record<string, ModelSource | Tagger>;
+  };
 
 export type Limits = Pick<z.output<typeof serveOptions>, "maxBody" | "maxBatch" | "maxQueue">;

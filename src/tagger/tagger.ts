@@ -4,7 +4,8 @@ import { encodeModel } from "../model/file.ts";
 import { openModel } from "../model/kinds.ts";
 import type { Host, Model, ModelData, TokenizedDocument } from "../model/model.ts";
 import { parseWith } from "../options.ts";
-import { labelsGiven, Rules } from "../rules/rules.ts";
+import type { Lists } from "../rules/options.ts";
+import { addLists, labelsGiven, Rules } from "../rules/rules.ts";
 import { offsetTable } from "../text/offsets.ts";
 import { tokenize } from "../text/tokenize.ts";
 import { batches } from "../util/batches.ts";
@@ -89,6 +90,11 @@ export class Tagger {
     if (document.tags) document.tags = undefined;
     if (document.plain || this.data.plain) document.plain = this.data.plain;
     return document;
+  }
+
+  /** A tagger with the same model that also finds, or never gives, some names. Its file carries them. */
+  withLists(lists: Lists): Tagger {
+    return new Tagger(addLists(this.data, lists), this.model);
   }
 
   /** The contents of a `.mixtag` file. */

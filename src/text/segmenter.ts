@@ -16,6 +16,7 @@ const UNKNOWN_LETTER_COST = 20;
 const CUT_COST = 20;
 const SHORT_WORD_COST = 20;
 const LEAST_COUNT = 2;
+const COMMON_COST = 122;
 const LONGEST_WORD = 20;
 const LETTERS = /^[\p{L}\p{M}]+$/u;
 
@@ -62,6 +63,11 @@ function costOf({ hashes, costs }: SegmenterData, word: string): number {
   const at = firstWhere(hashes.length, (index) => hashes[index] >= hash);
   if (hashes[at] !== hash) return UNKNOWN_WORD_COST + UNKNOWN_LETTER_COST * word.length;
   return costs[at] + (word.length <= 2 ? SHORT_WORD_COST : 0);
+}
+
+/** Whether a lower-case word is more frequent than about one in 200,000. */
+export function isCommon(data: SegmenterData, word: string): boolean {
+  return costOf(data, word) <= COMMON_COST;
 }
 
 /** The index after each word of `letters`. */

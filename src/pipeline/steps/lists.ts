@@ -18,6 +18,8 @@ export const listsSpec = z.strictObject({
   phrases: namedLists,
   /** Adds the training corpus's entities, in a list for each label. */
   training: z.boolean().optional(),
+  /** Forgives one typo, or stretched letters, in one word of a phrase. */
+  fuzzy: z.boolean().optional(),
 });
 
 interface ListsData {
@@ -29,8 +31,8 @@ interface ListsData {
 export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
   learns: ({ training = false }) => training,
 
-  async train({ files = {}, folders = [], phrases = {}, training }, { sentences, job }) {
-    const builder = new PhraseBuilder();
+  async train({ files = {}, folders = [], phrases = {}, training, fuzzy }, { sentences, job }) {
+    const builder = new PhraseBuilder(fuzzy);
     const names: string[] = [];
     const add = (name: string, entries: readonly string[]): void => {
       const list = names.includes(name) ? names.indexOf(name) : names.push(name) - 1;

@@ -1,0 +1,104 @@
+// A user's names, compiled so that a model file can carry them, and found in posts and inside hashtags.
+import { type Entity, entityAt, type Span } from "../corpus/document.ts";
+import { listsOfWord, PhraseBuilder, type PhraseData } from "../features/phrase-index.ts";
+import { PhraseMatcher } from "../features/phrase-matcher.ts";
+import type { TokenizedDocument } from "../model/model.ts";
+import { type HashtagSplitter, isHashtag } from "../text/hashtags.ts";
+import { isCommon, type SegmenterData } from "../text/segmenter.ts";
+import { fold } from "../text/words.ts";
+
+/** In a list of names to ignore, the label of those that are ignored under every label. */
+export const ANY_LABEL = "*";
+
+/** In both indexes, a list's number is the index of its label. */
+export interface NameListData {
+  labels: string[];
+  phrases: PhraseData;
+  /** Each name as a hashtag would write it: `cocacola`. */
+  solid: PhraseData;
+}
+
+export interface Mention extends Span {
+  /** In the order in which the list gave them. */
+  labels: string[];
+}
+
+/** The most words of a hashtag that one name can take up. */
+const LONGEST_IN_HASHTAG = 8;
+
+function solidForm(name: string): string {
+  if (/^[ -%'-~]*$/.test(name)) return name.replace(/[^A-Za-z0-9+]/g, "");
+  return fold(name)
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}+]/gu, "");
+}
+
+export function compileNames(namesByLabel: Record<string, string[]>, fuzzy = false): NameListData {
+  const phrases = new PhraseBuilder(fuzzy);
+  const solid = new PhraseBuilder();
+  for (const [list, names] of Object.values(namesByLabel).entries()) {
+    for (const name of names) {
+      phrases.add(name, list);
+      const joined = solidForm(name);
+      if (joined) solid.add(joined, list, [{ start: 0, end: joined.length }]);
+    }
+  }
+  return { labels: Object.keys(namesByLabel), phrases: phrases.build(), solid: solid.build() };
+}
+
+export class NameList {
+  private readonly matcher: PhraseMatcher;
+
+  constructor(
+    private readonly data: NameListData,
+    private readonly splitter: HashtagSplitter,
+    segmenter?: SegmenterData,
+  ) {
+    this.matcher = new PhraseMatcher(data.phrases, segmenter && ((word) => isCommon(segmenter, word)));
+  }
+
+  /** Every mention of a listed name, by position and then longest first. */
+  mentions({ text, tokens }: TokenizedDocument): Mention[] {
+    const mentions: Mention[] = [];
+    const add = (start: number, end: number, lists: number[]): void => {
+      if (lists.length > 0) mentions.push({ start, end, labels: lists.map((list) => this.data.labels[list]) });
+    };
+    for (const { first, last, lists } of this.matcher.matches(text, tokens)) {
+      add(tokens[first].start + (isHashtag(text, tokens[first]) ? 1 : 0), tokens[last].end, lists);
+    }
+    for (const token of tokens) {
+      if (!isHashtag(text, token)) continue;
+      const words = this.splitter.wordsAfterSign(text, token);
+      for (const [first, { start }] of words.entries()) {
+        for (const { end } of words.slice(first, first + LONGEST_IN_HASHTAG)) {
+          add(start, end, listsOfWord(this.data.solid, solidForm(text.slice(start, end))));
+        }
+      }
+    }
+    return mentions.sort((a, b) => a.start - b.start || b.end - a.end);
+  }
+
+  /** The leftmost-longest mentions that do not overlap. */
+  find(document: TokenizedDocument): Entity[] {
+    const entities: Entity[] = [];
+    for (const mention of this.mentions(document)) {
+      if (mention.start < (entities.at(-1)?.end ?? 0)) continue;
+      entities.push({ ...entityAt(document.text, mention, mention.labels[0]), score: 1 });
+    }
+    return entities;
+  }
+
+  /** `entities` without those that are, as a whole, a listed name with the same label or with ANY_LABEL. */
+  remove(document: TokenizedDocument, entities: Entity[]): Entity[] {
+    if (entities.length === 0) return entities;
+    const listed = new Set(
+      this.mentions(document).flatMap(({ start, end, labels }) => labels.map((label) => `${start} ${end} ${label}`)),
+    );
+    return entities.filter(({ start, end, label }) => {
+      // A user's model may take a hashtag's sign into the entity, and --handles leaves a handle's out.
+      const starts = [start, start + (isHashtag(document.text, { start, end }) ? 1 : 0)];
+      if (document.text[start - 1] === "@") starts.push(start - 1);
+      return !starts.some((from) => listed.has(`${from} ${end} ${ANY_LABEL}`) || listed.has(`${from} ${end} ${label}`));
+    });
+  }
+}
