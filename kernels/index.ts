@@ -10,6 +10,14 @@ export { lstmBackward, lstmForward } from "./lstm";
 export * from "./margin";
 export * from "./matrix";
 export * from "./panels";
+export {
+  addCodedTerms,
+  addRectifiedIntegers,
+  integerLstm,
+  integerProduct,
+  projectWord,
+  quantiseLayer,
+} from "./quantised";
 export { optimisePairs } from "./svm";
 export { bestCut, classTotals, partitionSamples } from "./trees";
 export * from "./vector";

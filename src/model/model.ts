@@ -30,6 +30,8 @@ export interface Model {
   find?(document: TokenizedDocument): Entity[];
   /** For a model that works on batches. */
   findAll?(documents: readonly TokenizedDocument[]): Promise<Entity[][]>;
+  /** The probability of each tag at each token: tokens × tags, in the order of sequence/tag-set.ts. */
+  marginals?(document: TokenizedDocument): Float32Array;
   /** What its helpers say of each token, by helper. */
   columns?(document: TokenizedDocument): Record<string, string[]>;
 }

@@ -5,7 +5,7 @@ import { Heap } from "../wasm/heap.ts";
 import { fitCalibration, type Outcome } from "./calibration.ts";
 import { Decoder, type Decoding } from "./decoder.ts";
 
-const BIASES = Array.from({ length: 19 }, (_, step) => -1 + step / 4);
+const BIASES = Array.from({ length: 23 }, (_, step) => -2 + step / 4);
 
 /** Whether each prediction was right. Types that a post was not labelled for cannot be judged, and are left out. */
 export function outcomesOf({ entities = [], labelled }: TokenizedDocument, found: readonly Entity[]): Outcome[] {

@@ -1,0 +1,46 @@
+import type { Entity } from "../corpus/document.ts";
+import type { Model, TokenizedDocument } from "../model/model.ts";
+import { fillIn } from "../rules/merge.ts";
+import type { CompactData } from "./data.ts";
+import { Reader } from "./reader.ts";
+
+/** An added type takes a span from an older one only if it is more likely right than wrong. */
+const CONFIDENT = 0.5;
+
+/** The older tags share what probability an extension leaves to O. */
+function joinMarginals(older: Float32Array, added: Float32Array, tokens: number): Float32Array {
+  const [olderTags, addedTags] = [older.length / tokens, added.length / tokens];
+  const size = olderTags + addedTags - 1;
+  return Float32Array.from({ length: tokens * size }, (_, at) => {
+    const [token, tag] = [Math.floor(at / size), at % size];
+    const row = token * addedTags;
+    return tag < olderTags ? older[token * olderTags + tag] * added[row] : added[row + tag - olderTags + 1];
+  });
+}
+
+export class CompactModel implements Model {
+  private readonly first: Reader;
+  private readonly extensions: Reader[];
+
+  constructor({ words, readers }: Pick<CompactData, "words" | "readers">) {
+    [this.first, ...this.extensions] = readers.map((reader) => new Reader(words, reader));
+  }
+
+  find(document: TokenizedDocument): Entity[] {
+    let entities = this.first.find(document);
+    for (const extension of this.extensions) {
+      const added = extension.find(document);
+      const confident = added.filter(({ score = 1 }) => score >= CONFIDENT);
+      entities = fillIn(fillIn(confident, entities), added);
+    }
+    return entities;
+  }
+
+  /** The probability of each tag at each token. */
+  marginals(document: TokenizedDocument): Float32Array {
+    return this.extensions.reduce(
+      (older, extension) => joinMarginals(older, extension.marginals(document), document.tokens.length),
+      this.first.marginals(document),
+    );
+  }
+}

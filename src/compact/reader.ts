@@ -1,0 +1,55 @@
+import type { Entity } from "../corpus/document.ts";
+import type { TokenizedDocument } from "../model/model.ts";
+import { Decoder } from "../neural/decoder.ts";
+import { WordCache } from "../text/word-cache.ts";
+import { Heap } from "../wasm/heap.ts";
+import type { ReaderData, WordRows } from "./data.ts";
+import { IntegerNetwork } from "./integer-network.ts";
+import { spellingOf, Terms } from "./spelling.ts";
+import { WordTable } from "./word-table.ts";
+
+/** A cached word takes 1 KB at the default size. */
+const CACHED_WORDS = 2 ** 15;
+
+interface ReaderKernels {
+  addCodedTerms(row: number, codes: number, scales: number, width: number, terms: number, count: number): void;
+}
+
+/** One network of a compact model, ready to run. */
+export class Reader {
+  private readonly network: IntegerNetwork;
+  private readonly decoder: Decoder;
+  private readonly cache: WordCache;
+
+  constructor(words: WordRows, data: ReaderData) {
+    const heap = new Heap();
+    const { addCodedTerms } = heap.kernels<ReaderKernels>();
+    const table = new WordTable(words, ...data.learnt);
+    const [codes, scales] = [heap.copy(data.spellings.codes), heap.copy(data.spellings.scales)];
+    const terms = new Terms(heap);
+    this.network = new IntegerNetwork(heap, data.network);
+    this.decoder = new Decoder(heap, data);
+    this.cache = new WordCache(CACHED_WORDS, (word, slot) => {
+      const { row } = this.network;
+      const spelling = spellingOf(word, table.has);
+      table.addMean(spelling.hashes, row.view.fill(0));
+      terms.spell(spelling, spelling.found);
+      addCodedTerms(row.address, codes.address, scales.address, row.length, terms.address, terms.count);
+      this.network.project(slot);
+    });
+  }
+
+  find(document: TokenizedDocument): Entity[] {
+    return this.decoder.entities(this.score(document), document);
+  }
+
+  marginals(document: TokenizedDocument): Float32Array {
+    return this.decoder.marginals(this.score(document), document.tokens.length);
+  }
+
+  private score({ text, tokens }: TokenizedDocument): number {
+    // A post longer than the cache empties it, so nothing that growing loses is needed.
+    this.network.reserve(Math.max(CACHED_WORDS, tokens.length));
+    return this.network.score(this.cache.slotsOf(text, tokens), tokens.length);
+  }
+}

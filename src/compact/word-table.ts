@@ -1,0 +1,42 @@
+import { fold } from "../text/words.ts";
+import { firstWhere } from "../util/search.ts";
+import { addRow } from "./coded-rows.ts";
+import type { WordRows } from "./data.ts";
+import { bodyOf, LONGEST_WORD, lookUp } from "./keys.ts";
+
+function indexOf({ hashes }: WordRows, hash: number): number {
+  const index = firstWhere(hashes.length, (at) => hashes[at] >= hash);
+  return hashes[index] === hash ? index : -1;
+}
+
+/** Word rows, read in place from a model's bytes. A word's row is the sum of its rows in all the layers. */
+export class WordTable {
+  readonly dimensions: number;
+  private readonly layers: WordRows[];
+
+  constructor(...layers: WordRows[]) {
+    this.layers = layers;
+    this.dimensions = layers[0].width;
+  }
+
+  readonly has = (hash: number): boolean => this.layers.some((layer) => indexOf(layer, hash) >= 0);
+
+  /** Adds the mean of some keys' rows to `out`, from `start`. */
+  addMean(hashes: readonly number[], out: Float32Array, start = 0): void {
+    for (const layer of this.layers) {
+      for (const hash of hashes) {
+        const index = indexOf(layer, hash);
+        if (index >= 0) addRow(layer, index, 1 / hashes.length, out, start);
+      }
+    }
+  }
+
+  /** The row of a word, of a respelling of it, or the mean of its pieces' rows. */
+  vectorOf(word: string): Float32Array | undefined {
+    const { hashes } = lookUp(bodyOf(fold(word.slice(0, LONGEST_WORD))), this.has);
+    if (hashes.length === 0) return undefined;
+    const vector = new Float32Array(this.dimensions);
+    this.addMean(hashes, vector);
+    return vector;
+  }
+}
