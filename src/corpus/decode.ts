@@ -49,7 +49,7 @@ function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
 
 /** The text of a stream whose first chunk holds any byte-order mark whole. The mark overrides `encoding`. */
 export async function* decodeText(
-  chunks: AsyncIterable<Uint8Array>,
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   encoding: string | undefined,
   onLegacy: () => void,
 ): AsyncGenerator<string> {

@@ -1,8 +1,8 @@
-import { MixtagError, type Source } from "../errors.ts";
+import { MixtagError } from "../errors.ts";
 import { parseTemplates, sourcesOf } from "../features/template.ts";
 import { learnerOptions } from "../linear/learner.ts";
-import type { TrainSettings } from "../train/options.ts";
-import { type LinearRecipe, type StepSpec, stepsBehind } from "./recipe.ts";
+import type { TrainingJob } from "../train/job.ts";
+import { kindOfStep, type LinearRecipe, type StepSpec, stepsBehind } from "./recipe.ts";
 import type { TaggerSpec } from "./steps/tagger.ts";
 
 /** The taggers that options apply to: all but helpers. */
@@ -22,8 +22,21 @@ function checkChoices(chosen: readonly string[], known: readonly string[], what:
     throw new MixtagError("usage", `The recipe has no ${what} "${unknown}".`, `Choose from ${known.join(", ")}.`);
 }
 
+/** Someone who gave a folder of resources is told what it lacks. */
+function isAvailable(spec: StepSpec, { resources, options, control }: TrainingJob): boolean {
+  try {
+    for (const path of kindOfStep(spec).needs?.(spec) ?? []) resources.locate(path);
+    return true;
+  } catch (error) {
+    if (options.resources !== undefined)
+      control.onWarning?.(`Going on without "${spec.name}". ${(error as Error).message}`);
+    return false;
+  }
+}
+
 /** The recipe as the user's options change it, without the steps that nothing reads any more. */
-export function customise(recipe: LinearRecipe, options: TrainSettings, source: Source): LinearRecipe {
+export function customise(recipe: LinearRecipe, job: TrainingJob): LinearRecipe {
+  const { options, source } = job;
   const names = recipe.steps.map(({ name }) => name);
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated) throw new MixtagError("input", `Two steps are named "${repeated}".`, "Rename one.", source);
@@ -32,9 +45,7 @@ export function customise(recipe: LinearRecipe, options: TrainSettings, source: 
   checkChoices(groups ?? [], featureGroups(recipe), "feature group");
 
   const main = mainTaggers(recipe);
-  const absent = recipe.steps
-    .filter(({ optional }) => optional && options.resources === undefined)
-    .map(({ name }) => name);
+  const absent = recipe.steps.filter((spec) => spec.optional && !isAvailable(spec, job)).map(({ name }) => name);
   const isPresent = (template: string): boolean =>
     !parseTemplates([template])
       .flatMap(sourcesOf)
@@ -53,5 +64,11 @@ export function customise(recipe: LinearRecipe, options: TrainSettings, source: 
     return { ...spec, features, ...(isMain ? { ...relearnt, ...Object.fromEntries(overrides) } : {}) };
   });
   const last = steps[steps.length - 1];
-  return { ...recipe, steps: [...stepsBehind(steps, [last]), last] };
+  const needed = [...stepsBehind(steps, [last]), last];
+  // A missing file is reported before any time is spent.
+  for (const spec of needed) {
+    const isOverruled = spec === last && spec.type === "tagger" && job.documents.length > 0;
+    if (!isOverruled) for (const path of kindOfStep(spec).needs?.(spec) ?? []) job.resources.locate(path);
+  }
+  return { ...recipe, steps: needed };
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { StepKind } from "./step.ts";
 import { clusters, clustersSpec } from "./steps/clusters.ts";
 import { choose, chooseSpec, merge, mergeSpec } from "./steps/combine.ts";
+import { habits, habitsSpec } from "./steps/habits.ts";
 import { lists, listsSpec } from "./steps/lists.ts";
 import { pattern, patternSpec, stem, stemSpec, values, valuesSpec } from "./steps/rules.ts";
 import { statistics, statisticsSpec } from "./steps/statistics.ts";
@@ -11,6 +12,7 @@ const stepSpec = z.discriminatedUnion("type", [
   taggerSpec,
   listsSpec,
   clustersSpec,
+  habitsSpec,
   statisticsSpec,
   patternSpec,
   stemSpec,
@@ -18,7 +20,7 @@ const stepSpec = z.discriminatedUnion("type", [
   chooseSpec,
   mergeSpec,
 ]);
-const KINDS = { tagger, lists, clusters, statistics, pattern, stem, values, choose, merge };
+const KINDS = { tagger, lists, clusters, habits, statistics, pattern, stem, values, choose, merge };
 
 /** A linear recipe is a list of steps, each of which may read those before it. The last one gives the answer. */
 export const linearRecipe = z.strictObject({

@@ -7,7 +7,7 @@ import type { TrainingJob } from "../train/job.ts";
 /** What every step of a recipe has. */
 export const stepFields = {
   name: z.string().regex(/^[A-Za-z][\w-]*$/, "expected letters, digits, - and _"),
-  /** Left out, with the features that read it, when the user gives no folder of resources. */
+  /** Left out, with the features that read it, when a file that it needs is missing. */
   optional: z.boolean().optional(),
 };
 
@@ -36,6 +36,8 @@ export interface StepTraining {
 export interface StepKind<Spec, Data> {
   /** The names that it reads; those that are not steps are ignored. */
   reads?(spec: Spec): string[];
+  /** The files and folders that it needs. */
+  needs?(spec: Spec): string[];
   /** Whether it learns from the sentences. Later steps then learn from what it says out of fold. */
   learns?(spec: Spec): boolean;
   /** What the model file must hold for it, besides the spec. */

@@ -139,7 +139,7 @@ class PipelineTrainer {
 }
 
 export async function trainPipeline(job: TrainingJob): Promise<PipelineData> {
-  const recipe = customise(parseWith(linearRecipe, job.recipe, job.source), job.options, job.source);
+  const recipe = customise(parseWith(linearRecipe, job.recipe, job.source), job);
   const trainer = new PipelineTrainer(recipe, job);
   await trainer.train();
   const { name } = recipe.steps[recipe.steps.length - 1];

@@ -8,6 +8,8 @@ export const clustersSpec = z.strictObject({ ...stepFields, type: z.literal("clu
 
 /** Brown clusters, from lines of a bit path, a word and a count. A word's value is its path. */
 export const clusters: StepKind<z.output<typeof clustersSpec>, { paths: string[]; index: PhraseData }> = {
+  needs: ({ file }) => [file],
+
   async train({ file }, { job }) {
     const builder = new PhraseBuilder();
     const paths = new Map<string, number>();

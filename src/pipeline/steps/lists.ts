@@ -2,6 +2,7 @@ import * as z from "zod";
 import { entityAt } from "../../corpus/document.ts";
 import { PhraseBuilder, type PhraseData } from "../../features/phrase-index.ts";
 import { longestMatches, PhraseMatcher } from "../../features/phrase-matcher.ts";
+import type { Resources } from "../../train/job.ts";
 import { pause } from "../../util/pause.ts";
 import { type StepKind, stepFields } from "../step.ts";
 
@@ -16,11 +17,24 @@ export const listsSpec = z.strictObject({
   folders: z.array(z.string()).optional(),
   /** List names, each with its phrases. */
   phrases: namedLists,
+  /** A W-NUT `dictionaries.conf`, which gives the lists beside it Freebase types, and the list that each type joins. */
+  conf: z.strictObject({ file: z.string(), types: z.record(z.string(), z.string()) }).optional(),
   /** Adds the training corpus's entities, in a list for each label. */
   training: z.boolean().optional(),
   /** Forgives one typo, or stretched letters, in one word of a phrase. */
   fuzzy: z.boolean().optional(),
 });
+
+/** The lists that a conf file gives one of `types`, as a name and a path. The published one names some that do not exist. */
+async function listsOfConf(file: string, types: Record<string, string>, resources: Resources): Promise<string[][]> {
+  const folder = file.replace(/\/[^/]*$/, "");
+  const present = await resources.list(folder);
+  return (await resources.text(file)).split("\n").flatMap((line) => {
+    const [list, ...given] = line.trim().split(/[\s,]+/);
+    const type = given.find((name) => Object.hasOwn(types, name));
+    return type && present.includes(`${folder}/${list}`) ? [[types[type], `${folder}/${list}`]] : [];
+  });
+}
 
 interface ListsData {
   names: string[];
@@ -29,9 +43,14 @@ interface ListsData {
 
 /** Word lists. As features, each list marks its own longest matches; as rules, a match's first list is its label. */
 export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
+  needs: ({ files = {}, folders = [], conf }) => [
+    ...Object.values(files).flat(),
+    ...folders,
+    ...(conf ? [conf.file] : []),
+  ],
   learns: ({ training = false }) => training,
 
-  async train({ files = {}, folders = [], phrases = {}, training, fuzzy }, { sentences, job }) {
+  async train({ files = {}, folders = [], conf, phrases = {}, training, fuzzy }, { sentences, job }) {
     const builder = new PhraseBuilder(fuzzy);
     const names: string[] = [];
     const add = (name: string, entries: readonly string[]): void => {
@@ -44,6 +63,7 @@ export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
     const named = Object.entries(files).flatMap(([name, paths]) => paths.map((path) => [name, path]));
     for (const folder of folders)
       for (const path of await job.resources.list(folder)) named.push([path.replace(/^.*[/\\]|\.txt$/g, ""), path]);
+    if (conf) named.push(...(await listsOfConf(conf.file, conf.types, job.resources)));
     for (const [done, [name, path]] of named.entries()) {
       await pause(job.control.signal);
       job.control.onProgress?.({ task: "reading word lists", done, total: named.length });

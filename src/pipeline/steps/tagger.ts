@@ -33,6 +33,8 @@ export const taggerSpec = z.strictObject({
     .optional(),
   /** Renames labels; "*" stands for every other. */
   map: z.record(z.string(), z.string()).optional(),
+  /** In a plain sequence, a token with one of these labels takes the next token's, if that is not one of them. */
+  followNext: z.array(z.string()).optional(),
   /** Keeps only these labels, after `map`. */
   only: z.array(z.string()).optional(),
   /** Trains only on posts that hold an entity. */
@@ -66,12 +68,16 @@ function templatesOf(
 }
 
 /** The sentences with the labels that this step is to learn. */
-export function relabel(sentences: readonly Sentence[], { map, only }: TaggerSpec): readonly Sentence[] {
-  if (!(map || only)) return sentences;
+function relabel(sentences: readonly Sentence[], { map, only, followNext }: TaggerSpec): readonly Sentence[] {
+  if (!(map || only || followNext)) return sentences;
   const rename = (label: string): string => (map && Object.hasOwn(map, label) ? map[label] : (map?.["*"] ?? label));
   return sentences.map(({ document, layers }) => {
     const entities = (document.entities ?? [])
-      .map((entity) => ({ ...entity, label: rename(entity.label) }))
+      .map((entity, index, all) => {
+        const next = all[index + 1];
+        const follows = followNext?.includes(entity.label) && next && !followNext.includes(next.label);
+        return { ...entity, label: rename(follows ? next.label : entity.label) };
+      })
       .filter(({ label }) => only?.includes(label) ?? true);
     return {
       document: { ...document, entities, labelled: document.labelled?.map(rename), plain: document.plain && !only },
@@ -85,6 +91,7 @@ export type TaggerStep = Step & { scorer: LinearScorer };
 /** A linear model on the lattice. */
 export const tagger: StepKind<TaggerSpec, LinearData> = {
   reads: ({ features }) => parseTemplates(Object.values(features).flat()).flatMap(sourcesOf),
+  needs: ({ corpus }) => [...(corpus?.files ?? []), ...(corpus?.exclude ?? [])],
   learns: () => true,
 
   async train(spec, { steps, job, answers, ...given }) {
