@@ -53,7 +53,7 @@ export class Classifier<Class extends Label = Label> {
     return this.data.classes;
   }
 
-  /** Rows × classes; each row sums to 1. They are probabilities, except for an SVM's, which are shares of votes. */
+  /** Rows × classes; each row sums to 1. An SVM's are rough estimates from its margins. */
   scores(rows: Rows): Float64Array {
     const {
       name,
@@ -61,11 +61,7 @@ export class Classifier<Class extends Label = Label> {
       state,
       classes: { length: classes },
     } = this.data;
-    const matrix = toMatrix(rows);
-    if (matrix.rows > 0 && matrix.columns !== columns) {
-      const cause = `The rows have ${matrix.columns} columns, and the classifier was fitted on ${columns}.`;
-      throw new MixtagError("input", cause, "Give it the same features.");
-    }
+    const matrix = toMatrix(rows, columns);
     const scores = new Float64Array(matrix.rows * classes);
     if (classes === 1 || matrix.rows === 0) return scores.fill(1);
     this.scorer ??= ALGORITHMS[name].open(state, classes, columns);

@@ -1,9 +1,14 @@
-import { Heap, padded } from "../wasm/heap.ts";
+import { Lbfgs } from "../sequence/lbfgs.ts";
+import { type Block, padded } from "../wasm/heap.ts";
+import { soloTeam } from "../wasm/team.ts";
 import { type Algorithm, exponentiateRows, linearScores } from "./algorithm.ts";
 import { zeros } from "./matrix.ts";
-import { minimise } from "./minimise.ts";
 import { type PanelKernels, packPanels, panelled } from "./panels.ts";
 import { moments } from "./scaling.ts";
+
+const MOST_ITERATIONS = 1000;
+/** Stops when no partial derivative of the mean loss is larger, as scikit-learn does. */
+const TOLERANCE = 1e-4;
 
 /** Multinomial logistic regression with an L2 penalty on all but the biases. The state is classes × (columns + 1). */
 export const logistic: Algorithm<Float64Array> = {
@@ -35,31 +40,43 @@ export const logistic: Algorithm<Float64Array> = {
         observed[labels[row] * width + column] += shares[row] * value;
       }
     }
-    const heap = new Heap();
+    const team = soloTeam();
+    const { heap } = team;
     const { crossProducts, weightedSoftmax } = heap.kernels<PanelKernels>();
     const bySample = packPanels(heap, inputs);
     const byColumn = packPanels(heap, transposed);
     const sampleShares = heap.copy(shares);
     const outputs = padded(classes);
-    const current = heap.floats(outputs * width);
     const scores = heap.floats(outputs * points);
     const expected = heap.floats(outputs * panelled(width));
 
-    const weights = minimise(classes * width, (trial, gradient) => {
-      current.view.set(trial);
-      crossProducts(scores.address, current.address, outputs, bySample.address, points, width);
+    let steepest = 0;
+    const evaluate = (trial: Block<Float32Array>, gradient: Block<Float32Array>): number => {
+      crossProducts(scores.address, trial.address, outputs, bySample.address, points, width);
       let loss = weightedSoftmax(scores.address, classes, points, sampleShares.address);
       crossProducts(expected.address, scores.address, outputs, byColumn.address, panelled(width), points);
+      steepest = 0;
       for (let label = 0, at = 0; label < classes; label++) {
         for (let column = 0; column < width; column++, at++) {
-          const weight = current.view[at];
+          const weight = trial.view[at];
           const pull = column < columns ? penalty * factors[column] ** 2 * weight : 0;
-          gradient[at] = expected.view[label * panelled(width) + column] - observed[at] + pull;
+          gradient.view[at] = expected.view[label * panelled(width) + column] - observed[at] + pull;
+          steepest = Math.max(steepest, Math.abs(gradient.view[at]));
           loss += weight * (pull / 2 - observed[at]);
         }
       }
       return loss;
-    });
+    };
+    const size = outputs * width;
+    // A rare class's weights curve less, so they take longer steps.
+    const scales = heap.floats(size);
+    for (let label = 0; label < classes; label++)
+      scales.view.fill(1 / observed[label * width + columns], label * width, (label + 1) * width);
+    const optimiser = new Lbfgs(team, { size, evaluate, scales, l1: 0, l2: 0 });
+    for (let iteration = 0; iteration < MOST_ITERATIONS && steepest > TOLERANCE; iteration++)
+      if (!optimiser.iterate()) break;
+
+    const weights = new Float64Array(optimiser.weights.view.subarray(0, classes * width));
     for (let start = 0; start < weights.length; start += width) {
       for (let column = 0; column < columns; column++) {
         weights[start + column] *= factors[column];

@@ -34,8 +34,8 @@ function stack(rows: readonly ArrayLike<number>[]): Matrix {
   return matrix;
 }
 
-/** Checks the shape and every value. */
-export function toMatrix(input: Rows): Matrix {
+/** Checks every value and the shape, which must have `fitted` columns if that is given. */
+export function toMatrix(input: Rows, fitted?: number): Matrix {
   const matrix = "columns" in input ? input : stack(input);
   const { rows, columns, values } = matrix;
   if (values.length !== rows * columns) {
@@ -43,6 +43,13 @@ export function toMatrix(input: Rows): Matrix {
       "input",
       `A ${rows} × ${columns} matrix cannot hold ${values.length} values.`,
       "Correct its shape.",
+    );
+  }
+  if (rows > 0 && columns !== (fitted ?? columns)) {
+    throw new MixtagError(
+      "input",
+      `The rows have ${columns} columns, and it was fitted on ${fitted}.`,
+      "Give the same features.",
     );
   }
   for (let at = 0; at < values.length; at++) {

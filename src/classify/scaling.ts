@@ -1,4 +1,4 @@
-import { type Matrix, zeros } from "./matrix.ts";
+import { type Matrix, type Rows, toMatrix, zeros } from "./matrix.ts";
 
 /** Maps a column's value x to (x − mean) × factor. */
 export interface Scaling {
@@ -29,12 +29,13 @@ export function moments(
 }
 
 /** The scaling that gives these rows zero mean and unit variance. A constant column is only centred. */
-export function standardScaling(matrix: Matrix): Scaling {
-  const { means, variances } = moments(matrix);
+export function standardScaling(rows: Rows): Scaling {
+  const { means, variances } = moments(toMatrix(rows));
   return { means, factors: variances.map((variance) => (variance > 0 ? 1 / Math.sqrt(variance) : 1)) };
 }
 
-export function applyScaling({ rows, columns, values }: Matrix, { means, factors }: Scaling): Matrix {
+export function applyScaling(input: Rows, { means, factors }: Scaling): Matrix {
+  const { rows, columns, values } = toMatrix(input, means.length);
   const scaled = zeros(rows, columns);
   for (let row = 0, at = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, at++)

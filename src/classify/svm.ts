@@ -1,7 +1,7 @@
 // C-SVMs, one for each pair of classes, which vote as in LIBSVM.
 import { Heap, padded } from "../wasm/heap.ts";
 import { type Algorithm, linearScores, type Samples } from "./algorithm.ts";
-import { type Matrix, rowOf, zeros } from "./matrix.ts";
+import { argmax, type Matrix, rowOf, zeros } from "./matrix.ts";
 import { type PanelKernels, PointTable } from "./panels.ts";
 import { applyScaling, moments, type Scaling } from "./scaling.ts";
 import { type Kernel, SvmSolver } from "./svm-solver.ts";
@@ -43,15 +43,29 @@ function fitDuels({ classes, starts, labels, counts, classWeights }: Samples, ke
   });
 }
 
-/** Rows × classes of votes, from rows × pairs of decision values. */
-function votesOf(decisions: Float64Array, classes: number): Float64Array {
-  const votes = new Float64Array((2 * decisions.length) / (classes - 1));
-  for (let start = 0, at = 0; start < votes.length; start += classes) {
+/**
+ * Rows × classes of scores, from rows × pairs of decision values. The class with most votes comes first. The scores
+ * couple the pairs (Price et al., 1995), taking a margin of m as odds of e^(2m), which is a guess and not a calibration.
+ */
+function coupled(decisions: Float64Array, classes: number): Float64Array {
+  const scores = new Float64Array((2 * decisions.length) / (classes - 1));
+  const votes = new Int32Array(classes);
+  const against = new Float64Array(classes);
+  for (let start = 0, at = 0; start < scores.length; start += classes) {
+    votes.fill(0);
+    against.fill(1);
     for (let first = 0; first < classes; first++) {
-      for (let second = first + 1; second < classes; second++) votes[start + (decisions[at++] > 0 ? first : second)]++;
+      for (let second = first + 1; second < classes; second++, at++) {
+        const odds = Math.exp(2 * Math.max(-30, Math.min(30, decisions[at])));
+        votes[decisions[at] > 0 ? first : second]++;
+        against[first] += 1 / odds;
+        against[second] += odds;
+      }
     }
+    for (let label = 0; label < classes; label++) scores[start + label] = 1 / against[label];
+    scores[start + argmax(votes, 0, classes)] = scores[start + argmax(scores, start, classes)] * (1 + 1e-9);
   }
-  return votes;
+  return scores;
 }
 
 /** The state is pairs × (columns + 1) weights. */
@@ -75,7 +89,7 @@ export const linearSvm: Algorithm<Float64Array> = {
     return weights;
   },
 
-  open: (weights, classes) => (rows) => votesOf(linearScores(rows, weights), classes),
+  open: (weights, classes) => (rows) => coupled(linearScores(rows, weights), classes),
 };
 
 interface SupportVectors {
@@ -171,7 +185,7 @@ export const radialSvm: Algorithm<SupportVectors> = {
           decisions[at++] = side(start, first, second - 1) + side(start, second, first) + biases[pair];
         }
       });
-      return votesOf(decisions, classes);
+      return coupled(decisions, classes);
     };
   },
 };

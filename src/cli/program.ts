@@ -14,6 +14,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
   serve: ["answer tagging requests over HTTP", () => import("./commands/serve.ts")],
   worker: ["take jobs from a queue", () => import("./commands/worker.ts")],
   eval: ["score a model or predictions against a labelled corpus", () => import("./commands/eval.ts")],
+  vectors: ["prune, quantise and search word vectors", () => import("./commands/vectors.ts")],
 };
 
 /** Only the command that was asked for is loaded, which keeps the start quick. */

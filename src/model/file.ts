@@ -28,6 +28,10 @@ interface ArrayPointer {
 
 const aligned = (offset: number): number => Math.ceil(offset / 8) * 8;
 
+export function isModelFile(bytes: Uint8Array): boolean {
+  return MAGIC.every((byte, at) => bytes[at] === byte);
+}
+
 async function digestOf(file: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", file.subarray(BODY_START)));
 }
@@ -65,7 +69,7 @@ export async function decodeModel(bytes: Uint8Array, source?: Source): Promise<M
   };
   const viewable = bytes.byteOffset % 8 === 0 && bytes.buffer[Symbol.toStringTag] === "ArrayBuffer";
   const file = (viewable ? bytes : new Uint8Array(bytes)) as Uint8Array<ArrayBuffer>;
-  if (!MAGIC.every((byte, at) => file[at] === byte)) {
+  if (!isModelFile(file)) {
     refuse("This is not a mixtag model.", "Give a .mixtag file made by `mixtag train`.");
   }
   if (file.length < BODY_START) refuse("The model is truncated inside its header.");

@@ -4,6 +4,7 @@ import type { Host, Model, ModelData } from "./model.ts";
 /** Each kind's code is loaded only when a model needs it. */
 const KINDS: Record<string, (data: never, host: Host) => Promise<Model>> = {
   compact: async (data) => new (await import("../compact/model.ts")).CompactModel(data),
+  typing: async (data) => (await import("../typing/typer.ts")).Typer.open(data),
   linear: async (data) => (await import("../pipeline/pipeline.ts")).Pipeline.open(data),
 };
 

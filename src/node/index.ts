@@ -11,4 +11,4 @@ export type { WorkerOptions } from "./jobs/options.ts";
 export { load, save } from "./models.ts";
 export { type TagStreamOptions, tagBatches, tagStream } from "./tag-stream.ts";
 export { type TrainOptions, train } from "./train.ts";
-export { readVectors } from "./vectors.ts";
+export { nearestWords, pruneVectors, readVectors } from "./vectors.ts";

@@ -21,7 +21,8 @@ export async function readText(path: string): Promise<string> {
 }
 
 /** A recipe's paths lie under `folder`, unless they start with `./` (beside the recipe) or `mixtag:` (in the package). */
-export function openResources(folder: string | undefined, recipeFolder: string, { signal }: Control): Resources {
+export function openResources(folder: string | undefined, recipeFolder: string, control: Control): Resources {
+  const { signal } = control;
   function locate(path: string): string {
     if (path.startsWith(PACKAGED)) return packageFile(`recipes/${path.slice(PACKAGED.length)}`);
     if (isAbsolute(path) || /^\.\.?\//.test(path)) return resolve(recipeFolder, path);
@@ -44,6 +45,7 @@ export function openResources(folder: string | undefined, recipeFolder: string, 
       );
       return names.map(({ name }) => `${path}/${name}`).sort();
     },
+    vectors: async (path, selection) => (await import("./vectors.ts")).readVectors(path, { ...selection, ...control }),
     corpus: (paths, options) => readCorpus(paths.map(locate), { ...options, signal }),
   };
 }

@@ -75,7 +75,12 @@ export async function refuseOverwrite(
   }
 }
 
-async function pour(pieces: AsyncIterable<string>, path: string, zipped: boolean, flush: boolean): Promise<void> {
+async function pour(
+  pieces: AsyncIterable<string | Uint8Array>,
+  path: string,
+  zipped: boolean,
+  flush: boolean,
+): Promise<void> {
   const file = createWriteStream(path, { flush, highWaterMark: CHUNK * 4 });
   await (zipped ? pipeline(pieces, createGzip(), file) : pipeline(pieces, file));
 }
@@ -84,7 +89,7 @@ async function pour(pieces: AsyncIterable<string>, path: string, zipped: boolean
  * Writes text as it comes, no faster than it is taken. A file is replaced only once all of it is written, and gzipped
  * if its name ends in `.gz`.
  */
-export async function writePieces(pieces: AsyncIterable<string>, path: string = STANDARD): Promise<void> {
+export async function writePieces(pieces: AsyncIterable<string | Uint8Array>, path: string = STANDARD): Promise<void> {
   if (path === STANDARD) {
     for await (const piece of pieces) {
       if (!process.stdout.write(piece)) await new Promise((resume) => process.stdout.once("drain", resume));

@@ -7,6 +7,7 @@ import { lists, listsSpec } from "./steps/lists.ts";
 import { pattern, patternSpec, stem, stemSpec, values, valuesSpec } from "./steps/rules.ts";
 import { statistics, statisticsSpec } from "./steps/statistics.ts";
 import { tagger, taggerSpec } from "./steps/tagger.ts";
+import { centroids, centroidsSpec, vectors, vectorsStepSpec } from "./steps/vectors.ts";
 
 const stepSpec = z.discriminatedUnion("type", [
   taggerSpec,
@@ -19,8 +20,10 @@ const stepSpec = z.discriminatedUnion("type", [
   valuesSpec,
   chooseSpec,
   mergeSpec,
+  vectorsStepSpec,
+  centroidsSpec,
 ]);
-const KINDS = { tagger, lists, clusters, habits, statistics, pattern, stem, values, choose, merge };
+const KINDS = { tagger, lists, clusters, habits, statistics, pattern, stem, values, choose, merge, vectors, centroids };
 
 /** A linear recipe is a list of steps, each of which may read those before it. The last one gives the answer. */
 export const linearRecipe = z.strictObject({

@@ -41,7 +41,11 @@ export function learnSegmenter(texts: Iterable<string>, names: Iterable<string> 
   };
   for (const text of texts) count(text);
   for (const name of names) count(name);
+  return segmenterOfCounts(written);
+}
 
+/** From words, each with how often it occurs. */
+export function segmenterOfCounts(written: Iterable<[word: string, times: number]>): SegmenterData {
   const counts = new Map<number, number>();
   let total = 0;
   for (const [token, times] of written) {

@@ -2,6 +2,8 @@ import type { Document } from "../corpus/document.ts";
 import type { Source } from "../errors.ts";
 import type { Host } from "../model/model.ts";
 import type { Control } from "../options.ts";
+import type { VectorSelection } from "../vectors/select.ts";
+import type { WordVectors } from "../vectors/vectors.ts";
 import type { TrainSettings } from "./options.ts";
 
 /** A recipe as written, with its includes spliced in. Its kind's trainer validates the rest. */
@@ -18,6 +20,8 @@ export interface Resources {
   text(path: string): Promise<string>;
   /** The paths of a folder's files, sorted. */
   list(folder: string): Promise<string[]>;
+  /** Takes a path as `locate` or the user gives it. */
+  vectors(path: string, selection: VectorSelection): Promise<WordVectors>;
   corpus(paths: readonly string[], options?: Record<string, unknown>): Promise<Document[]>;
 }
 

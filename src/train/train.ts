@@ -7,6 +7,7 @@ import type { TrainSettings } from "./options.ts";
 
 /** One for each kind of recipe, loaded when needed. */
 const TRAINERS: Record<string, () => Promise<(job: TrainingJob) => Promise<ModelData>>> = {
+  typing: async () => (await import("../typing/train.ts")).trainTyping,
   linear: async () => (await import("../pipeline/train.ts")).trainPipeline,
 };
 
@@ -16,7 +17,7 @@ export function defaultRecipe(documents: readonly Document[], _options: TrainSet
   return documents[0]?.plain ? "sequence" : "linear";
 }
 
-function checkLabels({ entities, source }: Document): void {
+function checkLabels({ entities, source }: Document, mayOverlap: boolean): void {
   if (!entities) {
     throw new MixtagError(
       "input",
@@ -26,7 +27,7 @@ function checkLabels({ entities, source }: Document): void {
     );
   }
   const clash = entities.findIndex(({ start }, index) => index > 0 && start < entities[index - 1].end);
-  if (clash < 0) return;
+  if (clash < 0 || mayOverlap) return;
   const cause = `The entities "${entities[clash - 1].text}" and "${entities[clash].text}" overlap or are out of order.`;
   throw new MixtagError(
     "input",
@@ -46,7 +47,7 @@ export async function trainModel(job: TrainingJob): Promise<Tagger> {
       job.source,
     );
   }
-  for (const document of [...job.documents, ...job.dev]) checkLabels(document);
+  for (const document of [...job.documents, ...job.dev]) checkLabels(document, kind === "typing");
   const trainer = await TRAINERS[kind]();
   return Tagger.open(await trainer(job), job.host);
 }

@@ -1,3 +1,5 @@
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /** A window on a stream of bytes, which holds no more than the record being read and one chunk. */
 export class ByteReader {
   bytes: Uint8Array = new Uint8Array(0);
@@ -6,7 +8,7 @@ export class ByteReader {
   ended = false;
   private readonly chunks: AsyncIterator<Uint8Array> | Iterator<Uint8Array>;
 
-  constructor(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>) {
+  constructor(chunks: Chunks) {
     this.chunks = Symbol.asyncIterator in chunks ? chunks[Symbol.asyncIterator]() : chunks[Symbol.iterator]();
   }
 
@@ -24,16 +26,21 @@ export class ByteReader {
       else total += parts[parts.push(next.value) - 1].length;
     }
     if (parts.length === 1) return;
-    this.bytes = new Uint8Array(total);
+    this.bytes = joinBytes(parts);
     this.at = 0;
-    let offset = 0;
-    for (const part of parts) {
-      this.bytes.set(part, offset);
-      offset += part.length;
-    }
   }
 
   async close(): Promise<void> {
     await this.chunks.return?.();
   }
+}
+
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
+  const joined = new Uint8Array(parts.reduce((total, { length }) => total + length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    joined.set(part, offset);
+    offset += part.length;
+  }
+  return joined;
 }

@@ -1,9 +1,10 @@
 // word2vec and fastText files open with "words dimensions"; GloVe's do not. A record is a word, a space, and either
 // decimal numbers up to the end of the line or, in binary word2vec, little-endian 32-bit floats.
 import { MixtagError } from "../errors.ts";
+import { isModelFile } from "../model/file.ts";
 import type { Control } from "../options.ts";
-import { ByteReader } from "./byte-reader.ts";
-import { WordVectors } from "./vectors.ts";
+import { ByteReader, type Chunks } from "./byte-reader.ts";
+import { decodeVectors, dequantised } from "./quantise.ts";
 
 const MOST_DIMENSIONS = 8192;
 /** No record is longer, so a record is always whole in a window of this size. */
@@ -11,12 +12,6 @@ const LONGEST_RECORD = 2 ** 18;
 const NEWLINE = 10;
 const SPACE = 32;
 const FASTTEXT_MAGIC = 793712314;
-
-/** Which rows to load: the first `limit`, and any of `keep` wherever they stand. With neither, all of them. */
-export interface VectorSelection {
-  limit?: number;
-  keep?: ReadonlySet<string>;
-}
 
 const decoder = new TextDecoder();
 const fieldsOf = (line: string): string[] => line.replace(/^[ \t]+|[ \t\r]+$/g, "").split(/[ \t]+/);
@@ -56,7 +51,7 @@ class VectorParser {
       // Raw floats all but never spell a line of digits; a text line that is merely wrong still gets its own error.
       const line = this.peekLine();
       this.binary =
-        !/^\S+[ \t][\w .,+\t-]{3,}\r?$/.test(line) && fieldsOf(line).filter(isNumber).length < this.dimensions;
+        !/^\S+[ \t][\w .,+\t-]{3,}\r?$/.test(line) && fieldsOf(line).slice(1).filter(isNumber).length < this.dimensions;
     } else {
       this.dimensions =
         first.length -
@@ -140,55 +135,60 @@ class VectorParser {
   }
 }
 
-/** Reads a stream of vectors in any of the formats, holding only the selected rows. A repeated word keeps its first. */
-export async function parseVectors(
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+/** Takes the rows of a file as they go by. */
+export interface VectorVisitor {
+  /** Whether to parse this word's numbers. */
+  wants(word: string): boolean;
+  /** `row` is reused. */
+  take(word: string, row: Float32Array): void;
+  /** Whether the rest of the file can be left unread. */
+  isDone(): boolean;
+}
+
+/** Walks a stream of vectors in any of the formats, in constant memory, and returns their dimensions. */
+export async function scanVectors(
+  chunks: Chunks,
   file: string,
-  { keep, limit = keep ? 0 : Number.POSITIVE_INFINITY, signal, onProgress }: VectorSelection & Control = {},
-): Promise<WordVectors> {
+  visitor: VectorVisitor,
+  control: Control = {},
+): Promise<number> {
   const input = new ByteReader(chunks);
   const parser = new VectorParser(input, file);
   try {
     await input.fill(2 * LONGEST_RECORD);
+    if (isModelFile(input.bytes)) {
+      await input.fill(Number.POSITIVE_INFINITY);
+      return await scanQuantised(input.bytes, file, visitor);
+    }
     parser.start();
     const { dimensions, declared } = parser;
-    const words = new Set<string>();
     const row = new Float32Array(dimensions);
-    let values = new Float32Array(1024 * dimensions);
-    const wanted = (word: string): boolean => (words.size < limit || keep?.has(word) === true) && !words.has(word);
-    let complete = false;
-    while (!complete && (keep || words.size < limit)) {
+    while (!visitor.isDone()) {
       if (input.available < LONGEST_RECORD && !input.ended) {
         await input.fill(4 * LONGEST_RECORD);
-        signal?.throwIfAborted();
-        onProgress?.({ task: "reading vectors", done: parser.count, total: declared });
+        control.signal?.throwIfAborted();
+        control.onProgress?.({ task: "reading vectors", done: parser.count, total: declared });
       }
-      if (!parser.skipBlank()) {
-        complete = input.ended;
-        continue;
+      if (parser.skipBlank()) {
+        const word = parser.read(row, visitor.wants);
+        if (word !== undefined) visitor.take(word, row);
+      } else if (input.ended) {
+        if (declared === undefined || parser.count === declared) break;
+        const cause = `The header promises ${declared} words, and the file has ${parser.count}.`;
+        throw new MixtagError("input", cause, "Copy it again, or correct the header.", { file });
       }
-      const word = parser.read(row, wanted);
-      if (word === undefined) continue;
-      if (values.length === words.size * dimensions) {
-        const larger = new Float32Array(
-          Math.max(words.size + 1, Math.min(2 * words.size, declared || Number.POSITIVE_INFINITY)) * dimensions,
-        );
-        larger.set(values);
-        values = larger;
-      }
-      values.set(row, words.size * dimensions);
-      words.add(word);
-      if (declared !== undefined && parser.count > declared) break;
     }
-    if (declared !== undefined && (complete ? parser.count !== declared : parser.count > declared)) {
-      const found = parser.count < declared ? `only ${parser.count}` : "more";
-      parser.refuse(
-        `The header promises ${declared} words, and the file has ${found}.`,
-        "Copy it again, or correct the header.",
-      );
-    }
-    return new WordVectors([...words], dimensions, values.subarray(0, words.size * dimensions));
+    return dimensions;
   } finally {
     await input.close();
   }
+}
+
+async function scanQuantised(bytes: Uint8Array, file: string, visitor: VectorVisitor): Promise<number> {
+  const table = await decodeVectors(bytes, file);
+  for (const [index, word] of table.words.entries()) {
+    if (visitor.isDone()) break;
+    if (visitor.wants(word)) visitor.take(word, dequantised(table, index));
+  }
+  return table.dimensions;
 }

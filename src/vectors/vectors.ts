@@ -1,8 +1,14 @@
 import { fold } from "../text/words.ts";
 
+/** Anything that gives words vectors. */
+export interface Embedding {
+  readonly dimensions: number;
+  get(word: string): Float32Array | undefined;
+}
+
 /** A table of word vectors, in the order of its file: commonest word first, by convention. */
-export class WordVectors {
-  private readonly rows = new Map<string, number>();
+export class WordVectors implements Embedding {
+  private readonly rows: Map<string, number>;
 
   /** `values` is words × dimensions, row by row. */
   constructor(
@@ -10,7 +16,7 @@ export class WordVectors {
     readonly dimensions: number,
     readonly values: Float32Array,
   ) {
-    for (let row = words.length - 1; row >= 0; row--) this.rows.set(words[row], row);
+    this.rows = rowsOf(words);
   }
 
   /** The row of the word as written, or else folded, or else in lower case; -1 if there is none. */
@@ -41,4 +47,10 @@ export function lookUp(rows: ReadonlyMap<string, number>, word: string): number 
     if (row !== undefined) return row;
   }
   return -1;
+}
+
+export function rowsOf(words: readonly string[]): Map<string, number> {
+  const rows = new Map<string, number>();
+  for (let row = words.length - 1; row >= 0; row--) rows.set(words[row], row);
+  return rows;
 }

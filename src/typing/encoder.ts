@@ -1,0 +1,76 @@
+import { type Matrix, zeros } from "../classify/matrix.ts";
+import { applyScaling, type Scaling } from "../classify/scaling.ts";
+import type { Span } from "../corpus/document.ts";
+import type { TokenizedDocument } from "../model/model.ts";
+import type { PipelineData } from "../pipeline/pipeline.ts";
+import { HashtagSplitter } from "../text/hashtags.ts";
+import type { SegmenterData } from "../text/segmenter.ts";
+import { openVectors, type StoredVectors } from "../vectors/stored.ts";
+import { FEATURE_TABLE, type FeatureName, type Knowledge, type NameLists } from "./features.ts";
+import { type Mention, MentionReader } from "./mentions.ts";
+
+/** What a model takes from outside its corpus. */
+export interface Borrowed {
+  features: FeatureName[];
+  vectors?: StoredVectors;
+  split: boolean;
+  segmenter?: SegmenterData;
+  partOfSpeech?: PipelineData;
+  lists?: NameLists;
+}
+
+/** What it learns from its corpus, before the classifier. */
+export interface Fitted {
+  /** One for each label. */
+  centroids: Float32Array[];
+  scaling: Scaling;
+}
+
+/** Turns mentions into rows of numbers. */
+export class MentionEncoder {
+  private constructor(
+    readonly borrowed: Borrowed,
+    private readonly reader: MentionReader,
+  ) {}
+
+  static async open(borrowed: Borrowed): Promise<MentionEncoder> {
+    const { vectors, split, segmenter, partOfSpeech } = borrowed;
+    const helper = partOfSpeech && (await (await import("../pipeline/pipeline.ts")).Pipeline.open(partOfSpeech));
+    const splitter = split ? new HashtagSplitter(segmenter) : undefined;
+    return new MentionEncoder(borrowed, new MentionReader(vectors && (await openVectors(vectors)), splitter, helper));
+  }
+
+  mentions(document: TokenizedDocument, spans: readonly Span[]): Mention[] {
+    return this.reader.read(document, spans);
+  }
+
+  /** The values of each feature. */
+  describe(mention: Mention, centroids: readonly Float32Array[]): ArrayLike<number>[] {
+    const { features, partOfSpeech, lists } = this.borrowed;
+    const knowledge: Knowledge = { partsOfSpeech: partOfSpeech?.labels ?? [], centroids, lists, sum: this.reader.sum };
+    return features.map((name) => FEATURE_TABLE[name].values(mention, knowledge));
+  }
+
+  /** Before scaling. */
+  rawRows(mentions: readonly Mention[], centroidsFor: (index: number) => readonly Float32Array[]): Matrix {
+    let matrix = zeros(0, 0);
+    let at = 0;
+    for (const [index, mention] of mentions.entries()) {
+      const parts = this.describe(mention, centroidsFor(index));
+      if (index === 0)
+        matrix = zeros(
+          mentions.length,
+          parts.reduce((sum, { length }) => sum + length, 0),
+        );
+      for (const part of parts) {
+        matrix.values.set(part, at);
+        at += part.length;
+      }
+    }
+    return matrix;
+  }
+
+  rows(mentions: readonly Mention[], { centroids, scaling }: Fitted): Matrix {
+    return applyScaling({ ...this.rawRows(mentions, () => centroids), columns: scaling.means.length }, scaling);
+  }
+}

@@ -1,0 +1,65 @@
+import type { Matrix } from "../classify/matrix.ts";
+import { applyScaling, standardScaling } from "../classify/scaling.ts";
+import type { Document } from "../corpus/document.ts";
+import { tokenize } from "../text/tokenize.ts";
+import { hashString } from "../util/hash.ts";
+import { centroidsOf } from "../vectors/centroids.ts";
+import type { Fitted, MentionEncoder } from "./encoder.ts";
+import { type FeatureName, listKey } from "./features.ts";
+import type { Mention } from "./mentions.ts";
+
+export interface Example extends Mention {
+  label: string;
+}
+
+const FOLDS = 10;
+
+export function examplesOf(encoder: MentionEncoder, documents: readonly Document[]): Example[] {
+  return documents.flatMap(({ text, tokens, entities = [] }) => {
+    const mentions = entities.length > 0 ? encoder.mentions({ text, tokens: tokens ?? tokenize(text) }, entities) : [];
+    return mentions.map((mention, index) => ({ ...mention, label: entities[index].label }));
+  });
+}
+
+export interface TrainingRows {
+  fitted: Fitted;
+  matrix: Matrix;
+  /** The columns of each feature. */
+  columns: Record<string, number[]>;
+}
+
+/**
+ * Fits centroids and scaling to at least one example, and gives their rows. An example's cosines are to centroids that
+ * hold neither it nor any other mention of its name, as with a new name at test time.
+ */
+export function fitRows(
+  encoder: MentionEncoder,
+  examples: readonly Example[],
+  weights: Partial<Record<FeatureName, number>> = {},
+): TrainingRows {
+  const { features } = encoder.borrowed;
+  const labels = [...new Set(examples.map(({ label }) => label))].sort();
+  const folds = examples.map(({ text }) => (hashString(listKey(text)) >>> 0) % FOLDS);
+  const members = examples.map(({ label, vector }): [number, Float32Array] => [labels.indexOf(label), vector]);
+  const centroidsWithout = (fold: number): Float32Array[] =>
+    features.includes("cosine")
+      ? centroidsOf(
+          members.filter((_, index) => folds[index] !== fold),
+          labels.length,
+          examples[0].vector.length,
+        )
+      : [];
+  const centroids = centroidsWithout(-1);
+  const outOfFold = Array.from({ length: FOLDS }, (_, fold) => centroidsWithout(fold));
+  const raw = encoder.rawRows(examples, (index) => outOfFold[folds[index]]);
+
+  const scaling = standardScaling(raw);
+  const columns: Record<string, number[]> = {};
+  let column = 0;
+  for (const [index, { length }] of encoder.describe(examples[0], centroids).entries()) {
+    const name = features[index];
+    columns[name] = Array.from({ length }, () => column++);
+    for (const own of columns[name]) scaling.factors[own] *= weights[name] ?? 1;
+  }
+  return { fitted: { centroids, scaling }, matrix: applyScaling(raw, scaling), columns };
+}

@@ -1,0 +1,27 @@
+import * as z from "zod";
+import { CLASSIFIERS, classifierOptions } from "../classify/options.ts";
+import { vectorsSpec } from "../vectors/stored.ts";
+import { FEATURES } from "./features.ts";
+
+export const typingRecipe = z.strictObject({
+  name: z.string(),
+  kind: z.literal("typing"),
+  description: z.string().optional(),
+  classifier: z.enum(CLASSIFIERS),
+  settings: classifierOptions.omit({ seed: true }).prefault({}),
+  /** Each feature's columns are standardised, and then multiplied by its number. */
+  features: z.partialRecord(z.enum(FEATURES), z.number().positive()),
+  /** Cuts hashtags, handles and unknown words into words. */
+  split: z.boolean().default(false),
+  /** The most times that one name with one label is learnt from, so that a trending name does not drown the rest. */
+  repeats: z.int().min(1).optional(),
+  vectors: vectorsSpec.prefault({}),
+  /** A linear recipe that ends in a helper tagger. */
+  partOfSpeech: z.looseObject({ name: z.string(), kind: z.literal("linear") }).optional(),
+  /** Files of one name a line, and folders of them, among the resources. Without resources the feature is left out. */
+  lists: z
+    .strictObject({ files: z.array(z.string()).default([]), folders: z.array(z.string()).default([]) })
+    .optional(),
+});
+
+export type TypingRecipe = z.output<typeof typingRecipe>;
