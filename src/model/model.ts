@@ -16,6 +16,8 @@ export interface ModelData {
   /** A user's names to find, and names never to give. */
   gazetteer?: NameListData;
   ignore?: NameListData;
+  /** A typing model that gives the types of the spans that this one finds. */
+  retype?: ModelData;
   /** The recipe that it was trained from. */
   recipe: { name: string };
   /** Of its labelled training posts: see corpus/fingerprint.ts. */

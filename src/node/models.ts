@@ -9,9 +9,10 @@ export function readModel(source: string | URL): Promise<Uint8Array> {
   return readBytes(`${source}`.startsWith("file:") ? new URL(source) : source);
 }
 
-/** Opens the bundled model, or one from a path, an address or bytes, and adds any word lists from their files. */
-export async function load(source?: ModelSource, lists: ListOptions = {}): Promise<Tagger> {
-  const tagger = await loadOn(nodeHost, readModel, source);
+/** Opens the bundled model, or one from a path, an address or bytes, and adds any word lists and typing model from their files. */
+export async function load(source?: ModelSource, { retype, ...lists }: ListOptions = {}): Promise<Tagger> {
+  let tagger = await loadOn(nodeHost, readModel, source);
+  if (retype !== undefined) tagger = tagger.withTyper(await load(retype));
   if (Object.values(lists).every((value) => value === undefined)) return tagger;
   const { readLists } = await import("./name-files.ts");
   return tagger.withLists(await readLists(lists));

@@ -42,6 +42,8 @@ export interface StepKind<Spec, Data> {
   learns?(spec: Spec): boolean;
   /** What the model file must hold for it, besides the spec. */
   train?(spec: Spec, training: StepTraining): Data | Promise<Data>;
+  /** Of labelled posts that reached its data by way of another model. */
+  fingerprints?(data: Data): Float64Array;
   open(spec: Spec, data: Data, steps: Steps): Step | Promise<Step>;
 }
 

@@ -152,5 +152,14 @@ export async function trainPipeline(job: TrainingJob): Promise<PipelineData> {
       job.source,
     );
   const { tokenStyle, trained, learnt } = trainer;
-  return { kind: "linear", labels, plain, recipe, fingerprints: fingerprintsOf(learnt), tokenStyle, trained };
+  const inherited = recipe.steps.flatMap((spec) => kindOfStep(spec).fingerprints?.(trained[spec.name]) ?? []);
+  return {
+    kind: "linear",
+    labels,
+    plain,
+    recipe,
+    fingerprints: fingerprintsOf(learnt, ...inherited),
+    tokenStyle,
+    trained,
+  };
 }

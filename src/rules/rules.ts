@@ -1,6 +1,6 @@
 // All that happens around a model: hashtags are split before it, and rules and word lists follow it.
 import type { Entity } from "../corpus/document.ts";
-import type { ModelData, TokenizedDocument } from "../model/model.ts";
+import type { Model, ModelData, TokenizedDocument } from "../model/model.ts";
 import { parseWith } from "../options.ts";
 import { HashtagSplitter } from "../text/hashtags.ts";
 import { fillIn, overrule } from "./merge.ts";
@@ -15,8 +15,11 @@ export interface RuleOptions {
 }
 
 /** The labels that a model can give: its own, its gazetteer's and, with `values`, those of values. */
-export function labelsGiven({ labels, gazetteer }: Pick<ModelData, "labels" | "gazetteer">, values = false): string[] {
-  return [...new Set([...labels, ...(gazetteer?.labels ?? []), ...(values ? VALUE_LABELS : [])])];
+export function labelsGiven(
+  { labels, retype, gazetteer }: Pick<ModelData, "labels" | "retype" | "gazetteer">,
+  values = false,
+): string[] {
+  return [...new Set([...(retype?.labels ?? labels), ...(gazetteer?.labels ?? []), ...(values ? VALUE_LABELS : [])])];
 }
 
 /** The model with these lists in place of any that it had. */
@@ -34,7 +37,10 @@ export class Rules {
   private readonly gazetteer?: NameList;
   private readonly ignored?: NameList;
 
-  constructor(private readonly data: ModelData) {
+  constructor(
+    private readonly data: ModelData,
+    private readonly typer?: Model,
+  ) {
     this.splitter = new HashtagSplitter(data.segmenter);
     this.gazetteer = data.gazetteer && new NameList(data.gazetteer, this.splitter, data.segmenter);
     this.ignored = data.ignore && new NameList(data.ignore, this.splitter, data.segmenter);
@@ -53,6 +59,13 @@ export class Rules {
   apply(document: TokenizedDocument, readings: TokenizedDocument[], found: Entity[][], options: RuleOptions): Entity[] {
     let entities = this.data.social ? withoutMarkup(readings[0], found[0]) : found[0];
     if (readings.length > 1) entities = fillIn(entities, typeHandles(document, found[1], this.data.labels));
+    if (this.typer?.find) {
+      const typed = this.typer.find({ ...document, entities });
+      entities = entities.map(({ score = 1 }, index) => ({
+        ...typed[index],
+        score: score * (typed[index].score ?? 1),
+      }));
+    }
     if (this.gazetteer) entities = overrule(entities, this.gazetteer.find(document));
     if (options.values) entities = fillIn(entities, findValues(document.text, document.tokens));
     return this.ignored ? this.ignored.remove(document, entities) : entities;

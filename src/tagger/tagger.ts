@@ -1,4 +1,5 @@
 import type { Document, Entity } from "../corpus/document.ts";
+import { fingerprintsOf } from "../corpus/fingerprint.ts";
 import { MixtagError } from "../errors.ts";
 import { encodeModel } from "../model/file.ts";
 import { openModel } from "../model/kinds.ts";
@@ -37,12 +38,13 @@ export class Tagger {
   private constructor(
     readonly data: ModelData,
     readonly model: Model,
+    private readonly typer?: Model,
   ) {
-    this.rules = new Rules(data);
+    this.rules = new Rules(data, typer);
   }
 
   static async open(data: ModelData, host: Host): Promise<Tagger> {
-    return new Tagger(data, await openModel(data, host));
+    return new Tagger(data, await openModel(data, host), data.retype && (await openModel(data.retype, host)));
   }
 
   get labels(): readonly string[] {
@@ -94,7 +96,20 @@ export class Tagger {
 
   /** A tagger with the same model that also finds, or never gives, some names. Its file carries them. */
   withLists(lists: Lists): Tagger {
-    return new Tagger(addLists(this.data, lists), this.model);
+    return new Tagger(addLists(this.data, lists), this.model, this.typer);
+  }
+
+  /** A tagger that finds this one's spans, and has a typing model give their types. Their scores are multiplied. */
+  withTyper({ data, model }: Tagger): Tagger {
+    if (data.kind !== "typing") {
+      throw new MixtagError(
+        "usage",
+        `A "${data.kind}" model cannot retype spans.`,
+        "Train one with `mixtag train --recipe typing`.",
+      );
+    }
+    const fingerprints = fingerprintsOf([], this.data.fingerprints, data.fingerprints);
+    return new Tagger({ ...this.data, fingerprints, retype: data }, this.model, model);
   }
 
   /** The contents of a `.mixtag` file. */

@@ -30,11 +30,18 @@ async function readLists(
 }
 
 /** Its corpus is cleared of every post that the typing model will learn from or be scored on. */
-async function trainHelper(recipe: NonNullable<TypingRecipe["partOfSpeech"]>, job: TrainingJob): Promise<PipelineData> {
+async function trainHelper(steps: unknown[], job: TrainingJob): Promise<PipelineData> {
   const { trainPipeline } = await import("../pipeline/train.ts");
   const { resources, threads, seed } = job.options;
   const exclude = [...job.documents, ...job.dev, ...job.exclude];
-  return trainPipeline({ ...job, recipe, documents: [], dev: [], exclude, options: { resources, threads, seed } });
+  return trainPipeline({
+    ...job,
+    recipe: { name: "parts of speech", kind: "linear", steps },
+    documents: [],
+    dev: [],
+    exclude,
+    options: { resources, threads, seed },
+  });
 }
 
 /** Gets what `wanted` features need. The vectors keep the words of `posts`. */
@@ -52,7 +59,7 @@ export async function borrow(
       "Name at least one; lists need --resources.",
     );
   const needs = (what: string): boolean => features.some((name) => FEATURE_TABLE[name].needs === what);
-  const setting = <Name extends "partOfSpeech" | "lists">(name: Name): TypingRecipe[Name] => {
+  const setting = <Name extends "steps" | "lists">(name: Name): TypingRecipe[Name] => {
     if (!needs(name)) return undefined;
     if (recipe[name]) return recipe[name];
     throw new MixtagError(
@@ -62,7 +69,7 @@ export async function borrow(
       job.source,
     );
   };
-  const helper = setting("partOfSpeech");
+  const helper = setting("steps");
   const lists = setting("lists");
   const vectors = needs("vectors") ? await storeVectors(recipe.vectors, job, posts) : undefined;
   return {

@@ -44,7 +44,7 @@ export interface Knowledge {
 }
 
 interface Feature {
-  needs?: "vectors" | "partOfSpeech" | "lists";
+  needs?: "vectors" | "steps" | "lists";
   /** Always the same number of values for the same knowledge. */
   values(mention: Mention, knowledge: Knowledge): ArrayLike<number>;
 }
@@ -114,13 +114,13 @@ export const FEATURE_TABLE: Record<FeatureName, Feature> = {
     ],
   },
   capitals: { values: ({ text }) => [+(/\p{Lu}/u.test(text) && !/\p{Ll}/u.test(text))] },
-  pos: { needs: "partOfSpeech", values: (m, knowledge) => tagNumber(tagsBetween(m, m.first, m.last), knowledge) },
+  pos: { needs: "steps", values: (m, knowledge) => tagNumber(tagsBetween(m, m.first, m.last), knowledge) },
   "previous-pos": {
-    needs: "partOfSpeech",
+    needs: "steps",
     values: (m, knowledge) => tagNumber(tagsBetween(m, m.first - 1, m.first - 1), knowledge),
   },
   "next-pos": {
-    needs: "partOfSpeech",
+    needs: "steps",
     values: (m, knowledge) => tagNumber(tagsBetween(m, m.last + 1, m.last + 1), knowledge),
   },
   position: { values: position },

@@ -16,8 +16,8 @@ export const typingRecipe = z.strictObject({
   /** The most times that one name with one label is learnt from, so that a trending name does not drown the rest. */
   repeats: z.int().min(1).optional(),
   vectors: vectorsSpec.prefault({}),
-  /** A linear recipe that ends in a helper tagger. */
-  partOfSpeech: z.looseObject({ name: z.string(), kind: z.literal("linear") }).optional(),
+  /** The steps of a linear recipe that gives parts of speech, ending in a helper tagger. */
+  steps: z.array(z.unknown()).optional(),
   /** Files of one name a line, and folders of them, among the resources. Without resources the feature is left out. */
   lists: z
     .strictObject({ files: z.array(z.string()).default([]), folders: z.array(z.string()).default([]) })

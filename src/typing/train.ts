@@ -6,6 +6,7 @@ import { parseWith } from "../options.ts";
 import type { TrainingJob } from "../train/job.ts";
 import { pause } from "../util/pause.ts";
 import { seededRandom, shuffle } from "../util/random.ts";
+import { fingerprintsIn } from "../vectors/stored.ts";
 import { borrow } from "./borrow.ts";
 import { MentionEncoder } from "./encoder.ts";
 import { type Example, examplesOf, fitRows } from "./examples.ts";
@@ -65,6 +66,6 @@ export async function trainTyping(job: TrainingJob): Promise<TypingData> {
   const labels = examples.map(({ label }) => label);
   const classifier = fitClassifier(recipe.classifier, matrix, labels, { ...recipe.settings, seed }).data;
   // The helper's posts are left out: it learnt their parts of speech, not their names.
-  const fingerprints = fingerprintsOf(job.documents);
+  const fingerprints = fingerprintsOf(job.documents, fingerprintsIn(borrowed.vectors));
   return { kind: "typing", labels: classifier.classes, recipe, fingerprints, borrowed, fitted, classifier };
 }

@@ -1,5 +1,7 @@
 // The vectors that a model carries in its file.
 import * as z from "zod";
+import type { CompactData, WordRows } from "../compact/data.ts";
+import { decodeModel } from "../model/file.ts";
 import { type SegmenterData, segmenterOfCounts } from "../text/segmenter.ts";
 import type { TrainingJob } from "../train/job.ts";
 import { openQuantised, type QuantisedVectors, quantise } from "./quantise.ts";
@@ -17,23 +19,37 @@ export const vectorsSpec = z.strictObject({
   dimensions: z.int().min(1).optional(),
 });
 
-export type StoredVectors = { table: QuantisedVectors };
+export type StoredVectors =
+  { table: QuantisedVectors } | { rows: WordRows; segmenter?: SegmenterData; fingerprints: Float64Array };
 
+/** A table keeps the words of `posts`. */
 export async function storeVectors(
   spec: z.output<typeof vectorsSpec>,
   job: TrainingJob,
   posts = job.documents,
 ): Promise<StoredVectors> {
-  const path = job.options.vectors ?? job.resources.locate(spec.file as string);
+  const path = job.options.vectors ?? (spec.file && job.resources.locate(spec.file));
+  if (path === undefined) {
+    const { words, segmenter, fingerprints } = (await decodeModel(await job.host.bundledModel())) as CompactData;
+    return { rows: words, segmenter, fingerprints };
+  }
   const vectors = await job.resources.vectors(path, { limit: spec.words, keep: vocabularyOf(posts) });
   return { table: quantise(reduceVectors(vectors, spec.dimensions ?? vectors.dimensions)) };
 }
 
-export async function openVectors({ table }: StoredVectors): Promise<Embedding> {
-  return openQuantised(table);
+export async function openVectors(stored: StoredVectors): Promise<Embedding> {
+  if ("table" in stored) return openQuantised(stored.table);
+  const table = new (await import("../compact/word-table.ts")).WordTable(stored.rows);
+  return { dimensions: table.dimensions, get: (word) => table.vectorOf(word) };
 }
 
-/** Takes the order of a file's words for their frequency, by Zipf's law. */
-export function segmenterFor({ table: { words } }: StoredVectors): SegmenterData {
-  return segmenterOfCounts(words.map((word, rank) => [word, 1e9 / (rank + 10)]));
+/** The order of a table's words stands in for their frequency, by Zipf's law. */
+export function segmenterFor(stored: StoredVectors): SegmenterData | undefined {
+  if ("rows" in stored) return stored.segmenter;
+  return segmenterOfCounts(stored.table.words.map((word, rank) => [word, 1e9 / (rank + 10)]));
+}
+
+/** Of the labelled posts that went into the vectors: the bundled model's rows were trained on some. */
+export function fingerprintsIn(stored?: StoredVectors): Float64Array {
+  return stored && "rows" in stored ? stored.fingerprints : new Float64Array();
 }

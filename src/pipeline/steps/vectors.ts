@@ -5,7 +5,7 @@ import type { Sentence } from "../../features/sentence.ts";
 import { WordCache } from "../../text/word-cache.ts";
 import { normalise } from "../../vectors/arithmetic.ts";
 import { centroidsOf, cosinesTo } from "../../vectors/centroids.ts";
-import { openVectors, type StoredVectors, storeVectors, vectorsSpec } from "../../vectors/stored.ts";
+import { fingerprintsIn, openVectors, type StoredVectors, storeVectors, vectorsSpec } from "../../vectors/stored.ts";
 import { withoutSign } from "../../vectors/vocabulary.ts";
 import { goldLabels, type Step, type StepKind, type Steps, stepFields } from "../step.ts";
 
@@ -41,6 +41,7 @@ function numbersOfWords(
 /** Each word's vector. */
 export const vectors: StepKind<z.output<typeof vectorsStepSpec>, StoredVectors> = {
   train: (spec, { job }) => storeVectors(spec, job),
+  fingerprints: fingerprintsIn,
 
   async open(_spec, stored): Promise<VectorStep> {
     const embedding = await openVectors(stored);
