@@ -5,11 +5,15 @@ import manifest from "../../package.json" with { type: "json" };
 type CommandModule = { define(command: Command): void };
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
+  tag: ["find the entities in files, standard input or one text", () => import("./commands/tag.ts")],
   train: ["train a model on labelled posts", () => import("./commands/train.ts")],
   inspect: [
     "show a model's recipe and weights, or why it labels a span as it does",
     () => import("./commands/inspect.ts"),
   ],
+  convert: ["write posts or a corpus in another format", () => import("./commands/convert.ts")],
+  check: ["count a corpus's entities and list its faults", () => import("./commands/check.ts")],
+  split: ["divide a corpus into training, development and test sets, or folds", () => import("./commands/split.ts")],
   data: ["list and download public corpora and word lists", () => import("./commands/data.ts")],
   serve: ["answer tagging requests over HTTP", () => import("./commands/serve.ts")],
   worker: ["take jobs from a queue", () => import("./commands/worker.ts")],

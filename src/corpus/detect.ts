@@ -1,19 +1,37 @@
 // Tells a file's format from its name and first lines.
 import { extensionOf, type InputFormat } from "./formats.ts";
+import { findDelimiter, findHeader, namesColumns } from "./header.ts";
 import { type Input, isBlank } from "./input.ts";
 import { entityColumn, holdsEntityTags, layoutOf } from "./layout.ts";
+import { badInput } from "./problems.ts";
+import { sampleRows } from "./rows.ts";
 
 const EXTENSIONS = new Map<string, InputFormat>([
   ["jsonl", "jsonl"],
   ["ndjson", "jsonl"],
   ["json", "json"],
+  ["js", "json"],
   ["conllu", "conllu"],
   ["crfsuite", "crfsuite"],
+  ["gs", "neel"],
 ]);
 
 const CONLL_EXTENSION = /^(?:conll\d*|iob[12]?|bio|bioes)$/;
-const JSON_START =
-  /^\s*(?:\{\s*"(?:[^"\\]|\\.){0,200}"\s*:|\[\s*(?:\{\s*"|\[?\s*"(?:[^"\\]|\\.)*"\s*[,\]])|[[{]\s*$|\[\s*\{\s*$|\[\]$)/;
+const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
+/** A post may start with a bracket too, so JSON must show a key, or a string that ends as an item does. */
+const JSON_START = new RegExp(
+  String.raw`^(?:\[?\s*\{\s*${STRING}\s*:|\[\s*\[?\s*${STRING}\s*(?:,\s*(?:["{]|$)|\]$)|\[?\s*[[{]$|\[\]$|window\.YTD\.|Grailbird\.data\.)`,
+);
+
+/** Formats whose first line gives them away. */
+const SIGNATURES: [RegExp, InputFormat][] = [
+  [/^\|\d+\|,\|/, "neel-posts"],
+  [/^Tweet ?ID:.*NETAG:/i, "fire"],
+  [/^\d+\t\d+\t\d+\t(?:http|NIL)[^\t]*\t[\d.]+\t\w+$/, "neel"],
+  [/^\d{10,}\t\d+\t\d+\t\d+(?:\t\S+)?$/, "calcs"],
+];
+const MENTION = /^[^\t]+\t[^\t]*\t\d+\t\d+\t[^\t]+\t[^\t]+$/;
+const ID_AND_TEXT = /^[^\t]+\t[^\t]*$/;
 
 function tokenFormat({ head, options }: Input): InputFormat | undefined {
   if (head.some((line) => /^1\t(?:[^\t]+\t){5}(?:\d+|_)(?:\t[^\t]+){3}$/.test(line))) return "conllu";
@@ -30,13 +48,41 @@ function tokenFormat({ head, options }: Input): InputFormat | undefined {
   return layout.regularity >= 0.9 && hasWords && isLikely ? "conll" : undefined;
 }
 
+/** Where the header is, if a row near the top reads as one: several short names, among them one that we know. */
+function headerAt({ head, options }: Input): number | undefined {
+  const rows = sampleRows(head.slice(0, 100), findDelimiter(head, options, ","));
+  const at = findHeader(rows, options);
+  const names = rows[at] ?? [];
+  const areNames = names.every((name) => /^(?:[\p{L}\p{N}_#][\p{L}\p{N}_#. -]{0,40})?$/u.test(name));
+  const fitsBody = rows
+    .slice(at + 1, at + 3)
+    .every((cells) => cells.length === names.length || isBlank(cells.join("")));
+  return names.length > 1 && areNames && fitsBody && namesColumns(names, options) ? at : undefined;
+}
+
 export function detectFormat(input: Input): InputFormat {
   const { file, head, options } = input;
   const extension = extensionOf(file);
-  const named = EXTENSIONS.get(extension);
-  if (named) return named;
-  if (CONLL_EXTENSION.test(extension) || options.tagColumn || options.tokenColumn) {
-    return tokenFormat(input) ?? "conll";
+  const lines = head.filter((line) => !isBlank(line));
+  const first = lines[0]?.slice(0, 4096).trim() ?? "";
+  if (first.startsWith("PK\u0003\u0004") || extension === "xlsx") return "xlsx";
+  if (first.includes("\0")) {
+    throw badInput("This is not text.", "Save it as UTF-8, CSV or xlsx, or give --encoding or --from.", { file });
   }
-  return JSON_START.test(head.find((line) => !isBlank(line)) ?? "") ? "json" : (tokenFormat(input) ?? "lines");
+  const known = EXTENSIONS.get(extension) ?? SIGNATURES.find(([pattern]) => pattern.test(first))?.[1];
+  if (known) return known;
+  if (extension === "csv") return "csv";
+  if (CONLL_EXTENSION.test(extension)) return tokenFormat(input) ?? "conll";
+  if (JSON_START.test(first)) return "json";
+  if (lines.some((line) => MENTION.test(line)) && (MENTION.test(first) || ID_AND_TEXT.test(first))) return "mentions";
+  const header = headerAt(input);
+  const byToken = tokenFormat(input);
+  // A first token may be the word "text", but then its tag is no column's name.
+  const isHeader = header === 0 && !(byToken && /\s(?:[BIS]-\S+|[A-Z]{1,5})$/.test(first));
+  if (isHeader || (extension === "tsv" && header !== undefined && !byToken)) return "tsv";
+  if (byToken) return byToken;
+  if (options.textField) return "csv";
+  if (options.tagColumn || options.tokenColumn) return "conll";
+  if (/^\d{6,}\t/.test(first) || /\.posts(?:\.\w+){0,2}$/.test(file)) return "fire-posts";
+  return extension === "tsv" ? "tsv" : "lines";
 }

@@ -40,6 +40,11 @@ export function valueAt(record: JsonObject, path: string): unknown {
   return path.split(".").reduce<unknown>((value, name) => (value as JsonObject | undefined)?.[name], record);
 }
 
+export function holdsText(record: JsonObject, textField: string | undefined): boolean {
+  const names = textField ? [textField] : "text" in record ? ["text"] : textNames(Object.keys(record));
+  return names.some((name) => typeof valueAt(record, name) === "string");
+}
+
 /** The record without some fields, or nothing if none is left. */
 export function fieldsWithout(record: JsonObject, ...names: string[]): JsonObject | undefined {
   const kept = Object.entries(record).filter(([name]) => !names.includes(name));

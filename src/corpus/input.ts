@@ -35,8 +35,8 @@ export interface Lines {
   first: number;
 }
 
-/** Lines without their ends: LF, CRLF or, in a file with nothing else, CR. */
-export async function* linesOf({ text, file, report }: Input): AsyncGenerator<Lines> {
+/** Lines without their ends: LF, CRLF or, in a file with nothing else, CR. `keepReturns` leaves the CR of a CRLF. */
+export async function* linesOf({ text, file, report }: Input, keepReturns = false): AsyncGenerator<Lines> {
   let separator = "";
   let rest = "";
   let first = 1;
@@ -54,7 +54,7 @@ export async function* linesOf({ text, file, report }: Input): AsyncGenerator<Li
     }
     lines[0] = rest + lines[0];
     rest = lines.pop() as string;
-    for (let index = 0; index < lines.length; index++) {
+    for (let index = 0; index < lines.length && !keepReturns; index++) {
       if (lines[index].endsWith("\r")) lines[index] = lines[index].slice(0, -1);
     }
     if (lines.length > 0) yield { lines, first };
@@ -130,7 +130,7 @@ export function blocksOf(lines: readonly string[]): string[][] {
   return blocks.filter(({ length }) => length > 0);
 }
 
-export async function collect<Item>(batches: AsyncIterable<Item[]>): Promise<Item[]> {
+export async function collect<Item>(batches: AsyncIterable<readonly Item[]>): Promise<Item[]> {
   const items: Item[] = [];
   for await (const batch of batches) for (const item of batch) items.push(item);
   return items;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Control } from "../options.ts";
 import { OFFSET_UNITS } from "../text/offsets.ts";
-import { READABLE, WRITABLE } from "./formats.ts";
+import { type InputFormat, READABLE, WRITABLE } from "./formats.ts";
 import type { Problem } from "./problems.ts";
 import { SCHEMES } from "./schemes.ts";
 
@@ -24,6 +24,7 @@ export const readOptions = z.object({
     .optional()
     .describe("what to do with a span that cuts a token (default: split the token)"),
   posts: z.string().optional().describe("the file of posts that a NEEL, FIRE or CALCS annotation file points into"),
+  sheet: z.string().optional().describe("the sheet of an xlsx file, by name (default: the first)"),
   encoding: z.string().optional().describe("the input's encoding, if it is not UTF-8, UTF-16 or Windows-1252"),
   keepBlank: z.boolean().optional().describe("take a blank line of a text file for an empty post"),
   skipInvalid: z.boolean().optional().describe("report each bad record and go on"),
@@ -34,6 +35,10 @@ export const writeOptions = z.object({
   scheme: z.enum(SCHEMES).optional().describe("the tag scheme to write (default: iob2)"),
   offsets: z.enum(OFFSET_UNITS).optional().describe("what start and end count (default: the format's own unit)"),
   tokens: z.boolean().optional().describe("also write each post's tokens, and the columns known for them"),
+  allPosts: z
+    .boolean()
+    .optional()
+    .describe("in csv and tsv, also give a row to a post with no entities (default, except in tag)"),
   top: z.int().min(1).optional().describe("how many entities of each type a summary lists (default: 20)"),
 });
 
@@ -46,6 +51,12 @@ export type ReadOptions = z.input<typeof readOptions> &
   CorpusControl & {
     /** The posts are about to be tagged: labels stay ordinary fields, and each line is passed on as it arrives. */
     ignoreLabels?: boolean;
+    /** Hears the format that each file proved to have. */
+    onFormat?: (format: InputFormat) => void;
   };
 
-export type WriteOptions = z.input<typeof writeOptions> & CorpusControl;
+export type WriteOptions = z.input<typeof writeOptions> &
+  CorpusControl & {
+    /** Highlight with a terminal's colours rather than with brackets. */
+    colour?: boolean;
+  };

@@ -65,7 +65,9 @@ export async function* readDocuments(source: ByteSource, options: ReadOptions = 
         throw badInput("These annotations need a file of posts.", "Read them from disk, with `posts`.", { file });
       },
     };
-    const read = await readerOf(options.from ?? detectFormat(input));
+    const format = options.from ?? detectFormat(input);
+    options.onFormat?.(format);
+    const read = await readerOf(format);
     for await (const batch of read(input)) {
       options.signal?.throwIfAborted();
       const documents = options.ignoreLabels

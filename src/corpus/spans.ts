@@ -1,8 +1,12 @@
 // Spans that arrive as offsets: their edges, their order and how they meet tokens.
+import type { Source } from "../errors.ts";
 import { tokenize } from "../text/tokenize.ts";
 import type { Document, Entity, Span } from "./document.ts";
 import type { ReadOptions } from "./options.ts";
 import { badInput, quote, type Reporter } from "./problems.ts";
+
+/** For a format that gives each span a line of its own, that line. */
+export const spanSources = new WeakMap<Entity, Source>();
 
 export function byPosition(a: Span, b: Span): number {
   return a.start - b.start || b.end - a.end;
@@ -75,8 +79,11 @@ export function settleSpans(document: Document, options: ReadOptions, report: Re
   if (document.tags || !document.entities?.length) return document;
   const tokens = document.tokens ?? tokenize(document.text);
   document.entities = document.entities
-    .map((entity) => (document.tokens && isWholeTokens(tokens, entity) ? entity : trimmed(document, entity, report)))
-    .flatMap((entity) => aligned(document, tokens, entity, options, report))
+    .flatMap((entity) => {
+      const post = { text: document.text, source: spanSources.get(entity) ?? document.source };
+      const tight = document.tokens && isWholeTokens(tokens, entity) ? entity : trimmed(post, entity, report);
+      return aligned(post, tokens, tight, options, report);
+    })
     .sort(byPosition);
   return document;
 }

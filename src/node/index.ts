@@ -3,6 +3,7 @@ export * from "../api.ts";
 export type { ServeOptions } from "../server/options.ts";
 export { type Service, serve } from "../server/serve.ts";
 export { readCorpus, streamCorpus, writeCorpus } from "./corpus.ts";
+export { type ConvertOptions, check, convert, split } from "./corpus-tools.ts";
 export { DATA_SETS } from "./data/catalogue.ts";
 export { type DataOptions, getData } from "./data/get.ts";
 export { type EvaluateOptions, evaluate } from "./evaluate.ts";

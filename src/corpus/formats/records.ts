@@ -1,6 +1,8 @@
 // Posts as JSON records with a text and spans: ours, spaCy's, Prodigy's and doccano's.
 import type { Source } from "../../errors.ts";
+import { OFFSET_UNITS, type OffsetUnit } from "../../text/offsets.ts";
 import { tokenize } from "../../text/tokenize.ts";
+import { splitTokens } from "../align.ts";
 import type { Document, Span } from "../document.ts";
 import { besideFields, fieldsWithout, noTextField, textNames, valueAt } from "../fields.ts";
 import { isObject, type JsonObject, stringifyJson } from "../json-text.ts";
@@ -42,13 +44,13 @@ function holdsSpans(value: unknown): value is unknown[] {
   );
 }
 
-function isStrings(value: unknown): value is string[] {
+export function isStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
 }
 
 /** The text, and the field that it is in. */
 export function findText(record: JsonObject, { textField }: ReadOptions, source: Source): [string, string] {
-  if (!textField && typeof record.text === "string" && !("full_text" in record)) return [record.text, "text"];
+  if (!textField && typeof record.text === "string") return [record.text, "text"];
   const names = Object.keys(record);
   const found = textField ? [textField] : textNames(names.filter((name) => typeof record[name] === "string"));
   const text = found.length === 1 ? valueAt(record, found[0]) : undefined;
@@ -76,9 +78,10 @@ function parseTokens(text: string, value: unknown, units: readonly InputUnit[]):
 }
 
 /** The units that a record's offsets may be in, going by the tool that writes its shape. */
-function unitsOf(field: string | undefined, checked: boolean, { inputOffsets }: ReadOptions): InputUnit[] {
+function unitsOf(field: string | undefined, checked: boolean, { from, inputOffsets }: ReadOptions): InputUnit[] {
   if (inputOffsets) return [inputOffsets];
-  if (field === "spans" || field === "ents") return ["codepoint"];
+  const isPython = from === "spacy" || from === "prodigy" || field === "spans" || field === "ents";
+  if (isPython) return checked ? ["codepoint", "utf16"] : ["codepoint"];
   return checked ? [...EITHER, "utf8"] : EITHER;
 }
 
@@ -112,11 +115,16 @@ export function readRecord(record: JsonObject, options: ReadOptions, source: Sou
     }
   } else {
     const spans = field ? (record[field] as unknown[]).map((item) => parseSpan(item, source)) : [];
-    const units = unitsOf(
-      field,
-      spans.every((span) => span.text !== undefined),
-      options,
-    );
+    const stated = field === "label" ? OFFSET_UNITS.find((unit) => unit === record.offsets) : undefined;
+    const units =
+      stated && !options.inputOffsets
+        ? [stated]
+        : unitsOf(
+            field,
+            spans.every((span) => span.text !== undefined),
+            options,
+          );
+    if (stated) taken.push("offsets");
     if (field) {
       post.entities = resolveSpans(text, spans, units, source).entities;
       taken.push(field);
@@ -166,3 +174,48 @@ export function jsonArray(shape: (post: Document) => unknown): Writer {
 
 export const writeJsonLines: WriterFactory = (options) => jsonLines((post) => toRecord(post, options));
 export const writeJson: WriterFactory = (options) => jsonArray((post) => toRecord(post, options));
+
+function triples({ text, entities = [] }: Document, unit: OffsetUnit): [number, number, string][] {
+  return inUnit(text, entities, unit).map(({ start, end, label }) => [start, end, label]);
+}
+
+export const writeSpacy: WriterFactory = ({ offsets = "codepoint" }) =>
+  jsonLines((post) => [
+    post.text,
+    besideFields(post.fields, post.entities ? { entities: triples(post, offsets) } : {}),
+  ]);
+
+/**
+ * doccano shows offsets as UTF-16 units, and its files do not say so. Where that matters, `offsets` in the record does,
+ * and doccano keeps it as metadata.
+ */
+export const writeDoccano: WriterFactory = ({ offsets = "utf16" }) =>
+  jsonLines((post) => {
+    const { text, entities, fields } = post;
+    const matters = entities?.length && (offsets === "utf8" || /[\ud800-\udfff]/.test(text));
+    return besideFields(fields, {
+      text,
+      ...(entities && { label: triples(post, offsets) }),
+      ...(matters && { offsets }),
+    });
+  });
+
+/** Prodigy wants every span on the edges of the tokens given with it. */
+export const writeProdigy: WriterFactory = ({ offsets = "codepoint" }) =>
+  jsonLines(({ text, entities, fields, tokens: own = tokenize(text) }) => {
+    const tokens = splitTokens(own, entities ?? []).map(({ start, end }, id) => {
+      return { text: text.slice(start, end), start, end, id, ws: text[end] === " " };
+    });
+    const starts = new Map(tokens.map(({ start, id }) => [start, id]));
+    const ends = new Map(tokens.map(({ end, id }) => [end, id]));
+    const spans = entities?.map((entity) => ({
+      ...entity,
+      token_start: starts.get(entity.start),
+      token_end: ends.get(entity.end),
+    }));
+    return besideFields(fields, {
+      text,
+      tokens: inUnit(text, tokens, offsets),
+      ...(spans && { spans: inUnit(text, spans, offsets) }),
+    });
+  });

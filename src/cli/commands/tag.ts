@@ -1,0 +1,63 @@
+import type { Command } from "commander";
+import type { Document } from "../../corpus/document.ts";
+import { formatNamedBy } from "../../corpus/formats.ts";
+import { readOptions, type WriteOptions, writeOptions } from "../../corpus/options.ts";
+import { MixtagError } from "../../errors.ts";
+import { guardInputs, streamCorpus, writeCorpus } from "../../node/corpus.ts";
+import { load } from "../../node/models.ts";
+import { refuseOverwrite, STANDARD } from "../../node/streams.ts";
+import { tagBatches, tagStreamOptions } from "../../node/tag-stream.ts";
+import { listOptions } from "../../rules/options.ts";
+import { addFlags, flagsOf } from "../flags.ts";
+import { filesOrPipe } from "../inputs.ts";
+import { terminalControl } from "../terminal.ts";
+
+interface Flags {
+  text?: string;
+  model?: string;
+  output?: string;
+}
+
+/** Labels in the input are not read, so the options about them are left out. */
+const inputOptions = readOptions.omit({ inputScheme: true, tagNames: true, misaligned: true });
+
+function outputOptions(flags: Flags, output: string): WriteOptions {
+  const given = flagsOf(writeOptions, flags);
+  const onScreen = output === STANDARD && process.stdout.isTTY;
+  const to = given.to ?? formatNamedBy(output) ?? (onScreen && !given.tokens ? "highlight" : "jsonl");
+  return { allPosts: false, ...given, to, colour: onScreen && process.stdout.hasColors() };
+}
+
+async function run(files: string[], flags: Flags): Promise<void> {
+  const { text, model, output = STANDARD } = flags;
+  if (text !== undefined && files.length > 0) {
+    throw new MixtagError("usage", "Both --text and a file were given.", "Choose one.");
+  }
+  const paths = text === undefined ? filesOrPipe(files, "Name a file, give --text, or give - to type posts.") : [];
+  const { signal, onWarning, onProgress } = terminalControl();
+  const reading = { ...flagsOf(inputOptions, flags), ignoreLabels: true, signal, onWarning };
+  const writing = { ...outputOptions(flags, output), signal, onWarning };
+  const lists = flagsOf(listOptions, flags);
+  await guardInputs(output, paths, { ...reading, ...writing });
+  await refuseOverwrite(output, [
+    model,
+    ...Object.values(lists)
+      .flat()
+      .filter((value) => typeof value === "string"),
+  ]);
+
+  const posts: Document[] | AsyncIterable<Document[]> = text === undefined ? streamCorpus(paths, reading) : [{ text }];
+  // The writers convert offsets, since some need to slice the text first.
+  const { offsets: _, ...tagging } = flagsOf(tagStreamOptions, flags);
+  const watching = { signal, onWarning, onProgress: output === STANDARD ? undefined : onProgress };
+  await writeCorpus(tagBatches(posts, { ...tagging, ...watching, model: await load(model, lists) }), output, writing);
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[file...]", "posts in any format; none, or -, reads standard input")
+    .option("--text <post>", "tag this one post")
+    .option("--model <file>", "a .mixtag file or its address (default: the bundled model)")
+    .option("-o, --output <file>", "write here, not to standard output");
+  addFlags(command, tagStreamOptions, listOptions, writeOptions, inputOptions).action(run);
+}

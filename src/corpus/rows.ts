@@ -1,0 +1,136 @@
+// Delimited text to rows and back. Lines come in as they are read, so a bad row is known by its line and spoils no other.
+import type { Source } from "../errors.ts";
+import { type Input, linesOf } from "./input.ts";
+import { LIMITS, recordTooLong } from "./limits.ts";
+import { badInput } from "./problems.ts";
+
+export interface Row {
+  cells: string[];
+  source: Source;
+}
+
+/** Splits lines into cells as RFC 4180 says. A quote that does not enclose a whole cell is part of its text. */
+export class RowSplitter {
+  /** The cells so far, and the start of a quoted one that goes on in the next line. */
+  private cells: string[] = [];
+  private open?: string;
+
+  constructor(private readonly delimiter: string) {}
+
+  /** Characters held for a quoted cell that is not yet closed, or -1. */
+  get held(): number {
+    return this.open?.length ?? -1;
+  }
+
+  /** The row that `line` completes, if any. The line still has the CR of a CRLF, which a quoted cell keeps. */
+  push(line: string): string[] | undefined {
+    const { delimiter } = this;
+    const length = line.endsWith("\r") ? line.length - 1 : line.length;
+    for (let at = 0; at <= length; ) {
+      let cell: string | undefined;
+      let end = at;
+      if (this.open !== undefined || line[at] === '"') {
+        const from = this.open === undefined ? at + 1 : at;
+        let close = line.indexOf('"', from);
+        while (close >= 0 && line[close + 1] === '"') close = line.indexOf('"', close + 2);
+        const inner = (this.open ?? "") + line.slice(from, close < 0 ? line.length : close).replaceAll('""', '"');
+        if (close < 0) {
+          this.open = `${inner}\n`;
+          return undefined;
+        }
+        end = close + 1;
+        if (end === length || line[end] === delimiter) cell = inner;
+        else if (this.open !== undefined) return this.abandon();
+        else end = at;
+        this.open = undefined;
+      }
+      if (cell === undefined) {
+        end = line.indexOf(delimiter, at);
+        if (end < 0) end = length;
+        cell = line.slice(at, end);
+      }
+      this.cells.push(cell);
+      at = end + 1;
+    }
+    const { cells } = this;
+    this.cells = [];
+    return cells;
+  }
+
+  /** Gives up on a row whose opening quote was never matched. The result has no cells. */
+  abandon(): string[] {
+    this.cells = [];
+    this.open = undefined;
+    return [];
+  }
+}
+
+const EXCEL_HINT = /^"?sep=(.)"?$/;
+
+/** The rows of some lines, without their places. */
+export function sampleRows(lines: readonly string[], delimiter: string): string[][] {
+  const splitter = new RowSplitter(delimiter);
+  return lines
+    .filter((line) => !EXCEL_HINT.test(line))
+    .map((line) => splitter.push(line))
+    .filter((cells) => cells !== undefined);
+}
+
+export async function* rowsOf(input: Input, delimiter: string): AsyncGenerator<Row[]> {
+  const { file, report } = input;
+  const splitter = new RowSplitter(delimiter);
+  let rows: Row[] = [];
+  /** The lines of the row being read, and the number of the first. */
+  let held: string[] = [];
+  let start = 1;
+
+  function push(line: string, number: number): void {
+    if (held.push(line) === 1) start = number;
+    const cells = splitter.push(line);
+    if (splitter.held > LIMITS.record) throw recordTooLong({ file, line: start });
+    if (cells?.length === 0) recover();
+    else if (cells) {
+      if (start > 1 || !EXCEL_HINT.test(line.trim())) rows.push({ cells, source: { file, line: start } });
+      held = [];
+    }
+  }
+
+  /** Many tab-separated files never quote, so there a lone quote is text. Either way the later lines are read again. */
+  function recover(): void {
+    const [line, ...later] = held;
+    const source = { file, line: start };
+    held = [];
+    splitter.abandon();
+    if (delimiter === "\t") rows.push({ cells: line.replace(/\r$/, "").split("\t"), source });
+    else
+      report.reject(
+        badInput("A quote opened here is not closed.", 'Close it, and write a quote in a cell as "".', source),
+      );
+    for (const [index, next] of later.entries()) push(next, source.line + 1 + index);
+  }
+
+  for await (const { lines, first } of linesOf(input, true)) {
+    for (let index = 0; index < lines.length; index++) push(lines[index], first + index);
+    yield rows;
+    rows = [];
+  }
+  while (held.length > 0) recover();
+  yield rows;
+}
+
+/** A spreadsheet runs a cell that starts so. Cells that already look guarded get one more mark, so that none is lost. */
+const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
+const NUMBER = /^-?\d+(?:\.\d+)?$/;
+
+export function unguard(cell: string): string {
+  return cell[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell;
+}
+
+/** One row. A cell that a spreadsheet would take for a formula gets a leading apostrophe, which `unguard` removes. */
+export function formatRow(cells: readonly string[], delimiter: string): string {
+  const written = cells.map((cell) => {
+    const guarded = FORMULA.test(cell) && !NUMBER.test(cell) ? `'${cell}` : cell;
+    return /[",;\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
+  });
+  return `${written.join(delimiter)}\n`;
+}
