@@ -16,6 +16,7 @@ export { formatCorpus } from "./corpus/write.ts";
 export { MixtagError } from "./errors.ts";
 export type { Evaluation } from "./evaluate/evaluate.ts";
 export { addScores, type Scores, scoreEntities } from "./evaluate/score.ts";
+export type { Result as SweepResult, Sweep } from "./experiment/results.ts";
 export type { Control, Progress } from "./options.ts";
 export type { ListOptions, Lists } from "./rules/options.ts";
 export { findValues } from "./rules/values.ts";

@@ -19,6 +19,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
   worker: ["take jobs from a queue", () => import("./commands/worker.ts")],
   eval: ["score a model or predictions against a labelled corpus", () => import("./commands/eval.ts")],
   vectors: ["prune, quantise and search word vectors", () => import("./commands/vectors.ts")],
+  sweep: ["compare recipes, learners and features, and write a report", () => import("./commands/sweep.ts")],
 };
 
 /** Only the command that was asked for is loaded, which keeps the start quick. */

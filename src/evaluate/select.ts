@@ -16,16 +16,22 @@ function isHandle(text: string, { start, text: name }: Entity): boolean {
   return !/\s/.test(name) && /(?:^|\W)@ ?$/.test(text.slice(Math.max(0, start - 3), start));
 }
 
+/** The name under which a type is scored, or O if it is not. */
+export function scoredLabel(label: string, options: MatchOptions): string {
+  const renamed = renamer(options)(label);
+  if (renamed === OUTSIDE || options.labels?.includes(renamed) === false) return OUTSIDE;
+  return options.untyped ? UNTYPED : renamed;
+}
+
 /** Keeps, of the entities found in or labelled on `post`, those that the options score, and renames them. */
 export function selectEntities(post: Document, entities: readonly Entity[], options: MatchOptions): Entity[] {
   const rename = renamer(options);
   const labelled = post.labelled?.map(rename);
-  return entities.flatMap((entity) => {
-    const label = rename(entity.label);
-    const unscored = label === OUTSIDE || [labelled, options.labels].some((only) => only && !only.includes(label));
-    if (unscored || (options.skipHandles && isHandle(post.text, entity))) return [];
-    return [{ ...entity, label: options.untyped ? UNTYPED : label }];
-  });
+  return entities
+    .filter(({ label }) => labelled?.includes(rename(label)) ?? true)
+    .filter((entity) => !(options.skipHandles && isHandle(post.text, entity)))
+    .map((entity) => ({ ...entity, label: scoredLabel(entity.label, options) }))
+    .filter(({ label }) => label !== OUTSIDE);
 }
 
 /** Catches the mistakes of naming that would otherwise pass as a low score. */

@@ -6,11 +6,8 @@ import type { ScoringOptions } from "../evaluate/options.ts";
 import type { ModelSource } from "../model/load.ts";
 import { parseWith } from "../options.ts";
 import { Tagger } from "../tagger/tagger.ts";
-import { readCorpus } from "./corpus.ts";
 import { load } from "./models.ts";
-
-/** A file's path, or its posts. */
-export type CorpusSource = string | readonly Document[];
+import { type Corpus, documentsOf } from "./train.ts";
 
 /** The other options for reading describe the gold file. */
 export const predictionOptions = z.object({
@@ -24,14 +21,10 @@ export type EvaluateOptions = ScoringOptions &
   z.input<typeof predictionOptions> & {
     /** Without this or `predictions`, the bundled model. */
     model?: Tagger | ModelSource;
-    predictions?: CorpusSource;
+    predictions?: Corpus;
     /** A second system to compare with: `bundled`, a `.mixtag` file, or a file of predictions. */
     baseline?: System | string;
   };
-
-export async function postsOf(source: CorpusSource, options: ReadOptions): Promise<readonly Document[]> {
-  return typeof source === "string" ? readCorpus(source, options) : source;
-}
 
 /** The name `bundled` stands for the model that ships with the package. */
 export async function taggerOf(source?: Tagger | ModelSource): Promise<Tagger> {
@@ -45,13 +38,13 @@ export function otherOptions<Options extends object>(options: Options, ...schema
 }
 
 /** Scores a model, or a system's predictions, against a labelled corpus. */
-export async function evaluate(gold: CorpusSource, options: EvaluateOptions = {}): Promise<Evaluation> {
+export async function evaluate(gold: Corpus, options: EvaluateOptions = {}): Promise<Evaluation> {
   const { model, predictions, baseline, onProblem, ...scoring } = otherOptions(options, readOptions, predictionOptions);
   const control = { signal: options.signal, onWarning: options.onWarning, onProblem };
   const reading = parseWith(readOptions, options);
   const own = parseWith(predictionOptions, options);
-  const predicted = (source: CorpusSource): Promise<readonly Document[]> =>
-    postsOf(source, {
+  const predicted = (source: Corpus): Promise<readonly Document[]> =>
+    documentsOf(source, {
       from: own.predictionsFrom,
       tagColumn: own.predictionsColumn,
       inputOffsets: own.predictionsOffsets,
@@ -62,7 +55,7 @@ export async function evaluate(gold: CorpusSource, options: EvaluateOptions = {}
     if (typeof source !== "string") return source;
     return source === "bundled" || source.endsWith(".mixtag") ? taggerOf(source) : predicted(source);
   };
-  return evaluatePosts(await postsOf(gold, { ...reading, ...control }), {
+  return evaluatePosts(await documentsOf(gold, { ...reading, ...control }), {
     ...scoring,
     inputScheme: reading.inputScheme,
     model: model !== undefined || predictions === undefined ? await taggerOf(model) : undefined,

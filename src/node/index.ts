@@ -7,6 +7,7 @@ export { type ConvertOptions, check, convert, split } from "./corpus-tools.ts";
 export { DATA_SETS } from "./data/catalogue.ts";
 export { type DataOptions, getData } from "./data/get.ts";
 export { type EvaluateOptions, evaluate } from "./evaluate.ts";
+export { type SweepOptions, sweep } from "./experiment/sweep.ts";
 export { type QueueWorker, worker } from "./jobs/open.ts";
 export type { WorkerOptions } from "./jobs/options.ts";
 export { load, save } from "./models.ts";

@@ -1,0 +1,192 @@
+// Recipes and ready-made models, as the makers of trials.
+import { readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { CLASSIFIERS, type ClassifierName } from "../../classify/options.ts";
+import type { Document } from "../../corpus/document.ts";
+import { fingerprintsOf } from "../../corpus/fingerprint.ts";
+import { seenAmong } from "../../evaluate/evaluate.ts";
+import { type MatchOptions, matchOptions } from "../../evaluate/options.ts";
+import { checkLabels, selectEntities } from "../../evaluate/select.ts";
+import { BASELINE } from "../../experiment/results.ts";
+import type { Method } from "../../experiment/run.ts";
+import { type Choices, setupsOf } from "../../experiment/setups.ts";
+import type { Round } from "../../experiment/splits.ts";
+import type { Trial } from "../../experiment/trial.ts";
+import { LEARNERS } from "../../linear/learner.ts";
+import { type Control, parseWith } from "../../options.ts";
+import { customise, mainTaggers } from "../../pipeline/customise.ts";
+import { linearRecipe } from "../../pipeline/recipe.ts";
+import type { TrainingJob } from "../../train/job.ts";
+import { FEATURES, type FeatureName, THESIS_FEATURES } from "../../typing/features.ts";
+import { typingRecipe } from "../../typing/recipe.ts";
+import { type MatrixMaker, matrixMaker } from "../../typing/sweep-input.ts";
+import { taggerOf } from "../evaluate.ts";
+import { nodeHost } from "../host.ts";
+import { contentHash, type Runner } from "../jobs/runner.ts";
+import { readRecipe, recipeNames } from "../recipes.ts";
+import { openResources } from "../resources.ts";
+import { fixedOptions, type SweepSettings } from "./options.ts";
+import { pack } from "./packing.ts";
+
+export interface SweepContext {
+  settings: SweepSettings;
+  /** Every post of every corpus. */
+  posts: readonly Document[];
+  runner: Runner;
+  control: Control;
+}
+
+export type SweepMethod = Method<Trial> & { typing?: boolean };
+
+const matchOf = (settings: SweepSettings): MatchOptions => matchOptions.strip().parse(settings);
+
+/** Neither a post's other fields nor its place can change an outcome. */
+async function sharePosts(runner: Runner, posts: readonly Document[]): Promise<string> {
+  return runner.share(await pack(posts.map(({ fields: _fields, source: _source, ...post }) => post)));
+}
+
+const shareScored = (runner: Runner, { scored }: Round): Promise<string[]> =>
+  Promise.all(scored.map(({ posts }) => sharePosts(runner, posts)));
+
+/** Sums up a recipe, and the size and age of the files that it names. */
+function stampOf({ recipe, resources, options }: TrainingJob): string {
+  const describe = (path: string): unknown => {
+    const stats = statSync(path);
+    return stats.isDirectory()
+      ? readdirSync(path).map((name) => describe(join(path, name)))
+      : [stats.size, stats.mtimeMs];
+  };
+  const dated = (path: string): unknown => {
+    try {
+      return [path, describe(resources.locate(path))];
+    } catch {
+      // If the file is needed, training will say that it is missing.
+      return path;
+    }
+  };
+  const text = JSON.stringify([recipe, { file: options.vectors }], (key, value) =>
+    value && /^(?:files?|folders?|exclude)$/.test(key) ? [value].flat().map(dated) : value,
+  );
+  return contentHash(new TextEncoder().encode(text));
+}
+
+function choicesOf(job: TrainingJob): Choices {
+  const { recipe, source } = job;
+  if (recipe.kind !== "linear") {
+    return {
+      recipe: recipe.name,
+      learners: [recipe.kind],
+      groups: [],
+      usual: { learner: [recipe.kind], vary: ["all"] },
+    };
+  }
+  const taggers = mainTaggers(customise(parseWith(linearRecipe, recipe, source), job));
+  // A group is empty when all that it reads is an optional resource that was not given.
+  const filled = taggers.flatMap(({ features }) => Object.keys(features).filter((name) => features[name].length > 0));
+  const usual: Choices["usual"] = { learner: [taggers.at(-1)?.learner ?? "crf"], vary: ["all"] };
+  return { recipe: recipe.name, learners: LEARNERS, groups: [...new Set(filled)], usual };
+}
+
+/** Each trial is a call of `train`. */
+function trainingMethod(name: string, job: TrainingJob, { settings, runner }: SweepContext): SweepMethod {
+  const isLinear = job.recipe.kind === "linear";
+  const shared = { kind: "train", recipe: name, stamp: stampOf(job), match: matchOf(settings) } as const;
+  return {
+    recipe: job.recipe.name,
+    // A network has no learners or groups, and joins a comparison of them as it is.
+    setups: setupsOf(choicesOf(job), isLinear || (settings.recipe?.length ?? 0) < 2 ? settings : {}),
+    async prepare(round) {
+      const train = await sharePosts(runner, round.train);
+      const dev = round.dev && (await sharePosts(runner, round.dev));
+      const scored = await shareScored(runner, round);
+      return (setup) => {
+        const learner = isLinear && settings.learner ? (setup.learner as (typeof LEARNERS)[number]) : undefined;
+        const options = { ...job.options, learner, groups: isLinear ? setup.groups : undefined };
+        return { ...shared, train, dev, scored, options };
+      };
+    },
+  };
+}
+
+/** Features are computed once a round, and each trial fits a classifier to some of their columns. */
+function typingMethod(job: TrainingJob, { settings, runner }: SweepContext): SweepMethod {
+  const recipe = parseWith(typingRecipe, job.recipe, job.source);
+  const own = FEATURES.filter((name) => name in recipe.features && (name !== "lists" || settings.resources));
+  const isThesis = own.every((name) => THESIS_FEATURES.some((known) => known === name));
+  const usual: Choices["usual"] = { learner: ["all"], vary: [isThesis ? "subsets" : "all"] };
+  const offered = FEATURES.filter((name) => name !== "lists" || settings.resources);
+  const groups = settings.groups ?? [...(isThesis ? THESIS_FEATURES : own)];
+  const setups = setupsOf(
+    { recipe: recipe.name, learners: CLASSIFIERS, groups: offered, usual },
+    { ...settings, groups },
+  );
+  const options = { ...recipe.settings, cost: settings.cost ?? recipe.settings.cost, seed: settings.seed };
+  const match = matchOf(settings);
+  let current: { posts: readonly Document[]; makeMatrices: MatrixMaker } | undefined;
+  return {
+    recipe: recipe.name,
+    typing: true,
+    setups,
+    async prepare({ train, scored }, { posts: documents }) {
+      if (current?.posts !== documents) {
+        const makeMatrices = await matrixMaker({ ...job, documents }, setups[0].groups as FeatureName[]);
+        current = { posts: documents, makeMatrices };
+      }
+      const sets = scored.map(({ posts }) =>
+        posts.map((post) => ({
+          ...post,
+          entities: selectEntities(post, post.entities ?? [], { skipHandles: match.skipHandles }),
+        })),
+      );
+      const known = fingerprintsOf(train);
+      const overlaps = sets.map((posts) => seenAmong(posts, known).filter(Boolean).length);
+      const input = await runner.share(await pack({ ...current.makeMatrices(train, sets), overlaps }));
+      return ({ learner, groups }) => ({
+        kind: "typing",
+        input,
+        classifier: learner as ClassifierName,
+        groups,
+        options,
+        match,
+      });
+    },
+  };
+}
+
+export async function recipeMethod(name: string, context: SweepContext): Promise<SweepMethod> {
+  const { settings, control } = context;
+  const { recipe, file } = await readRecipe(name);
+  // Paths are made absolute for the sake of workers that run in another folder.
+  const [resources, vectors] = [settings.resources, settings.vectors].map((path) => path && resolve(path));
+  const job: TrainingJob = {
+    documents: [],
+    dev: [],
+    exclude: [],
+    recipe,
+    source: { file },
+    options: { ...fixedOptions.strip().parse(settings), resources, vectors, seed: settings.seed, threads: 1 },
+    resources: openResources(resources, dirname(file), control),
+    host: nodeHost,
+    control,
+  };
+  if (recipe.kind === "typing") return typingMethod(job, context);
+  return trainingMethod(recipeNames().includes(name) ? name : file, job, context);
+}
+
+export async function baselineMethod(
+  source: string,
+  { settings, posts, runner, control }: SweepContext,
+): Promise<SweepMethod> {
+  const tagger = await taggerOf(source);
+  const match = matchOf(settings);
+  checkLabels(posts, tagger.labels, match, (message) => control.onWarning?.(`${source}: ${message}`));
+  const model = await runner.share(await tagger.toBytes());
+  return {
+    recipe: basename(source),
+    setups: [{ learner: BASELINE, groups: [] }],
+    async prepare(round) {
+      const scored = await shareScored(runner, round);
+      return () => ({ kind: "baseline", model, scored, match });
+    },
+  };
+}
