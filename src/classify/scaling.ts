@@ -31,7 +31,13 @@ export function moments(
 /** The scaling that gives these rows zero mean and unit variance. A constant column is only centred. */
 export function standardScaling(rows: Rows): Scaling {
   const { means, variances } = moments(toMatrix(rows));
-  return { means, factors: variances.map((variance) => (variance > 0 ? 1 / Math.sqrt(variance) : 1)) };
+  // A spread within the rounding error of 32-bit values is none.
+  return {
+    means,
+    factors: variances.map((variance, column) =>
+      variance > (1e-7 * means[column]) ** 2 ? 1 / Math.sqrt(variance) : 1,
+    ),
+  };
 }
 
 export function applyScaling(input: Rows, { means, factors }: Scaling): Matrix {

@@ -2,6 +2,7 @@
 import { Heap, padded } from "../wasm/heap.ts";
 import { type Algorithm, linearScores, type Samples } from "./algorithm.ts";
 import { argmax, type Matrix, rowOf, zeros } from "./matrix.ts";
+import type { ClassifierSettings } from "./options.ts";
 import { type PanelKernels, PointTable } from "./panels.ts";
 import { applyScaling, moments, type Scaling } from "./scaling.ts";
 import { type Kernel, SvmSolver } from "./svm-solver.ts";
@@ -118,23 +119,23 @@ function lift({ rows, columns, values }: Matrix, side: "row" | "point"): Matrix 
   return lifted;
 }
 
-function radialScaling(samples: Samples, gamma?: number): Scaling {
+function radialScaling(samples: Samples, { gamma, gammaFactor }: ClassifierSettings): Scaling {
   const { means, variances } = moments(samples, samples.counts);
   // Columns × the variance of all the values together, which is what scikit-learn's "scale" divides by.
   const mean = means.reduce((sum, value) => sum + value) / samples.columns;
   const spread = variances.reduce((sum, variance, column) => sum + variance + (means[column] - mean) ** 2, 0);
-  return { means, factors: means.map(() => Math.sqrt(2 * Math.LOG2E * (gamma ?? 1 / (spread || 1)))) };
+  return { means, factors: means.map(() => Math.sqrt(2 * Math.LOG2E * (gamma ?? gammaFactor / (spread || 1)))) };
 }
 
 export const radialSvm: Algorithm<SupportVectors> = {
-  fit(samples, { cost, gamma }) {
+  fit(samples, settings) {
     const { classes, columns, labels } = samples;
-    const scaling = radialScaling(samples, gamma);
+    const scaling = radialScaling(samples, settings);
     const scaled = applyScaling(samples, scaling);
     const duels = fitDuels(
       samples,
       { rows: lift(scaled, "row"), points: lift(scaled, "point"), exponential: true },
-      cost,
+      settings.cost,
     );
 
     const supports = new Uint8Array(samples.rows);

@@ -6,17 +6,16 @@ import type { PipelineData } from "../pipeline/pipeline.ts";
 import { HashtagSplitter } from "../text/hashtags.ts";
 import type { SegmenterData } from "../text/segmenter.ts";
 import { openVectors, type StoredVectors } from "../vectors/stored.ts";
-import { FEATURE_TABLE, type FeatureName, type Knowledge, type NameLists } from "./features.ts";
+import { FEATURE_TABLE, type FeatureName, type Knowledge } from "./features.ts";
 import { type Mention, MentionReader } from "./mentions.ts";
 
 /** What a model takes from outside its corpus. */
 export interface Borrowed {
-  features: FeatureName[];
+  features: readonly FeatureName[];
   vectors?: StoredVectors;
   split: boolean;
   segmenter?: SegmenterData;
   partOfSpeech?: PipelineData;
-  lists?: NameLists;
 }
 
 /** What it learns from its corpus, before the classifier. */
@@ -46,8 +45,8 @@ export class MentionEncoder {
 
   /** The values of each feature. */
   describe(mention: Mention, centroids: readonly Float32Array[]): ArrayLike<number>[] {
-    const { features, partOfSpeech, lists } = this.borrowed;
-    const knowledge: Knowledge = { partsOfSpeech: partOfSpeech?.labels ?? [], centroids, lists, sum: this.reader.sum };
+    const { features, partOfSpeech } = this.borrowed;
+    const knowledge: Knowledge = { partsOfSpeech: partOfSpeech?.labels ?? [], centroids, sum: this.reader.sum };
     return features.map((name) => FEATURE_TABLE[name].values(mention, knowledge));
   }
 

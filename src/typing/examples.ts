@@ -1,11 +1,12 @@
 import type { Matrix } from "../classify/matrix.ts";
 import { applyScaling, standardScaling } from "../classify/scaling.ts";
 import type { Document } from "../corpus/document.ts";
+import { nameKey } from "../corpus/summary.ts";
 import { tokenize } from "../text/tokenize.ts";
 import { hashString } from "../util/hash.ts";
 import { centroidsOf } from "../vectors/centroids.ts";
 import type { Fitted, MentionEncoder } from "./encoder.ts";
-import { type FeatureName, listKey } from "./features.ts";
+import type { FeatureName } from "./features.ts";
 import type { Mention } from "./mentions.ts";
 
 export interface Example extends Mention {
@@ -39,7 +40,7 @@ export function fitRows(
 ): TrainingRows {
   const { features } = encoder.borrowed;
   const labels = [...new Set(examples.map(({ label }) => label))].sort();
-  const folds = examples.map(({ text }) => (hashString(listKey(text)) >>> 0) % FOLDS);
+  const folds = examples.map(({ text }) => (hashString(nameKey(text)) >>> 0) % FOLDS);
   const members = examples.map(({ label, vector }): [number, Float32Array] => [labels.indexOf(label), vector]);
   const centroidsWithout = (fold: number): Float32Array[] =>
     features.includes("cosine")

@@ -1,5 +1,3 @@
-import { listsOfWord, type PhraseData } from "../features/phrase-index.ts";
-import { fold } from "../text/words.ts";
 import { normalise } from "../vectors/arithmetic.ts";
 import { cosinesTo } from "../vectors/centroids.ts";
 import type { Mention, WordSum } from "./mentions.ts";
@@ -15,36 +13,19 @@ export const THESIS_FEATURES = [
   "position",
   "cosine",
 ] as const;
-export const FEATURES = [
-  ...THESIS_FEATURES,
-  "vector",
-  "first-word",
-  "last-word",
-  "before",
-  "after",
-  "context",
-  "length",
-  "lists",
-] as const;
+export const FEATURES = [...THESIS_FEATURES, "vector", "last-word", "before", "after", "context", "length"] as const;
 export type FeatureName = (typeof FEATURES)[number];
-
-/** Word lists whose entries are stored by `listKey`. */
-export interface NameLists {
-  count: number;
-  index: PhraseData;
-}
 
 /** What features read besides the mention. */
 export interface Knowledge {
   /** The helper's tags, sorted. */
   partsOfSpeech: readonly string[];
   centroids: readonly Float32Array[];
-  lists?: NameLists;
   sum: WordSum;
 }
 
 interface Feature {
-  needs?: "vectors" | "steps" | "lists";
+  needs?: "vectors" | "steps";
   /** Always the same number of values for the same knowledge. */
   values(mention: Mention, knowledge: Knowledge): ArrayLike<number>;
 }
@@ -52,13 +33,6 @@ interface Feature {
 /** Tokens on each side that make up a mention's context, which keeps long texts linear. */
 const CONTEXT = 20;
 const LONGEST_POST = 2000;
-
-/** `Star Wars`, `#StarWars` and `@starwars` share a key. */
-export function listKey(name: string): string {
-  return fold(name)
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}\p{M}]/gu, "");
-}
 
 /** Whether the sign is in the mention or just before it: some corpora leave it out. */
 function signed({ post, text, start }: Mention, sign: string): number[] {
@@ -89,16 +63,6 @@ function position({ post, start }: Mention): number[] {
   return [spaces(start) / spaces(start + LONGEST_POST)];
 }
 
-/** For each list: whether it has the whole mention, and the share of the mention's words that it has. */
-function listed({ text, words }: Mention, { lists }: Knowledge): Float32Array {
-  const { count, index } = lists as NameLists;
-  const values = new Float32Array(2 * count);
-  for (const list of listsOfWord(index, listKey(text))) values[list] = 1;
-  for (const word of words)
-    for (const list of listsOfWord(index, listKey(word))) values[count + list] += 1 / words.length;
-  return values;
-}
-
 /** The direction of some words' vectors. */
 function direction(words: (mention: Mention) => string[]): Feature {
   return { needs: "vectors", values: (mention, { sum }) => normalise(sum(words(mention))) };
@@ -126,7 +90,6 @@ export const FEATURE_TABLE: Record<FeatureName, Feature> = {
   position: { values: position },
   cosine: { needs: "vectors", values: ({ vector }, { centroids }) => cosinesTo(centroids, vector) },
   vector: { needs: "vectors", values: ({ vector }) => normalise(vector.slice()) },
-  "first-word": direction(({ words }) => words.slice(0, 1)),
   "last-word": direction(({ words }) => words.slice(-1)),
   before: direction((m) => wordsBetween(m, m.first - 2, m.first - 1)),
   after: direction((m) => wordsBetween(m, m.last + 1, m.last + 2)),
@@ -135,5 +98,4 @@ export const FEATURE_TABLE: Record<FeatureName, Feature> = {
     ...wordsBetween(m, m.last + 1, m.last + CONTEXT),
   ]),
   length: { values: ({ words, text }) => [Math.log1p(words.length), Math.log1p(text.length)] },
-  lists: { needs: "lists", values: listed },
 };

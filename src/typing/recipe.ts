@@ -18,10 +18,6 @@ export const typingRecipe = z.strictObject({
   vectors: vectorsSpec.prefault({}),
   /** The steps of a linear recipe that gives parts of speech, ending in a helper tagger. */
   steps: z.array(z.unknown()).optional(),
-  /** Files of one name a line, and folders of them, among the resources. Without resources the feature is left out. */
-  lists: z
-    .strictObject({ files: z.array(z.string()).default([]), folders: z.array(z.string()).default([]) })
-    .optional(),
 });
 
 export type TypingRecipe = z.output<typeof typingRecipe>;

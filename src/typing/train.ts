@@ -1,6 +1,7 @@
 import { fitClassifier } from "../classify/classifier.ts";
 import type { Document } from "../corpus/document.ts";
 import { fingerprintsOf } from "../corpus/fingerprint.ts";
+import { nameKey } from "../corpus/summary.ts";
 import { MixtagError } from "../errors.ts";
 import { parseWith } from "../options.ts";
 import type { TrainingJob } from "../train/job.ts";
@@ -10,7 +11,7 @@ import { fingerprintsIn } from "../vectors/stored.ts";
 import { borrow } from "./borrow.ts";
 import { MentionEncoder } from "./encoder.ts";
 import { type Example, examplesOf, fitRows } from "./examples.ts";
-import { FEATURES, type FeatureName, listKey } from "./features.ts";
+import { FEATURES, type FeatureName } from "./features.ts";
 import { type TypingRecipe, typingRecipe } from "./recipe.ts";
 import type { TypingData } from "./typer.ts";
 
@@ -32,10 +33,10 @@ function customise(recipe: TypingRecipe, { options }: TrainingJob): TypingRecipe
 }
 
 /** A random `repeats` at most of the mentions of each name with each label. */
-export function withoutRepeats(examples: readonly Example[], repeats: number, seed: number): Example[] {
+function withoutRepeats(examples: readonly Example[], repeats: number, seed: number): Example[] {
   const seen = new Map<string, number>();
   return shuffle([...examples], seededRandom(seed)).filter(({ text, label }) => {
-    const key = `${listKey(text)} ${label}`;
+    const key = `${nameKey(text)} ${label}`;
     const times = (seen.get(key) ?? 0) + 1;
     seen.set(key, times);
     return times <= repeats;

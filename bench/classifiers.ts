@@ -1,0 +1,124 @@
+// The seven classifiers against scikit-learn on NEEL 2016's mentions: agreement, and CPU time to fit and predict.
+// MIXTAG_VECTORS names a file of vectors; without it the bundled model's are used. `--large` adds the wide and the tall
+// problem for scikit-learn too, whose SVMs then need many minutes.
+import { writeFileSync } from "node:fs";
+import { type Matrix, selectColumns, zeros } from "../src/classify/matrix.ts";
+import { nodeHost } from "../src/node/host.ts";
+import { CLASSIFIERS, type ClassifierName, fitClassifier, readCorpus } from "../src/node/index.ts";
+import { readRecipe } from "../src/node/recipes.ts";
+import { openResources } from "../src/node/resources.ts";
+import { THESIS_FEATURES } from "../src/typing/features.ts";
+import { type MentionRows, matrixMaker } from "../src/typing/sweep-input.ts";
+import { seededRandom } from "../src/util/random.ts";
+import { dataPath, peer, printTable, workPath } from "./harness.ts";
+
+type Fit = [name: ClassifierName, seed: number];
+interface Outcome {
+  seconds: number;
+  predicted: string[];
+}
+
+function ours(train: MentionRows, test: Matrix, fits: Fit[]): Outcome[] {
+  return fits.map(([name, seed]) => {
+    const start = process.cpuUsage();
+    const predicted = fitClassifier(name, train.matrix, train.labels, { seed }).predict(test);
+    const { user, system } = process.cpuUsage(start);
+    return { seconds: (user + system) / 1e6, predicted };
+  });
+}
+
+function theirs({ matrix, labels }: MentionRows, test: Matrix, fits: Fit[]): Outcome[] {
+  const task = { train: workPath("train.f32"), test: workPath("test.f32"), columns: matrix.columns, labels, fits };
+  writeFileSync(task.train, matrix.values);
+  writeFileSync(task.test, test.values);
+  writeFileSync(workPath("classifiers.json"), JSON.stringify(task));
+  return peer("classifiers.py", workPath("classifiers.json"));
+}
+
+const once = CLASSIFIERS.map((name): Fit => [name, 0]);
+const agreement = (a: string[], b: string[]): number =>
+  (100 * a.filter((label, at) => label === b[at]).length) / a.length;
+
+function printTimes(title: string, own: Outcome[], other?: Outcome[]): void {
+  const withTotal = (outcomes: Outcome[]): number[] => {
+    const times = outcomes.map(({ seconds }) => seconds);
+    return [...times, times.reduce((sum, time) => sum + time)];
+  };
+  const peers = other && withTotal(other);
+  printTable(
+    `${title}: CPU seconds to fit and predict`,
+    withTotal(own).map((time, at) => ({
+      classifier: CLASSIFIERS[at] ?? "all seven",
+      mixtag: time,
+      ...(peers && { "scikit-learn": peers[at], "times as fast": peers[at] / time }),
+    })),
+  );
+}
+
+/** Ten copies of each row, each with a little noise, so that none can be merged. */
+function tenfold({ matrix, labels }: MentionRows): MentionRows {
+  const random = seededRandom(0);
+  const tall = zeros(10 * matrix.rows, matrix.columns);
+  tall.values = tall.values.map((_, at) => matrix.values[at % matrix.values.length] + 0.2 * (random() - 0.5));
+  return { matrix: tall, labels: Array.from({ length: 10 }, () => labels).flat() };
+}
+
+const [documents, held] = await Promise.all(
+  ["training", "test"].map((part) => readCorpus(dataPath(`neel2016/NEEL2016-${part}_neel.gs`))),
+);
+const { recipe, file } = await readRecipe("thesis");
+const options = { resources: dataPath(), vectors: process.env.MIXTAG_VECTORS, threads: 1, seed: 0 };
+const resources = openResources(dataPath(), ".", {});
+const job = {
+  documents,
+  dev: [],
+  exclude: held,
+  recipe,
+  source: { file },
+  options,
+  resources,
+  host: nodeHost,
+  control: {},
+};
+const { columns, train, others } = (await matrixMaker(job, [...THESIS_FEATURES, "vector"]))(documents, [held]);
+
+function problem(picks: number[]): [train: MentionRows, test: Matrix] {
+  return [{ ...train, matrix: selectColumns(train.matrix, picks) }, selectColumns(others[0].matrix, picks)];
+}
+
+const nine = problem(THESIS_FEATURES.flatMap((name) => columns[name]));
+const reseeded = [1, 2, 3, 4].flatMap((seed): Fit[] => [
+  ["tree", seed],
+  ["forest", seed],
+]);
+const fits = [...once, ...reseeded];
+const cold = ours(...nine, once);
+const [own, other] = [ours(...nine, fits), theirs(...nine, fits)];
+const accuracy = (outcomes: Outcome[], name: string): number => {
+  const scores = outcomes
+    .filter((_, at) => fits[at][0] === name)
+    .map(({ predicted }) => agreement(predicted, others[0].labels));
+  return scores.reduce((sum, score) => sum + score) / scores.length;
+};
+printTable(
+  "Agreement with scikit-learn, nine features (trees: mean accuracy of five seeds)",
+  CLASSIFIERS.map((name, at) => ({
+    classifier: name,
+    "same prediction, %": agreement(own[at].predicted, other[at].predicted).toFixed(2),
+    "accuracy, mixtag": accuracy(own, name).toFixed(2),
+    "accuracy, scikit-learn": accuracy(other, name).toFixed(2),
+  })),
+);
+const shapeOf = ({ matrix }: MentionRows): string => `${matrix.rows} × ${matrix.columns}`;
+printTimes(`${shapeOf(nine[0])}, first call, with compilation`, cold, other.slice(0, once.length));
+printTimes(`${shapeOf(nine[0])}, later calls`, own.slice(0, once.length), other.slice(0, once.length));
+
+if (!process.argv.includes("--small")) {
+  for (const [rows, test] of [problem(columns.vector), [tenfold(nine[0]), nine[1]] as const]) {
+    printTimes(
+      shapeOf(rows),
+      ours(rows, test, once),
+      process.argv.includes("--large") ? theirs(rows, test, once) : undefined,
+    );
+  }
+}
