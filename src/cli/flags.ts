@@ -9,6 +9,9 @@ function innermost(schema: Schema): Schema {
   return "innerType" in def ? innermost(def.innerType as Schema) : schema;
 }
 
+/** Lets a flag be given several times. */
+export const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 function parseNumber(value: string): number {
   if (value.trim() === "" || Number.isNaN(Number(value))) throw new InvalidArgumentError("Give a number.");
   return Number(value);

@@ -14,6 +14,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
   convert: ["write posts or a corpus in another format", () => import("./commands/convert.ts")],
   check: ["count a corpus's entities and list its faults", () => import("./commands/check.ts")],
   split: ["divide a corpus into training, development and test sets, or folds", () => import("./commands/split.ts")],
+  distill: ["teach a fast compact model from other models and unlabelled posts", () => import("./commands/distill.ts")],
   data: ["list and download public corpora and word lists", () => import("./commands/data.ts")],
   serve: ["answer tagging requests over HTTP", () => import("./commands/serve.ts")],
   worker: ["take jobs from a queue", () => import("./commands/worker.ts")],

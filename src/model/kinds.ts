@@ -6,6 +6,7 @@ const KINDS: Record<string, (data: never, host: Host) => Promise<Model>> = {
   compact: async (data) => new (await import("../compact/model.ts")).CompactModel(data),
   typing: async (data) => (await import("../typing/typer.ts")).Typer.open(data),
   linear: async (data) => (await import("../pipeline/pipeline.ts")).Pipeline.open(data),
+  encoder: async (data, host) => (await import("../encoder/model.ts")).openEncoderModel(data, host),
 };
 
 export function openModel(data: ModelData, host: Host): Promise<Model> {

@@ -1,4 +1,5 @@
 import type { Document, Entity, Span } from "../corpus/document.ts";
+import type { EncoderOpener } from "../encoder/encoder.ts";
 import type { NameListData } from "../rules/name-list.ts";
 import type { SegmenterData } from "../text/segmenter.ts";
 import type { Team } from "../wasm/team.ts";
@@ -34,6 +35,8 @@ export interface Model {
   findAll?(documents: readonly TokenizedDocument[]): Promise<Entity[][]>;
   /** The probability of each tag at each token: tokens × tags, in the order of sequence/tag-set.ts. */
   marginals?(document: TokenizedDocument): Float32Array;
+  /** For each post, the probability of each tag at each token. */
+  marginalsAll?(documents: readonly TokenizedDocument[]): Promise<Float32Array[]>;
   /** What its helpers say of each token, by helper. */
   columns?(document: TokenizedDocument): Record<string, string[]>;
 }
@@ -44,4 +47,6 @@ export interface Host {
   bundledModel(): Promise<Uint8Array>;
   /** The threads for one training run. */
   team(threads?: number): Promise<Team>;
+  /** A frozen transformer. */
+  encoder?: EncoderOpener;
 }

@@ -6,6 +6,7 @@ export { readCorpus, streamCorpus, writeCorpus } from "./corpus.ts";
 export { type ConvertOptions, check, convert, split } from "./corpus-tools.ts";
 export { DATA_SETS } from "./data/catalogue.ts";
 export { type DataOptions, getData } from "./data/get.ts";
+export { type DistillOptions, distill } from "./distill.ts";
 export { type EvaluateOptions, evaluate } from "./evaluate.ts";
 export { type SweepOptions, sweep } from "./experiment/sweep.ts";
 export { type QueueWorker, worker } from "./jobs/open.ts";

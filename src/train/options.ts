@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { CLASSIFIERS } from "../classify/options.ts";
+import { encoderOptions } from "../encoder/options.ts";
 import { learnerOptions } from "../linear/learner.ts";
 
 export const trainOptions = z.strictObject({
@@ -7,6 +8,7 @@ export const trainOptions = z.strictObject({
   ...learnerOptions.shape,
   vectors: z.string().optional().describe("a file of word vectors, for recipes that read them"),
   classifier: z.enum(CLASSIFIERS).optional().describe("the classifier of a typing model"),
+  ...encoderOptions.shape,
   groups: z.array(z.string()).optional().describe("use only these of the recipe's feature groups"),
   stage: z.string().optional().describe("stop at this step of the recipe, and give its answers"),
   threads: z.int().min(1).max(256).optional().describe("threads to work on (default: one for each core)"),

@@ -9,6 +9,7 @@ import type { TrainSettings } from "./options.ts";
 const TRAINERS: Record<string, () => Promise<(job: TrainingJob) => Promise<ModelData>>> = {
   typing: async () => (await import("../typing/train.ts")).trainTyping,
   linear: async () => (await import("../pipeline/train.ts")).trainPipeline,
+  encoder: async () => (await import("../encoder/train.ts")).trainEncoderModel,
 };
 
 /** The recipe for a user who names none. */
@@ -17,7 +18,7 @@ export function defaultRecipe(documents: readonly Document[], _options: TrainSet
   return documents[0]?.plain ? "sequence" : "linear";
 }
 
-function checkLabels({ entities, source }: Document, mayOverlap: boolean): void {
+export function checkLabels({ entities, source }: Document, mayOverlap: boolean): void {
   if (!entities) {
     throw new MixtagError(
       "input",

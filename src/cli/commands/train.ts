@@ -6,10 +6,8 @@ import { refuseOverwrite } from "../../node/streams.ts";
 import { train } from "../../node/train.ts";
 import { describeTraining } from "../../pipeline/inspect.ts";
 import { trainOptions } from "../../train/options.ts";
-import { addFlags } from "../flags.ts";
+import { addFlags, gather } from "../flags.ts";
 import { say, terminalControl } from "../terminal.ts";
-
-const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function define(command: Command): void {
   command

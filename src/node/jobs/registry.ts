@@ -5,6 +5,7 @@
 export const JOBS = {
   trial: () => import("./trial.ts"),
   tag: () => import("./tag.ts"),
+  teach: () => import("./teach.ts"),
 };
 
 export type JobName = keyof typeof JOBS;

@@ -1,0 +1,71 @@
+import type { TokenizedDocument } from "../model/model.ts";
+import type { Control } from "../options.ts";
+import { HashtagSplitter } from "../text/hashtags.ts";
+import { fold, kindOf } from "../text/words.ts";
+
+/** Which transformer to read, and where. */
+export interface EncoderSpec {
+  /** A Hugging Face id or a folder. */
+  name: string;
+  /** The layers whose outputs are joined, counted from 1. Those above the highest are never run. */
+  layers?: number[];
+}
+
+export interface EncodeControl extends Control {
+  /** Adds the vectors to the cache on disk, for posts that will be asked for again. */
+  keep?: boolean;
+}
+
+/** A frozen transformer. A post's vectors do not depend on the posts beside it. */
+export interface Encoder {
+  /** Values for each word. */
+  readonly width: number;
+  /** For each post, [words × width] values, each the companded activation times `VECTOR_UNIT`. */
+  encode(posts: readonly (readonly string[])[], control?: EncodeControl): Promise<Int8Array[]>;
+}
+
+export type EncoderOpener = (spec: EncoderSpec, control?: Control & { threads?: number }) => Promise<Encoder>;
+
+export const VECTOR_UNIT = 24;
+
+const splitter = new HashtagSplitter();
+
+/** What the transformer reads for one token: a link is one plain word, and `#PrayForParis` is four. */
+export function wordsOfToken(token: string, maskHandles = false): string[] {
+  const word = fold(token);
+  const kind = kindOf(word);
+  if (kind === "url") return ["http"];
+  if (kind === "handle" && maskHandles) return ["@user"];
+  return splitter.split(word, [{ start: 0, end: word.length }]).map(({ start, end }) => word.slice(start, end));
+}
+
+/** For each document, [tokens × width] values: the mean over the words that each token stands for. */
+export async function encodeDocuments(
+  encoder: Encoder,
+  documents: readonly TokenizedDocument[],
+  { maskHandles, ...control }: EncodeControl & { maskHandles?: boolean } = {},
+): Promise<Int8Array[]> {
+  const { width } = encoder;
+  const posts = documents.map(({ text, tokens }) =>
+    tokens.map(({ start, end }) => wordsOfToken(text.slice(start, end), maskHandles)),
+  );
+  const encoded = await encoder.encode(
+    posts.map((tokens) => tokens.flat()),
+    control,
+  );
+  return posts.map((tokens, post) => {
+    const words = encoded[post];
+    if (words.length === tokens.length * width) return words;
+    const pooled = new Int8Array(tokens.length * width);
+    let first = 0;
+    for (const [token, { length }] of tokens.entries()) {
+      for (let column = 0; column < width; column++) {
+        let sum = 0;
+        for (let word = first; word < first + length; word++) sum += words[word * width + column];
+        pooled[token * width + column] = Math.round(sum / length);
+      }
+      first += length;
+    }
+    return pooled;
+  });
+}

@@ -1,0 +1,60 @@
+import { MixtagError } from "../errors.ts";
+import type { Host, Model, ModelData, TokenizedDocument } from "../model/model.ts";
+import { Head, type HeadData } from "../neural/head.ts";
+import { applyTokenStyle, type TokenStyle } from "../text/token-style.ts";
+import { type Encoder, type EncoderOpener, type EncoderSpec, encodeDocuments } from "./encoder.ts";
+
+/** A trained network, and the name of the frozen transformer whose vectors it reads. */
+export interface EncoderData extends ModelData {
+  kind: "encoder";
+  encoder: EncoderSpec;
+  head: HeadData;
+  tokenStyle?: TokenStyle;
+}
+
+/** Posts whose vectors are held at a time. */
+const ENCODED_POSTS = 1024;
+/** Posts in the network at a time. */
+const SCORED_POSTS = 32;
+
+export function encoderOn(host: Host, ...request: Parameters<EncoderOpener>): Promise<Encoder> {
+  if (host.encoder) return host.encoder(...request);
+  throw new MixtagError(
+    "model",
+    "Encoder models run only in Node.",
+    "Turn it into a compact model with `mixtag distill`.",
+  );
+}
+
+export async function openEncoderModel(data: EncoderData, host: Host): Promise<Model> {
+  const encoder = await encoderOn(host, data.encoder);
+  if (encoder.width !== data.head.network.shape.inputs) {
+    const cause = `"${data.encoder.name}" is not the encoder that this model was trained on.`;
+    throw new MixtagError("model", cause, "Restore that encoder, or train the model again.");
+  }
+  const head = new Head(data.head);
+
+  async function run<Answer>(
+    documents: readonly TokenizedDocument[],
+    answer: (documents: TokenizedDocument[], vectors: Int8Array[]) => Answer[],
+  ): Promise<Answer[]> {
+    const answers: Answer[] = [];
+    for (let first = 0; first < documents.length; first += ENCODED_POSTS) {
+      const chunk = documents.slice(first, first + ENCODED_POSTS);
+      const vectors = await encodeDocuments(encoder, chunk, { maskHandles: data.social });
+      for (let at = 0; at < chunk.length; at += SCORED_POSTS) {
+        answers.push(...answer(chunk.slice(at, at + SCORED_POSTS), vectors.slice(at, at + SCORED_POSTS)));
+      }
+    }
+    return answers;
+  }
+
+  const styled = ({ text, tokens }: TokenizedDocument): TokenizedDocument => ({
+    text,
+    tokens: applyTokenStyle(data.tokenStyle ?? [], text, tokens),
+  });
+  return {
+    findAll: (documents) => run(documents.map(styled), (batch, vectors) => head.find(batch, vectors)),
+    marginalsAll: (documents) => run(documents, (_, vectors) => head.marginals(vectors)),
+  };
+}

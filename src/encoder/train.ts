@@ -1,0 +1,65 @@
+import * as z from "zod";
+import { type Document, labelsOf } from "../corpus/document.ts";
+import { fingerprintsOf } from "../corpus/fingerprint.ts";
+import { MixtagError } from "../errors.ts";
+import { exampleOf } from "../neural/example.ts";
+import { type DenseExample, trainHead } from "../neural/head.ts";
+import { networkOptions } from "../neural/options.ts";
+import { parseWith } from "../options.ts";
+import { applyTokenStyle, learnTokenStyle } from "../text/token-style.ts";
+import type { TrainingJob } from "../train/job.ts";
+import { encodeDocuments } from "./encoder.ts";
+import { type EncoderData, encoderOn } from "./model.ts";
+import { encoderOptions } from "./options.ts";
+
+const encoderRecipe = z.strictObject({
+  name: z.string(),
+  kind: z.literal("encoder"),
+  description: z.string().optional(),
+  ...encoderOptions.required({ encoder: true }).shape,
+  ...networkOptions.shape,
+});
+
+/** Trains the network on a frozen transformer's vectors, which are cached so that a second run needs only seconds. */
+export async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
+  const { options, host, control } = job;
+  const recipe = parseWith(encoderRecipe, job.recipe, job.source);
+  const { name, kind, description, encoder: usual, layers, ...network } = recipe;
+  const labels = labelsOf(job.documents);
+  if (labels.length === 0) {
+    throw new MixtagError("input", "The training posts hold no entities.", "Give a corpus with some labelled names.");
+  }
+  // A recipe's layers were chosen for the recipe's own encoder.
+  const spec = { name: options.encoder ?? usual, layers: options.layers ?? (options.encoder ? undefined : layers) };
+  const encoder = await encoderOn(host, spec, { ...control, threads: options.threads });
+
+  const { plain } = job.documents[0];
+  const tokenStyle = plain ? [] : learnTokenStyle(job.documents.map((document) => exampleOf(document).document));
+  async function examplesOf(documents: readonly Document[]): Promise<DenseExample[]> {
+    const posts = documents
+      .map((document) => exampleOf(document).document)
+      .map((post) => ({ ...post, tokens: applyTokenStyle(tokenStyle, post.text, post.tokens) }));
+    const vectors = await encodeDocuments(encoder, posts, { ...control, keep: true });
+    return posts.map((document, index) => ({ document, vectors: vectors[index] }));
+  }
+  const [examples, dev] = [await examplesOf(job.documents), await examplesOf(job.dev)];
+
+  const team = await host.team(options.threads);
+  try {
+    const settings = { ...network, iterations: options.iterations ?? network.iterations, seed: options.seed };
+    const dimensions = encoder.width;
+    const head = await trainHead({ labels, plain, examples, dev, dimensions, options: settings, team, control });
+    return {
+      kind,
+      labels,
+      plain,
+      recipe,
+      fingerprints: fingerprintsOf(job.documents),
+      tokenStyle,
+      encoder: spec,
+      head,
+    };
+  } finally {
+    team.close();
+  }
+}
