@@ -27,7 +27,7 @@ export class Block<View extends NumberArray> {
 
   /** Any allocation may detach a view: fetch it again afterwards. */
   get view(): View {
-    if (this.cached.length !== this.length) this.cached = new this.kind(this.memory.buffer, this.address, this.length);
+    if (this.cached.length === 0) this.cached = new this.kind(this.memory.buffer, this.address, this.length);
     return this.cached;
   }
 
