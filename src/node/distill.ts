@@ -78,7 +78,8 @@ async function takeLessons(
     const starts = Array.from({ length: Math.ceil(posts.length / CHUNK) }, (_, chunk) => chunk * CHUNK);
     const lessons: Example[] = [];
     for await (const chunk of mapInOrder(starts, runner, lessonFrom)) {
-      control.onProgress?.({ task: "teaching, posts", done: lessons.push(...chunk), total: posts.length });
+      lessons.push(...chunk);
+      control.onProgress?.({ task: "teaching, posts", done: lessons.length, total: posts.length });
     }
     return lessons;
   } finally {
