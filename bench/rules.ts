@@ -1,0 +1,52 @@
+// A gazetteer of 500,000 names, beside spaCy's PhraseMatcher, and the value rules: each from raw text, with no model.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { compileNames, NameList } from "../src/rules/name-list.ts";
+import { findValues } from "../src/rules/values.ts";
+import { HashtagSplitter } from "../src/text/hashtags.ts";
+import { tokenize } from "../src/text/tokenize.ts";
+import { dataPath, peer, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
+
+const lists = [
+  ...readdirSync(dataPath("lexicons/wikidata")).map((name) => `wikidata/${name}`),
+  ...["film.film", "sports.pro_athlete", "people.person.lastnames", "people.family_name"].map(
+    (name) => `wnut16/${name}`,
+  ),
+];
+const listed = lists.flatMap((path) => readFileSync(dataPath(`lexicons/${path}`), "utf8").split(/\r?\n/));
+const names = [...new Set(listed)].filter(Boolean).slice(0, 500_000);
+const posts = unlabelledPosts("en-semeval", 20_000);
+const row = (system: string, building: number, matching: number, found: number) => ({
+  system,
+  "seconds to build": building,
+  "posts a second": posts.length / matching,
+  found,
+});
+
+async function measure(system: string, build: () => (text: string) => unknown[]): Promise<ReturnType<typeof row>> {
+  let find: (text: string) => unknown[];
+  let found = 0;
+  const building = await seconds(() => {
+    find = build();
+  });
+  const matching = await seconds(() => {
+    for (const text of posts) found += find(text).length;
+  });
+  return row(system, building, matching, found);
+}
+
+function gazetteer(fuzzy: boolean): (text: string) => unknown[] {
+  const list = new NameList(compileNames({ NAME: names }, fuzzy), new HashtagSplitter());
+  return (text) => list.find({ text, tokens: tokenize(text) });
+}
+
+const rows = [
+  await measure("--gazetteer", () => gazetteer(false)),
+  await measure("--gazetteer --fuzzy", () => gazetteer(true)),
+  await measure("--values", () => findValues),
+];
+const files = [workPath("names.txt"), workPath("name-posts.txt")];
+writeFileSync(files[0], names.join("\n"));
+writeFileSync(files[1], posts.join("\n"));
+const { building, matching, found } = peer<Record<string, number>>("spacy_phrases.py", ...files);
+rows.push(row("spaCy PhraseMatcher", building, matching, found));
+printTable(`Rules: ${names.length.toLocaleString("en")} names, ${posts.length.toLocaleString("en")} posts`, rows);
