@@ -83,7 +83,10 @@ function* forever<Item>(items: Item[]): Generator<Item> {
 }
 
 const overload = await using(mixtag(), async (url) => {
-  const batches = forever(bodies(posts, 200));
+  const all = bodies(posts, 200);
+  // Fills the word cache first, which is bounded but would otherwise look like growth.
+  await applyLoad(url, all.values(), 4, 10);
+  const batches = forever(all);
   const rows = [];
   for (let round = 1; round <= 5; round++) {
     const { sent, replies, lost } = await applyLoad(url, batches, 256, 3);

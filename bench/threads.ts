@@ -19,7 +19,7 @@ for (const [count, runs] of [
   }));
   for (let run = 0; run < runs; run++) {
     for (const way of ways) {
-      const args = [CLI, "tag", input, "--from", "text", "-o", way.output, ...way.flags];
+      const args = [CLI, "tag", input, "--from", "lines", "-o", way.output, ...way.flags];
       way.best = Math.min(way.best, await seconds(() => execFileSync(process.execPath, args, { stdio: "pipe" })));
     }
   }

@@ -72,9 +72,9 @@ export function createApp(
       return refuse(400, `The model has no such label. Choose from ${given.join(", ")}.`, `labels.${unknown}`);
     }
     if (dispatcher.posts + texts.length > maxQueue) return busy();
-    const found = await dispatcher.tag(model.sha256, texts, options);
+    const results = await dispatcher.tag(model.sha256, texts, options);
     metrics.posts.inc({ model: model.name }, texts.length);
-    const body = `{"results":[${found.map((entities) => `{"entities":${entities}}`).join(",")}]}`;
+    const body = `{"results":[${results.join(",")}]}`;
     return new Response(body, { headers: { "content-type": "application/json" } });
   });
   app.all("/v1/tag", () => {

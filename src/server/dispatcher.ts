@@ -1,16 +1,12 @@
-import type { TagInput } from "../node/jobs/tag.ts";
-import type { TagOptions } from "../tagger/options.ts";
+import type { AnswerInput } from "../node/jobs/answer.ts";
 
 /** Small requests are merged into jobs of up to this many posts. */
 const MERGED_POSTS = 256;
 
-interface Waiting {
-  model: string;
-  options: TagOptions;
-  texts: string[];
+interface Waiting extends AnswerInput {
   /** Equal in requests that can share a job. */
   key: string;
-  resolve(entities: string[]): void;
+  resolve(results: string[]): void;
   reject(error: unknown): void;
 }
 
@@ -25,12 +21,12 @@ export class Dispatcher {
   private scheduled = false;
 
   constructor(
-    private readonly run: (input: TagInput) => Promise<string[]>,
+    private readonly run: (input: AnswerInput) => Promise<string[]>,
     private freeSlots: number,
   ) {}
 
-  /** Each post's entities, as JSON. */
-  tag(model: string, texts: string[], options: TagOptions): Promise<string[]> {
+  /** Each post's result, as JSON. */
+  tag(model: string, texts: string[], options: AnswerInput["options"]): Promise<string[]> {
     this.posts += texts.length;
     return new Promise((resolve, reject) => {
       this.waiting.push({ model, options, texts, key: model + JSON.stringify(options), resolve, reject });
@@ -64,7 +60,7 @@ export class Dispatcher {
   private async answer(requests: Waiting[]): Promise<void> {
     const [{ model, options, reject }] = requests;
     try {
-      const found = await this.run({ model, options, posts: requests.flatMap(({ texts }) => texts) });
+      const found = await this.run({ model, options, texts: requests.flatMap(({ texts }) => texts) });
       for (const { texts, resolve } of requests) resolve(found.splice(0, texts.length));
     } catch (error) {
       if (requests.length === 1) return reject(error);

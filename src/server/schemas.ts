@@ -8,22 +8,28 @@ export const tagRequest = z
     texts: z.array(z.string()).optional().describe("a batch of posts"),
     model: z.string().optional().describe("a name from /v1/models (default: the first)"),
     ...tagOptions.shape,
+    tokens: z.boolean().optional().describe("also give each post's tokens"),
   })
   .refine(({ text, texts }) => (text === undefined) !== (texts === undefined), {
     path: ["texts"],
     error: 'give either "texts" or "text"',
   });
 
-const entity = z.object({
+const span = z.object({
   text: z.string(),
-  label: z.string(),
   start: z.int().describe("the offset of its first character"),
   end: z.int().describe("the offset after its last character"),
+});
+
+const entity = span.extend({
+  label: z.string(),
   score: z.number().optional().describe("the probability of the whole span with this label"),
 });
 
 export const tagResponse = z.object({
-  results: z.array(z.object({ entities: z.array(entity) })).describe("one for each post, in order"),
+  results: z
+    .array(z.object({ entities: z.array(entity), tokens: z.array(span).optional() }))
+    .describe("one for each post, in order"),
 });
 
 export const modelDetails = z.object({

@@ -1,14 +1,11 @@
 import { availableParallelism } from "node:os";
 import { MixtagError } from "../errors.ts";
-import { decodeModel, encodeModel } from "../model/file.ts";
 import type { ModelSource } from "../model/load.ts";
-import { nodeHost } from "../node/host.ts";
 import { MOST_OPEN } from "../node/jobs/job.ts";
 import type { ThreadRunner } from "../node/jobs/threads.ts";
-import { readModel } from "../node/models.ts";
+import { load } from "../node/models.ts";
 import { type Control, parseWith } from "../options.ts";
-import type { Lists } from "../rules/options.ts";
-import { addLists, labelsGiven } from "../rules/rules.ts";
+import type { ListOptions } from "../rules/options.ts";
 import { Tagger } from "../tagger/tagger.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { Listening } from "./listen.ts";
@@ -37,33 +34,20 @@ function sourcesOf({ model, models = {} }: ServeOptions): [name: string, source:
   return sources;
 }
 
-/** Checks a model and has the threads open it. This thread never runs it. */
-async function install(runner: ThreadRunner, name: string, source: Source, lists: Lists): Promise<ModelDetails> {
-  const located = typeof source === "string" || source instanceof URL;
-  let bytes: Uint8Array;
-  if (source === undefined) bytes = await nodeHost.bundledModel();
-  else if (located) bytes = await readModel(source);
-  else bytes = source instanceof Tagger ? await source.toBytes() : new Uint8Array(source);
-  let data = await decodeModel(bytes, located ? { file: `${source}` } : undefined);
-  if (lists.gazetteer || lists.ignore) {
-    data = addLists(data, lists);
-    bytes = await encodeModel(data);
-  }
+/** Checks a model, adds the lists to it, and has the threads open it. This thread keeps only its details. */
+async function install(runner: ThreadRunner, name: string, source: Source, lists: ListOptions): Promise<ModelDetails> {
+  const tagger = await load(source instanceof Tagger ? await source.toBytes() : source, lists);
+  const bytes = await tagger.toBytes();
   const model = await runner.share(bytes);
-  await Promise.all(Array.from({ length: DEPTH * runner.threads }, () => runner.run("tag", { model, posts: [] })));
-  return {
-    name,
-    kind: data.kind,
-    recipe: data.recipe.name,
-    labels: labelsGiven(data),
-    bytes: bytes.length,
-    sha256: model,
-  };
+  await Promise.all(Array.from({ length: DEPTH * runner.threads }, () => runner.run("answer", { model, texts: [] })));
+  const { kind, recipe } = tagger.data;
+  return { name, kind, recipe: recipe.name, labels: [...tagger.labels], bytes: bytes.length, sha256: model };
 }
 
 /** Starts the HTTP service, once its models are ready. */
 export async function serve(options: ServeOptions = {}, control: Control = {}): Promise<Service> {
-  const { model: _model, models: _models, gazetteer, ignore, fuzzy, ...plain } = options;
+  const { model: _model, models: _models, gazetteer, ignore, fuzzy, retype, ...plain } = options;
+  const lists = { gazetteer, ignore, fuzzy, retype };
   const settings = parseWith(serveOptions, plain);
   const sources = sourcesOf(options);
   // A batch that could never fit the queue is too large, not a reason to try again.
@@ -73,13 +57,11 @@ export async function serve(options: ServeOptions = {}, control: Control = {}): 
     import("./app.ts"),
     import("./listen.ts"),
   ]);
-  const { readLists } = await import("../node/name-files.ts");
-  const lists = await readLists({ gazetteer, ignore, fuzzy });
   const runner = new ThreadRunner(settings.threads ?? Math.max(1, availableParallelism() - 1), DEPTH);
   try {
     const models: ModelDetails[] = [];
     for (const [name, source] of sources) models.push(await install(runner, name, source, lists));
-    const dispatcher = new Dispatcher((input) => runner.run("tag", input), DEPTH * runner.threads);
+    const dispatcher = new Dispatcher((input) => runner.run("answer", input), DEPTH * runner.threads);
     const { url, close } = await listen(createApp(models, dispatcher, settings, control), settings);
     return { url, models, close: (graceSeconds) => close(graceSeconds).then(() => runner.close()) };
   } catch (error) {

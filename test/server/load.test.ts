@@ -1,6 +1,6 @@
 // The service over a stand-in for its threads, which finishes each job when the test says so.
 import { expect, test } from "vitest";
-import type { TagInput } from "../../src/node/jobs/tag.ts";
+import type { AnswerInput } from "../../src/node/jobs/answer.ts";
 import { createApp } from "../../src/server/app.ts";
 import { Dispatcher } from "../../src/server/dispatcher.ts";
 import { eventually } from "../support/processes.ts";
@@ -8,15 +8,15 @@ import { eventually } from "../support/processes.ts";
 const MODEL = { name: "default", kind: "linear", recipe: "test", labels: ["A"], bytes: 1, sha256: "hash" };
 
 function heldService(maxQueue = 100, maxBody = 1000) {
-  const jobs: TagInput[] = [];
+  const jobs: AnswerInput[] = [];
   const warnings: string[] = [];
   let release = (): void => {};
   const released = new Promise<void>((resolve) => (release = resolve));
   const dispatcher = new Dispatcher(async (job) => {
     jobs.push(job);
     await released;
-    if (job.posts.includes("private words")) throw new Error('Cannot read "private words"');
-    return job.posts.map((text) => JSON.stringify([{ text }]));
+    if (job.texts.includes("private words")) throw new Error('Cannot read "private words"');
+    return job.texts.map((text) => JSON.stringify({ entities: [{ text }] }));
   }, 1);
   const control = { onWarning: (message: string) => warnings.push(message) };
   const app = createApp([MODEL], dispatcher, { maxBody, maxBatch: 10, maxQueue }, control);
@@ -63,7 +63,7 @@ test("waiting requests share a job only if their options agree", async () => {
   await holding(4);
   release();
   await Promise.all(responses);
-  expect(jobs.map(({ posts }) => posts)).toEqual([["a"], ["b", "c"], ["d"]]);
+  expect(jobs.map(({ texts }) => texts)).toEqual([["a"], ["b", "c"], ["d"]]);
 });
 
 test("a post that breaks the model fails only its own request, and is not logged", async () => {

@@ -3,6 +3,7 @@
  * Input and output are plain data, typed arrays included. A job may run twice, so it has no side effects.
  */
 export const JOBS = {
+  answer: () => import("./answer.ts"),
   trial: () => import("./trial.ts"),
   tag: () => import("./tag.ts"),
   teach: () => import("./teach.ts"),
