@@ -37,6 +37,8 @@ const TOKEN_PER_LINE: (InputFormat | undefined)[] = ["conll", "crfsuite", "calcs
 
 const placeOf = ({ source }: Document): string => (source ? describeSource(source) : "an earlier post");
 
+const nearly = (a: Document, b: Document): string => (a.text === b.text ? "" : "nearly ");
+
 function schemeOf(documents: readonly Document[]): Scheme | undefined {
   const tags = documents.flatMap((post) => (post.tags ? [post.tags] : []));
   return tags.length === 0 ? undefined : documents[0].plain ? "plain" : detectScheme(tags);
@@ -116,8 +118,8 @@ export function checkDocuments(files: readonly CheckedFile[], inputScheme?: Sche
       checkSpans(post, format, scheme, note);
       const key = fingerprint(post.text);
       const [copy, leak] = [inThisFile.get(key), inEarlierFiles.get(key)];
-      if (leak) note("leak", `${quote(post.text)} is also at ${placeOf(leak)}.`, post);
-      if (copy) note("duplicate", `${quote(post.text)} repeats ${placeOf(copy)}.`, post);
+      if (leak) note("leak", `${quote(post.text)} ${nearly(post, leak)}repeats ${placeOf(leak)}.`, post);
+      if (copy) note("duplicate", `${quote(post.text)} ${nearly(post, copy)}repeats ${placeOf(copy)}.`, post);
       else inThisFile.set(key, post);
     }
     for (const [key, post] of inThisFile) if (!inEarlierFiles.has(key)) inEarlierFiles.set(key, post);

@@ -57,19 +57,22 @@ export function findHeader(rows: readonly string[][], options: ReadOptions): num
   const top = rows.slice(0, TITLE_ROWS);
   const widest = Math.max(...top.map(filled));
   // A title such as "Tweets" has a row to itself, above a header with more names.
-  const named = top.map((cells, index) => (namesColumns(cells, options) ? index : -1)).filter((index) => index >= 0);
+  const isHeader = (index: number): boolean =>
+    namesColumns(top[index], options) && (index === 0 || !top[index].some((cell) => /^\d+$/.test(cell)));
+  const named = [...top.keys()].filter(isHeader);
   return (
     named.find((index) => filled(top[index]) > 1) ?? named[0] ?? top.findIndex((cells) => filled(cells) === widest)
   );
 }
 
-/** The delimiter that gives a header with a name that we know, and then the most rows as wide as it. */
+/** The delimiter that gives the earliest header with a name that we know, and then the most rows as wide as it. */
 export function findDelimiter(head: readonly string[], options: ReadOptions, usual: string): string {
   const merit = (delimiter: string): number => {
     const rows = sampleRows(head.slice(0, 100), delimiter);
-    const header = rows[findHeader(rows, options)] ?? [];
+    const at = findHeader(rows, options);
+    const header = rows[at] ?? [];
     const asWide = header.length > 1 ? rows.filter(({ length }) => length === header.length).length : 0;
-    return (namesColumns(header, options) ? 1000 : 0) + asWide;
+    return (namesColumns(header, options) ? 1000 * (TITLE_ROWS * (asWide > 0 ? 2 : 1) - at) : 0) + asWide;
   };
   return [",", ";", "\t", "|"].reduce((best, other) => (merit(other) > merit(best) ? other : best), usual);
 }

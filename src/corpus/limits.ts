@@ -8,7 +8,7 @@ export const LIMITS = {
   /** Levels of arrays and objects in one JSON record. */
   nesting: 100,
   /** A gzip file may expand to this many times its size, or to `expanded` bytes if that is more. */
-  gzipRatio: 1000,
+  gzipRatio: 200,
   /** Bytes that an xlsx file, which is read whole, may expand to. */
   expanded: 256 * MEBI,
 };

@@ -59,4 +59,6 @@ export type WriteOptions = z.input<typeof writeOptions> &
   CorpusControl & {
     /** Highlight with a terminal's colours rather than with brackets. */
     colour?: boolean;
+    /** The entities are a model's, even in a post that has none with a score to show it. */
+    predicted?: boolean;
   };

@@ -1,7 +1,7 @@
 // Delimited text to rows and back. Lines come in as they are read, so a bad row is known by its line and spoils no other.
 import type { Source } from "../errors.ts";
 import { type Input, linesOf } from "./input.ts";
-import { LIMITS, recordTooLong } from "./limits.ts";
+import { LIMITS } from "./limits.ts";
 import { badInput } from "./problems.ts";
 
 export interface Row {
@@ -16,11 +16,6 @@ export class RowSplitter {
   private open?: string;
 
   constructor(private readonly delimiter: string) {}
-
-  /** Characters held for a quoted cell that is not yet closed, or -1. */
-  get held(): number {
-    return this.open?.length ?? -1;
-  }
 
   /** The row that `line` completes, if any. The line still has the CR of a CRLF, which a quoted cell keeps. */
   push(line: string): string[] | undefined {
@@ -76,40 +71,55 @@ export function sampleRows(lines: readonly string[], delimiter: string): string[
     .filter((cells) => cells !== undefined);
 }
 
+/** Lines that each have all the cells of the row that their quotes would make of them were never one row. */
+function areWholeRows(lines: readonly string[], cells: readonly string[]): boolean {
+  return lines.length > 1 && cells.length > 1 && lines.every((line) => line.split("\t").length === cells.length);
+}
+
 export async function* rowsOf(input: Input, delimiter: string): AsyncGenerator<Row[]> {
   const { file, report } = input;
   const splitter = new RowSplitter(delimiter);
+  // Many tab-separated files never quote, so there a quote that makes no sense is text.
+  const quotesMayBeText = delimiter === "\t";
   let rows: Row[] = [];
-  /** The lines of the row being read, and the number of the first. */
+  /** The lines of the row being read, their size and the number of the first. */
   let held: string[] = [];
+  let size = 0;
   let start = 1;
+  /** Lines that may yet be read a second time, which keeps the time linear. */
+  let credit = 0;
 
   function push(line: string, number: number): void {
-    if (held.push(line) === 1) start = number;
+    if (held.push(line) === 1) [start, size] = [number, 0];
+    size += line.length + 1;
     const cells = splitter.push(line);
-    if (splitter.held > LIMITS.record) throw recordTooLong({ file, line: start });
-    if (cells?.length === 0) recover();
+    if (cells ? cells.length === 0 || (quotesMayBeText && areWholeRows(held, cells)) : size > LIMITS.record) recover();
     else if (cells) {
       if (start > 1 || !EXCEL_HINT.test(line.trim())) rows.push({ cells, source: { file, line: start } });
       held = [];
     }
   }
 
-  /** Many tab-separated files never quote, so there a lone quote is text. Either way the later lines are read again. */
+  /** Settles the line whose quote was not closed, and reads the later ones again. */
   function recover(): void {
     const [line, ...later] = held;
     const source = { file, line: start };
+    const error = badInput(
+      "A quote opened here is not closed.",
+      'Close it, and write a quote in a cell as "".',
+      source,
+    );
     held = [];
     splitter.abandon();
-    if (delimiter === "\t") rows.push({ cells: line.replace(/\r$/, "").split("\t"), source });
-    else
-      report.reject(
-        badInput("A quote opened here is not closed.", 'Close it, and write a quote in a cell as "".', source),
-      );
+    credit -= later.length;
+    if (credit < 0) throw error;
+    if (quotesMayBeText) rows.push({ cells: line.replace(/\r$/, "").split("\t"), source });
+    else report.reject(error);
     for (const [index, next] of later.entries()) push(next, source.line + 1 + index);
   }
 
   for await (const { lines, first } of linesOf(input, true)) {
+    credit += 8 * lines.length;
     for (let index = 0; index < lines.length; index++) push(lines[index], first + index);
     yield rows;
     rows = [];

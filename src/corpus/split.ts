@@ -18,6 +18,14 @@ export const splitOptions = z.object({
 
 export type SplitOptions = z.input<typeof splitOptions>;
 
+function tooFew(posts: number, parts: number): MixtagError {
+  return new MixtagError(
+    "input",
+    `${posts} posts cannot fill ${parts} parts.`,
+    "Ask for fewer parts; copies of a post count once.",
+  );
+}
+
 /** Copies of one post. Its counts are by kind: 0 is posts, and each label is a further kind. */
 interface Group {
   members: number[];
@@ -48,10 +56,7 @@ function groupsOf(documents: readonly Document[]): { groups: Group[]; totals: nu
  */
 export function assignParts(documents: readonly Document[], shares: readonly number[], seed = 1): number[] {
   const { groups, totals } = groupsOf(documents);
-  if (groups.length < shares.length) {
-    const cause = `${groups.length} distinct posts cannot fill ${shares.length} parts.`;
-    throw new MixtagError("input", cause, "Ask for fewer parts, or give more posts.");
-  }
+  if (groups.length < shares.length) throw tooFew(groups.length, shares.length);
   const rarest = ({ counts }: Group): number =>
     counts.size === 1 ? Number.MAX_VALUE : Math.min(...[...counts.keys()].filter(Boolean).map((kind) => totals[kind]));
   const dealt = shuffle(groups, seededRandom(seed))
@@ -83,7 +88,8 @@ export function assignParts(documents: readonly Document[], shares: readonly num
 export function splitCorpus<Post extends Document>(documents: readonly Post[], options: SplitOptions = {}): Post[][] {
   const { ratio, folds, seed } = parseWith(splitOptions, options);
   if (ratio && folds) throw new MixtagError("usage", "Both a ratio and folds were given.", "Choose one.");
-  let shares = folds ? new Array<number>(Math.min(folds, documents.length + 1)).fill(1) : (ratio ?? [80, 10, 10]);
+  if (folds && folds > documents.length) throw tooFew(documents.length, folds);
+  let shares = folds ? new Array<number>(folds).fill(1) : (ratio ?? [80, 10, 10]);
   if (shares.length === 1 && !folds) shares = [shares[0], (shares[0] < 1 ? 1 : 100) - shares[0]];
   if (shares[1] <= 0)
     throw new MixtagError("usage", "That ratio leaves nothing for testing.", "Give one such as 80,20.");

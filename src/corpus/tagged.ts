@@ -1,10 +1,11 @@
 // What the formats with a tag for each token share.
 import type { Source } from "../errors.ts";
 import { tokenize } from "../text/tokenize.ts";
+import { alignEntities } from "./align.ts";
 import type { Document, Span } from "./document.ts";
 import type { WriteOptions } from "./options.ts";
 import { badInput, quote, type Reporter } from "./problems.ts";
-import { decodeTags, entitiesOf, isEntityTag, type Scheme, tagsOf } from "./schemes.ts";
+import { decodeTags, encodeTags, entitiesOf, isEntityTag, type Scheme } from "./schemes.ts";
 import { withoutOverlaps } from "./spans.ts";
 
 export type TokenizedPost = Document & { tokens: Span[] };
@@ -64,7 +65,10 @@ export function tokenTable(document: Document, { scheme }: WriteOptions, report:
     });
     if (joined) report.note("lossy", `${quote(joined.text)} joins the entity before it in this scheme.`, source);
   }
-  const { tokens, tags } = tagsOf({ ...document, tokens: whole, entities }, scheme);
+  const { tokens, spans } = alignEntities({ text, tokens: whole, entities });
+  if (tokens.length === 0) report.note("lossy", "This post has no tokens.", source);
+  else if (spans.length < entities.length) report.note("lossy", "A span that holds no token was left out.", source);
+  const tags = encodeTags(spans, tokens.length, scheme ?? (document.plain ? "plain" : "iob2"));
   let origin = 0;
   const origins = tokens.map(({ end }) => {
     while (whole[origin].end < end) origin++;

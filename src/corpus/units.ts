@@ -24,7 +24,11 @@ export function indexer(text: string, unit: InputUnit): (offset: number) => numb
   }
   const indices = new Map<number, number>();
   if (unit === "grapheme") {
-    for (const { index } of new Intl.Segmenter().segment(text)) indices.set(indices.size, index);
+    const graphemes = new Intl.Segmenter();
+    // Segmenting takes time that grows with the square of the length, so it goes a few words at a time.
+    for (const { 0: piece, index: base } of text.matchAll(/.{1,200}(?=(?<=[ \n])[\p{L}\p{N}])|.{1,4000}/gsu)) {
+      for (const { index } of graphemes.segment(piece)) indices.set(indices.size, base + index);
+    }
     indices.set(indices.size, text.length);
   } else for (const [index, offset] of offsetTable(text, unit).entries()) indices.set(offset, index);
   return (offset) => indices.get(offset);

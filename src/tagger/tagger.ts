@@ -112,6 +112,13 @@ export class Tagger {
     return new Tagger({ ...this.data, fingerprints, retype: data }, this.model, model);
   }
 
+  /** The post with its tokens and, in `columns`, what the model's helpers say of each, such as its language. */
+  withTokens(post: Post): TokenizedDocument {
+    const document = tokenized(post);
+    const columns = { ...document.columns, ...this.model.columns?.(document) };
+    return Object.keys(columns).length > 0 ? { ...document, columns } : document;
+  }
+
   /** The contents of a `.mixtag` file. */
   toBytes(): Promise<Uint8Array> {
     return encodeModel(this.data);

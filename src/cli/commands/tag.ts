@@ -8,6 +8,7 @@ import { load } from "../../node/models.ts";
 import { refuseOverwrite, STANDARD } from "../../node/streams.ts";
 import { tagBatches, tagStreamOptions } from "../../node/tag-stream.ts";
 import { listOptions } from "../../rules/options.ts";
+import type { Tagger } from "../../tagger/tagger.ts";
 import { addFlags, flagsOf } from "../flags.ts";
 import { filesOrPipe } from "../inputs.ts";
 import { terminalControl } from "../terminal.ts";
@@ -25,7 +26,11 @@ function outputOptions(flags: Flags, output: string): WriteOptions {
   const given = flagsOf(writeOptions, flags);
   const onScreen = output === STANDARD && process.stdout.isTTY;
   const to = given.to ?? formatNamedBy(output) ?? (onScreen && !given.tokens ? "highlight" : "jsonl");
-  return { allPosts: false, ...given, to, colour: onScreen && process.stdout.hasColors() };
+  return { allPosts: false, predicted: true, ...given, to, colour: onScreen && process.stdout.hasColors() };
+}
+
+async function* withTokens(batches: AsyncIterable<Document[]>, tagger: Tagger): AsyncGenerator<Document[]> {
+  for await (const batch of batches) yield batch.map((post) => tagger.withTokens(post));
 }
 
 async function run(files: string[], flags: Flags): Promise<void> {
@@ -50,7 +55,9 @@ async function run(files: string[], flags: Flags): Promise<void> {
   // The writers convert offsets, since some need to slice the text first.
   const { offsets: _, ...tagging } = flagsOf(tagStreamOptions, flags);
   const watching = { signal, onWarning, onProgress: output === STANDARD ? undefined : onProgress };
-  await writeCorpus(tagBatches(posts, { ...tagging, ...watching, model: await load(model, lists) }), output, writing);
+  const tagger = await load(model, lists);
+  const tagged = tagBatches(posts, { ...tagging, ...watching, model: tagger });
+  await writeCorpus(writing.tokens ? withTokens(tagged, tagger) : tagged, output, writing);
 }
 
 export function define(command: Command): void {

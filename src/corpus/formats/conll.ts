@@ -75,7 +75,6 @@ export function readConll(input: Input): AsyncIterable<Document[]> {
 export const writeConll: WriterFactory = (options, report) => ({
   write(document) {
     const { words, tags, origins } = tokenTable(document, options, report);
-    if (words.length === 0) report.note("lossy", "A post with no tokens was left out.", document.source);
     const columns = Object.values(document.columns ?? {});
     const lines = words.map((word, index) => {
       const cells = [word, ...columns.map((values) => values[origins[index]] || "_"), ...(tags ? [tags[index]] : [])];

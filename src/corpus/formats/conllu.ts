@@ -11,7 +11,7 @@ import type { WriterFactory } from "../write.ts";
 const COLUMNS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"];
 const ANNOTATIONS = COLUMNS.slice(2, 9);
 const MISC = 9;
-const ENTITY_TAG = /(?:^|\|)(?:NE|NER|ner|name)=([^|]*)/;
+const ENTITY_TAG = /(?:^|\|)(?:NE|NER|ner|name)=([^| ]*)/;
 const ESCAPES: Record<string, string> = { " ": "s", "\t": "t", "\r": "r", "\n": "n", "|": "p", "\\": "\\" };
 const UNESCAPES = Object.fromEntries(Object.entries(ESCAPES).map(([character, letter]) => [letter, character]));
 
@@ -65,7 +65,7 @@ export function readConllu(input: Input): AsyncIterable<Document[]> {
         if (name && name !== "text") fields.push([name, value]);
         continue;
       }
-      const cells = line.trimEnd().split("\t");
+      const cells = line.split("\t");
       if (cells.length !== COLUMNS.length || !/^\d+(?:[-.]\d+)?$/.test(cells[0])) {
         const cause = "A CoNLL-U line is a word's number and nine more columns, parted by tabs.";
         throw badInput(cause, "Correct it, or give --from conll.", { file, line: first + index });
@@ -88,12 +88,9 @@ export function readConllu(input: Input): AsyncIterable<Document[]> {
 
 export const writeConllu: WriterFactory = (options, report) => ({
   write(document) {
-    const { text, plain, columns = {}, fields = {}, source } = document;
+    const { text, plain, columns = {}, fields = {} } = document;
     const { tokens, words, tags, origins } = tokenTable(document, options, report);
-    if (words.length === 0) {
-      report.note("lossy", "A post with no tokens was left out.", source);
-      return "";
-    }
+    if (words.length === 0) return "";
     const comments = Object.entries({ ...fields, text })
       .filter(([, value]) => typeof value !== "object")
       .map(([name, value]) => `# ${oneCell(`${name} = ${value}`)}`)

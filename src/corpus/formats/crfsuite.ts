@@ -70,7 +70,6 @@ function formatAttribute(attribute: Attribute): string {
 export const writeCrfsuite: WriterFactory = (options, report) => ({
   write(document) {
     const { words, tags, origins } = tokenTable(document, options, report);
-    if (words.length === 0) report.note("lossy", "A post with no tokens was left out.", document.source);
     const columns = Object.entries(document.columns ?? {});
     const lines = origins.map((origin, index) => {
       const attributes = document.attributes?.[origin] ?? [

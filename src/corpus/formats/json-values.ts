@@ -86,7 +86,7 @@ async function* splitValues({ text, file, report }: Input): AsyncGenerator<JsonR
 function hasRecordOnEachLine({ head, file }: Input): boolean {
   const [first = "", second = ""] = head.filter((line) => !isBlank(line)).map((line) => line.trim());
   if (first.startsWith("[")) return /^\["(?:[^"\\]|\\.)*"\s*,\s*\{.*\]$/s.test(first);
-  if (ARCHIVE_PREFIX.test(first) || first === "{") return false;
+  if (ARCHIVE_PREFIX.test(first) || first === "{" || first.endsWith("[")) return false;
   return /\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(file) || first.endsWith("}") || second.startsWith("{");
 }
 

@@ -45,7 +45,7 @@ export function readTask(task: JsonObject, { options, report }: Input, source: S
 }
 
 /** Entities with scores are a model's, and go under `predictions`. */
-export const writeLabelStudio: WriterFactory = ({ offsets = "codepoint" }) =>
+export const writeLabelStudio: WriterFactory = ({ offsets = "codepoint", predicted }) =>
   jsonArray(({ text, entities, fields }) => {
     const result = inUnit(text, entities ?? [], offsets).map(({ start, end, text: name, label, score }, index) => ({
       id: `span${index + 1}`,
@@ -55,6 +55,6 @@ export const writeLabelStudio: WriterFactory = ({ offsets = "codepoint" }) =>
       score,
       value: { start, end, text: name, labels: [label] },
     }));
-    const kind = entities?.some(({ score }) => score !== undefined) ? "predictions" : "annotations";
+    const kind = predicted || entities?.some(({ score }) => score !== undefined) ? "predictions" : "annotations";
     return { data: besideFields(fields, { text }), [kind]: entities ? [{ result }] : [] };
   });

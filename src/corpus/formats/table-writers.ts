@@ -70,7 +70,6 @@ export const writeTokenTable: WriterFactory = (options, report) => {
     write(post) {
       const top = names ? "" : header(post);
       const { words, tags, origins } = tokenTable(post, options, report);
-      if (words.length === 0) report.note("lossy", "A post with no tokens was left out.", post.source);
       count++;
       const rows = words.map((word, index) => {
         const columns = (names as string[]).map((name) => post.columns?.[name]?.[origins[index]] ?? "");

@@ -158,6 +158,10 @@ export async function* readRows(
       top.map(({ cells }) => cells),
       input.options,
     );
+    const width = (cells: string[]): number => cells.filter(Boolean).length;
+    if (top.slice(0, at).some(({ cells }) => width(cells) >= width(top[at].cells))) {
+      input.report.note("lossy", "This row was taken for the header, and those above it for a title.", top[at].source);
+    }
     readBody = bodyReader(input, top[at], top.slice(at + 1));
     return readBody(top.slice(at + 1));
   };
