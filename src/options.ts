@@ -10,6 +10,12 @@ export function parseWith<Schema extends z.ZodType>(schema: Schema, value: unkno
   throw new MixtagError(source ? "input" : "usage", cause, "Correct it and try again.", source);
 }
 
+/** The options that none of `schemas` declares. */
+export function otherOptions<Options extends object>(options: Options, ...schemas: z.ZodObject[]): Options {
+  const others = Object.entries(options).filter(([name]) => !schemas.some(({ shape }) => name in shape));
+  return Object.fromEntries(others) as Options;
+}
+
 /** One step of a long job. */
 export interface Progress {
   task: string;

@@ -54,6 +54,8 @@ export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => str
   return [...groups];
 }
 
+export const byCorpus = (rows: readonly Result[]): [string, Result[]][] => groupBy(rows, ({ corpus }) => corpus);
+
 const setupKey = ({ recipe, learner, groups }: Result): string => JSON.stringify([recipe, learner, groups]);
 
 /** Best first on development data; of equals, the one with fewer feature groups. Test scores play no part. */
@@ -67,7 +69,7 @@ export function ranked(results: readonly Result[], rank: Rank): Result[] {
  * scores of the same setup trained on the whole training file.
  */
 export function standings(results: readonly Result[]): Result[] {
-  return groupBy(results, ({ corpus }) => corpus).flatMap(([, ofCorpus]) => {
+  return byCorpus(results).flatMap(([, ofCorpus]) => {
     const choosing = ofCorpus.find(({ dev }) => dev)?.split ?? FULL;
     const tests = new Map(ofCorpus.filter(({ split }) => split === FULL).map((row) => [setupKey(row), row.tests]));
     return ofCorpus
@@ -79,13 +81,19 @@ export function standings(results: readonly Result[]): Result[] {
 export const isTrained = ({ learner }: Result): boolean => learner !== BASELINE;
 
 export function sweepOf(results: Result[], rank: Rank): Sweep {
-  const candidates = groupBy(standings(results).filter(isTrained), ({ corpus }) => corpus);
+  const candidates = byCorpus(standings(results).filter(isTrained));
   return { rank, results, winners: candidates.map(([, rows]) => ranked(rows, rank)[0]) };
 }
 
 /** The score on the test file of the corpus that was trained on. */
 export const ownTest = ({ tests, corpus }: Result): Measure | undefined =>
   Object.hasOwn(tests, corpus) ? tests[corpus] : undefined;
+
+/** Averages describe the results and choose nothing, so they use the test set where there is one. */
+export const described = (row: Result): Measure => (ownTest(row) ?? row.dev) as Measure;
+
+/** Whether the row comes from dividing the training file in a ratio. */
+export const isRatio = ({ split }: Result): boolean => split.includes("/");
 
 export function mean(values: readonly number[]): number | undefined {
   return values.length > 0 ? values.reduce((total, value) => total + value, 0) / values.length : undefined;

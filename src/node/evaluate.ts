@@ -4,7 +4,7 @@ import { type ReadOptions, readOptions } from "../corpus/options.ts";
 import { type Evaluation, evaluate as evaluatePosts, type System } from "../evaluate/evaluate.ts";
 import type { ScoringOptions } from "../evaluate/options.ts";
 import type { ModelSource } from "../model/load.ts";
-import { parseWith } from "../options.ts";
+import { otherOptions, parseWith } from "../options.ts";
 import { Tagger } from "../tagger/tagger.ts";
 import { load } from "./models.ts";
 import { type Corpus, documentsOf } from "./train.ts";
@@ -29,12 +29,6 @@ export type EvaluateOptions = ScoringOptions &
 /** The name `bundled` stands for the model that ships with the package. */
 export async function taggerOf(source?: Tagger | ModelSource): Promise<Tagger> {
   return source instanceof Tagger ? source : load(source === "bundled" ? undefined : source);
-}
-
-/** The options that none of `schemas` declares. */
-export function otherOptions<Options extends object>(options: Options, ...schemas: z.ZodObject[]): Options {
-  const others = Object.entries(options).filter(([name]) => !schemas.some(({ shape }) => name in shape));
-  return Object.fromEntries(others) as Options;
 }
 
 /** Scores a model, or a system's predictions, against a labelled corpus. */

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type * as z from "zod";
 import type { Document } from "../corpus/document.ts";
 import { type ReadOptions, readOptions } from "../corpus/options.ts";
-import { parseWith } from "../options.ts";
+import { otherOptions, parseWith } from "../options.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { trainOptions } from "../train/options.ts";
 import { defaultRecipe, trainModel } from "../train/train.ts";
@@ -33,16 +33,8 @@ export async function documentsOf(corpus: Corpus, options?: ReadOptions): Promis
 export async function train(corpus: Corpus, options: TrainOptions = {}): Promise<Tagger> {
   const { recipe: wanted, dev = [], exclude = [], signal, onProgress, onWarning, onProblem, ...given } = options;
   const control = { signal, onProgress, onWarning };
-  const entries = Object.entries(given);
-  const reading = {
-    ...Object.fromEntries(entries.filter(([name]) => name in readOptions.shape)),
-    ...control,
-    onProblem,
-  };
-  const settings = parseWith(
-    trainOptions,
-    Object.fromEntries(entries.filter(([name]) => !(name in readOptions.shape))),
-  );
+  const reading = { ...parseWith(readOptions, given), ...control, onProblem };
+  const settings = parseWith(trainOptions, otherOptions(given, readOptions));
 
   const named = wanted === undefined ? undefined : await readRecipe(wanted);
   const documents = await documentsOf(corpus, reading);

@@ -16,7 +16,7 @@ import { type TypingRecipe, typingRecipe } from "./recipe.ts";
 import type { TypingData } from "./typer.ts";
 
 /** The recipe as the user's options change it. Any feature may be asked for, whether or not the recipe has it. */
-function customise(recipe: TypingRecipe, { options }: TrainingJob): TypingRecipe {
+export function customise(recipe: TypingRecipe, { options }: TrainingJob): TypingRecipe {
   const {
     groups = Object.keys(recipe.features),
     classifier = recipe.classifier,

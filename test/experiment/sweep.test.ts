@@ -109,6 +109,8 @@ test.each([
   [{ dev: [DEV, DEV] }, /--dev does not match/],
   [{ recipe: ["linear", "thesis"] }, /do not compare/],
   [{ ratios: [80], ratiosOn: ["x"] }, /no corpus "x"/],
+  [{ labels: ["PRE"] }, /"PRE"/],
+  [{ recipe: ["thesis"], l1: 1 }, /no use for --l1/],
   [{ fold: 3 }, /fold/],
 ])("bad request %# is refused before any training", async (options, message) => {
   await expect(sweep([TRAIN], { threads: 1, ...options })).rejects.toThrow(message);

@@ -2,21 +2,19 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { readOptions } from "../../corpus/options.ts";
 import { RANK_NAMES } from "../../experiment/report/markup.ts";
-import { groupBy, isTrained, ownTest, ranked, type Sweep, standings } from "../../experiment/results.ts";
+import { byCorpus, isTrained, ownTest, ranked, type Sweep, standings } from "../../experiment/results.ts";
 import { sweepOptions } from "../../node/experiment/options.ts";
 import { SWEEP_FILES, type SweepOptions, sweep } from "../../node/experiment/sweep.ts";
 import { runnerOptions } from "../../node/jobs/options.ts";
-import { addFlags } from "../flags.ts";
+import { addFlags, gather } from "../flags.ts";
 import { percent, textTable } from "../table.ts";
 import { say, terminalControl } from "../terminal.ts";
 
 const SHOWN = 5;
 
-const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 /** The best few setups of each corpus, and the baselines. */
 function summary({ results, rank }: Sweep): string {
-  const rows = groupBy(standings(results), ({ corpus }) => corpus).flatMap(([, setups]) => [
+  const rows = byCorpus(standings(results)).flatMap(([, setups]) => [
     ...ranked(setups.filter(isTrained), rank).slice(0, SHOWN),
     ...setups.filter((row) => !isTrained(row)),
   ]);

@@ -1,6 +1,6 @@
 import type { Confusion } from "../../evaluate/confusion.ts";
 import { ratio } from "../../evaluate/score.ts";
-import { type Measure, ownTest, type Result } from "../results.ts";
+import { described, ownTest, type Result } from "../results.ts";
 import { beside, html, type Markup, points, section, table } from "./markup.ts";
 
 function confusionTable({ labels, counts }: Confusion): Markup {
@@ -21,9 +21,8 @@ function confusionTable({ labels, counts }: Confusion): Markup {
 
 /** The winner's confusion matrix and scores by type, and how many `rivals` never predict each type. */
 export function classSection(winner: Result, rivals: readonly Result[], setup: string): Markup {
-  const measureOf = (row: Result): Measure => (ownTest(row) ?? row.dev) as Measure;
-  const { labels, confusion } = measureOf(winner);
-  const silentOn = (label: string): number => rivals.filter((row) => !measureOf(row).labels[label]?.predicted).length;
+  const { labels, confusion } = described(winner);
+  const silentOn = (label: string): number => rivals.filter((row) => !described(row).labels[label]?.predicted).length;
   const never = Object.keys(labels).filter((label) => labels[label].predicted === 0);
   const scores = table({
     caption: "Scores by type",
@@ -38,7 +37,7 @@ export function classSection(winner: Result, rivals: readonly Result[], setup: s
   });
   return section(
     `${winner.corpus}: the winner by type`,
-    `${setup}, on the ${ownTest(winner) ? "test set" : "development data"}. Never predicted: ${never.join(", ") || "no type"}.`,
+    `${setup}, on the ${ownTest(winner) ? "test set" : "development data"}. ${never.length > 0 ? `Never predicted: ${never.join(", ")}.` : "It predicts every type."}`,
     beside([confusionTable(confusion), scores]),
   );
 }

@@ -1,5 +1,5 @@
 // The sections about feature groups. Each takes the results of one recipe.
-import { groupBy, type Measure, mean, ownTest, type Rank, type Result } from "../results.ts";
+import { byCorpus, described, groupBy, mean, ownTest, type Rank, type Result } from "../results.ts";
 import { barChart, type Row, stripChart } from "./charts.ts";
 import { beside, gain, type Markup, points, RANK_NAMES, section, table } from "./markup.ts";
 
@@ -18,11 +18,8 @@ const FIGURES: Record<Rank, [name: string, figure: Figure][]> = {
   ],
 };
 
-/** Averages describe the results and choose nothing, so they use the test set where there is one. */
-const described = (row: Result): Measure => (ownTest(row) ?? row.dev) as Measure;
 const scoresOf = (rows: readonly Result[], figure: Figure): number[] => rows.map((row) => described(row)[figure]);
 const average = (rows: readonly Result[], figure: Figure): number | undefined => mean(scoresOf(rows, figure));
-const byCorpus = (rows: readonly Result[]): [string, Result[]][] => groupBy(rows, ({ corpus }) => corpus);
 
 function setsNote(rows: readonly Result[]): string {
   if (rows.every(ownTest)) return "on the test sets";
@@ -41,7 +38,7 @@ function exhausted(rows: readonly Result[]): string[] | undefined {
 }
 
 /** The group that the others are set beside: the cosine, or else the one whose presence adds most. */
-export function pivotOf(rows: readonly Result[], rank: Rank): string | undefined {
+function pivotOf(rows: readonly Result[], rank: Rank): string | undefined {
   const groups = exhausted(rows);
   const effect = (group: string): number => {
     const [present = 0, absent = 0] = parted(rows, group).map((part) => average(part, rank));

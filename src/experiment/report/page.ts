@@ -1,6 +1,9 @@
 import {
+  byCorpus,
+  FULL,
   foldDeviation,
   groupBy,
+  isRatio,
   isTrained,
   ownTest,
   type Rank,
@@ -35,8 +38,6 @@ svg { max-width: 100% } text { font-size: 11.5px; fill: var(--ink) } .grid { str
 .dots { stroke: var(--hue); stroke-width: 2.5; stroke-linecap: round; opacity: .6 } .mean { stroke: var(--ink); stroke-width: 1.5 }
 </style>`;
 
-const byCorpus = (rows: readonly Result[]): [string, Result[]][] => groupBy(rows, ({ corpus }) => corpus);
-
 function setupTable(
   caption: string,
   [kind, nameOf]: [string, (row: Result, at: number) => string],
@@ -62,7 +63,7 @@ function setupTable(
 
 const corpusColumn: [string, (row: Result) => string] = [
   "corpus",
-  ({ corpus, split }) => (split.endsWith("-fold") || split.includes("/") ? `${corpus} (${split})` : corpus),
+  ({ corpus, split }) => (split === FULL ? corpus : `${corpus} (${split})`),
 ];
 
 /** Each recipe and learner with all of its feature groups, and the baselines. */
@@ -72,7 +73,7 @@ function wholeSetups(rows: readonly Result[]): Result[] {
 }
 
 function learnerSection(rows: readonly Result[], rank: Rank): Markup[] {
-  const groups = groupBy(wholeSetups(rows.filter(({ dev, split }) => dev && !split.includes("/"))), corpusColumn[1]);
+  const groups = groupBy(wholeSetups(rows.filter((row) => row.dev && !isRatio(row))), corpusColumn[1]);
   if (groups.every(([, { length }]) => length < 2)) return [];
   const tables = groups.map(([name, setups]) =>
     setupTable(name, ["place", (_, at) => `${at + 1}`], ranked(setups, rank)),
@@ -96,7 +97,7 @@ function crossSection(rows: readonly Result[], rank: Rank): Markup[] {
 }
 
 function ratioSections(results: readonly Result[], rank: Rank): Markup[] {
-  const rows = results.filter((row) => isTrained(row) && row.split.includes("/"));
+  const rows = results.filter((row) => isTrained(row) && isRatio(row));
   return groupBy(rows, ({ corpus, recipe }) => `${corpus}, recipe ${recipe}`).map(([name, ofCorpus]) => {
     const best = groupBy(ofCorpus, ({ split }) => split).map(([, atRatio]) => ranked(atRatio, rank)[0]);
     return section(

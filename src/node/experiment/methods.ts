@@ -20,6 +20,7 @@ import type { TrainingJob } from "../../train/job.ts";
 import { FEATURES, type FeatureName, THESIS_FEATURES } from "../../typing/features.ts";
 import { typingRecipe } from "../../typing/recipe.ts";
 import { type MatrixMaker, matrixMaker } from "../../typing/sweep-input.ts";
+import { customise as customiseTyping } from "../../typing/train.ts";
 import { taggerOf } from "../evaluate.ts";
 import { nodeHost } from "../host.ts";
 import { contentHash, type Runner } from "../jobs/runner.ts";
@@ -40,9 +41,13 @@ export type SweepMethod = Method<Trial> & { typing?: boolean };
 
 const matchOf = (settings: SweepSettings): MatchOptions => matchOptions.strip().parse(settings);
 
-/** Neither a post's other fields nor its place can change an outcome. */
+/** A post's place is kept for messages, and made absolute so that a run resumes from any folder. */
 async function sharePosts(runner: Runner, posts: readonly Document[]): Promise<string> {
-  return runner.share(await pack(posts.map(({ fields: _fields, source: _source, ...post }) => post)));
+  const portable = posts.map(({ fields: _fields, source, ...post }) => ({
+    ...post,
+    source: source && { ...source, file: resolve(source.file) },
+  }));
+  return runner.share(await pack(portable));
 }
 
 const shareScored = (runner: Runner, { scored }: Round): Promise<string[]> =>
@@ -110,17 +115,16 @@ function trainingMethod(name: string, job: TrainingJob, { settings, runner }: Sw
 
 /** Features are computed once a round, and each trial fits a classifier to some of their columns. */
 function typingMethod(job: TrainingJob, { settings, runner }: SweepContext): SweepMethod {
-  const recipe = parseWith(typingRecipe, job.recipe, job.source);
-  const own = FEATURES.filter((name) => name in recipe.features && (name !== "lists" || settings.resources));
+  const recipe = customiseTyping(parseWith(typingRecipe, job.recipe, job.source), job);
+  const own = FEATURES.filter((name) => name in recipe.features);
   const isThesis = own.every((name) => THESIS_FEATURES.some((known) => known === name));
   const usual: Choices["usual"] = { learner: ["all"], vary: [isThesis ? "subsets" : "all"] };
-  const offered = FEATURES.filter((name) => name !== "lists" || settings.resources);
   const groups = settings.groups ?? [...(isThesis ? THESIS_FEATURES : own)];
   const setups = setupsOf(
-    { recipe: recipe.name, learners: CLASSIFIERS, groups: offered, usual },
+    { recipe: recipe.name, learners: CLASSIFIERS, groups: FEATURES, usual },
     { ...settings, groups },
   );
-  const options = { ...recipe.settings, cost: settings.cost ?? recipe.settings.cost, seed: settings.seed };
+  const options = { ...recipe.settings, seed: settings.seed };
   const match = matchOf(settings);
   let current: { posts: readonly Document[]; makeMatrices: MatrixMaker } | undefined;
   return {

@@ -11,6 +11,8 @@ export const fixedOptions = trainOptions.pick({
   cost: true,
   iterations: true,
   stage: true,
+  encoder: true,
+  layers: true,
 });
 
 const list = z.array(z.string().min(1)).min(1).optional();

@@ -1,18 +1,18 @@
 import { basename, dirname, join, parse, resolve } from "node:path";
 import type * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
-import type { Document } from "../../corpus/document.ts";
+import { type Document, labelsOf } from "../../corpus/document.ts";
 import { type ReadOptions, readOptions } from "../../corpus/options.ts";
 import { MixtagError } from "../../errors.ts";
 import { checkLabelled } from "../../evaluate/evaluate.ts";
+import { checkLabels } from "../../evaluate/select.ts";
 import { reportPage } from "../../experiment/report/page.ts";
 import { type Sweep, sweepOf, type Tally } from "../../experiment/results.ts";
 import { type Laboratory, runExperiment } from "../../experiment/run.ts";
 import { type NamedCorpus, splitsOf } from "../../experiment/splits.ts";
 import type { Trial } from "../../experiment/trial.ts";
-import { type Control, parseWith } from "../../options.ts";
+import { type Control, otherOptions, parseWith } from "../../options.ts";
 import { defaultRecipe } from "../../train/train.ts";
-import { otherOptions } from "../evaluate.ts";
 import { writeAtomically } from "../files.ts";
 import { openRunner } from "../jobs/open.ts";
 import { type RunnerOptions, runnerOptions } from "../jobs/options.ts";
@@ -70,9 +70,11 @@ async function readCorpora(
 }
 
 async function methodsOf(context: SweepContext): Promise<SweepMethod[]> {
-  const { settings, posts } = context;
+  const { settings, posts, control } = context;
   const linear = settings.learner || settings.groups || settings.vary ? "crf" : undefined;
   const { l1, l2, cost, seed } = settings;
+  // With a baseline, its labels are checked along with these.
+  if (!settings.baseline) checkLabels(posts, labelsOf(posts), settings, (message) => control.onWarning?.(message));
   const methods: SweepMethod[] = [];
   for (const name of settings.recipe ?? [defaultRecipe(posts, { learner: linear, l1, l2, cost, seed })]) {
     methods.push(await recipeMethod(name, context));
