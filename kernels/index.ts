@@ -15,8 +15,7 @@ export {
   addRectifiedIntegers,
   integerLstm,
   integerProduct,
-  projectWord,
-  quantiseLayer,
+  quantiseLayer, rowProduct, toActivations,
 } from "./quantised";
 export { optimisePairs } from "./svm";
 export { bestCut, classTotals, partitionSamples } from "./trees";

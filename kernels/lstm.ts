@@ -5,13 +5,13 @@
 import { panelProduct } from "./matrix";
 
 /** x − x·|x|/4 on [-2, 2]: within 0.05 of tanh, smooth, and free of exponentials and division. */
-export function squash(value: v128): v128 {
+function squash(value: v128): v128 {
   const x = f32x4.pmin(f32x4.pmax(value, f32x4.splat(-2)), f32x4.splat(2));
   return f32x4.sub(x, f32x4.mul(f32x4.mul(x, f32x4.splat(0.25)), f32x4.abs(x)));
 }
 
 /** The sigmoid that goes with `squash`. */
-export function gate(value: v128): v128 {
+function gate(value: v128): v128 {
   const half = f32x4.splat(0.5);
   return f32x4.add(half, f32x4.mul(half, squash(f32x4.mul(half, value))));
 }

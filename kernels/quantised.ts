@@ -1,5 +1,4 @@
 // The network in 16-bit integers, for tagging. An activation x is held as round(1024·x), and so lies within ±32.
-import { gate, squash } from "./lstm";
 
 const UNIT: f32 = 1024;
 
@@ -12,23 +11,23 @@ export class IntegerLayer {
   bias!: usize;
   depth!: i32;
   columns!: i32;
-  /** Turns an integer sum into a real one. */
-  scale!: f32;
+  /** A weight w is held as round(w · 2^shift). */
+  shift!: i32;
 }
 
 /** Fills a layer's panels from f32 weights [depth × columns], as finely as it can while no sum could overflow. */
 export function quantiseLayer(layer: IntegerLayer, weights: usize): void {
   const columns = <usize>layer.columns;
   const depth = <usize>layer.depth;
-  let reach: f32 = 1e-6;
+  let reach: f32 = 1e-3;
   for (let column: usize = 0; column < columns; column++) {
     let total: f32 = 0;
     for (let row: usize = 0; row < depth; row++)
       total += abs<f32>(load<f32>(weights + ((row * columns + column) << 2)));
     reach = max(reach, total);
   }
-  const factor: f32 = 32000 / reach;
-  layer.scale = 1 / (factor * UNIT);
+  layer.shift = min(31 - clz(<i32>(<f32>32000 / reach)), 20);
+  const factor = <f32>(1 << layer.shift);
   for (let row: usize = 0; row < depth; row++) {
     for (let column: usize = 0; column < columns; column++) {
       const place = (column & ~7) * depth + (row & ~1) * 8 + (column & 7) * 2 + (row & 1);
@@ -46,65 +45,55 @@ function real(sum: v128, scale: v128, bias: usize): v128 {
   return f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(sum), scale), v128.load(bias));
 }
 
-/** Rounds by adding 1.5 × 2^23, which leaves the integer in the low bits. */
-function fixed(x: v128): v128 {
+/** Eight floats as activations. Adding 1.5 × 2^23 rounds, and leaves the integer in the low bits. */
+function fixed(source: usize): v128 {
+  const unit = f32x4.splat(UNIT);
   const rounder = f32x4.splat(12582912);
-  return i32x4.sub(f32x4.add(f32x4.mul(x, f32x4.splat(UNIT)), rounder), rounder);
+  return i16x8.narrow_i32x4_s(
+    i32x4.sub(f32x4.add(f32x4.mul(v128.load(source), unit), rounder), rounder),
+    i32x4.sub(f32x4.add(f32x4.mul(v128.load(source, 16), unit), rounder), rounder),
+  );
 }
 
-function narrow(out: usize, source: usize, length: i32): void {
-  for (let at: usize = 0; at < (<usize>length) << 1; at += 16) {
-    const from = source + 2 * at;
-    v128.store(out + at, i16x8.narrow_i32x4_s(fixed(v128.load(from)), fixed(v128.load(from, 16))));
-  }
+/** out = f32 values as activations; it may be `source`. */
+export function toActivations(out: usize, source: usize, length: i32): void {
+  for (let at: usize = 0; at < (<usize>length) << 1; at += 16) v128.store(out + at, fixed(source + 2 * at));
 }
 
-/** out (f32) = one row of activations · the layer, whose columns are a multiple of 32. */
-function rowProduct(out: usize, row: usize, layer: IntegerLayer): void {
+/** out = start + row · the layer, without its bias, all as activations. The columns are a multiple of 16. */
+export function rowProduct(out: usize, start: usize, row: usize, layer: IntegerLayer): void {
   const panel = (<usize>layer.depth) << 4;
   const end = row + ((<usize>layer.depth) << 1);
-  const scale = f32x4.splat(layer.scale);
+  const shift = layer.shift;
   let b = layer.panels;
-  for (let column: usize = 0; column < (<usize>layer.columns) << 2; column += 128, b += 3 * panel) {
+  for (let column: usize = 0; column < (<usize>layer.columns) << 1; column += 32, b += panel) {
     let s0 = i32x4.splat(0);
     let s1 = s0;
     let s2 = s0;
     let s3 = s0;
-    let s4 = s0;
-    let s5 = s0;
-    let s6 = s0;
-    let s7 = s0;
     let at = row;
     do {
+      const next = b + panel;
       const x = v128.load32_splat(at);
-      s0 = dotAdd(s0, x, v128.load(b));
-      s1 = dotAdd(s1, x, v128.load(b, 16));
-      s2 = dotAdd(s2, x, v128.load(b + panel));
-      s3 = dotAdd(s3, x, v128.load(b + panel, 16));
-      s4 = dotAdd(s4, x, v128.load(b + 2 * panel));
-      s5 = dotAdd(s5, x, v128.load(b + 2 * panel, 16));
-      s6 = dotAdd(s6, x, v128.load(b + 3 * panel));
-      s7 = dotAdd(s7, x, v128.load(b + 3 * panel, 16));
-      b += 32;
-      at += 4;
+      const y = v128.load32_splat(at, 4);
+      s0 = dotAdd(dotAdd(s0, x, v128.load(b)), y, v128.load(b, 32));
+      s1 = dotAdd(dotAdd(s1, x, v128.load(b, 16)), y, v128.load(b, 48));
+      s2 = dotAdd(dotAdd(s2, x, v128.load(next)), y, v128.load(next, 32));
+      s3 = dotAdd(dotAdd(s3, x, v128.load(next, 16)), y, v128.load(next, 48));
+      b += 64;
+      at += 8;
     } while (at < end);
-    const to = out + column;
-    const bias = layer.bias + column;
-    v128.store(to, real(s0, scale, bias));
-    v128.store(to, real(s1, scale, bias + 16), 16);
-    v128.store(to, real(s2, scale, bias + 32), 32);
-    v128.store(to, real(s3, scale, bias + 48), 48);
-    v128.store(to, real(s4, scale, bias + 64), 64);
-    v128.store(to, real(s5, scale, bias + 80), 80);
-    v128.store(to, real(s6, scale, bias + 96), 96);
-    v128.store(to, real(s7, scale, bias + 112), 112);
+    const low = i16x8.narrow_i32x4_s(i32x4.shr_s(s0, shift), i32x4.shr_s(s1, shift));
+    const high = i16x8.narrow_i32x4_s(i32x4.shr_s(s2, shift), i32x4.shr_s(s3, shift));
+    v128.store(out + column, i16x8.add_sat_s(low, v128.load(start + column)));
+    v128.store(out + column, i16x8.add_sat_s(high, v128.load(start + column, 16)), 16);
   }
 }
 
 /** out (f32) = rows of activations, `stride` bytes apart, · the layer. Works on four rows at a time, and writes them all. */
 export function integerProduct(out: usize, a: usize, stride: usize, rows: i32, layer: IntegerLayer): void {
   const rowBytes = (<usize>layer.columns) << 2;
-  const scale = f32x4.splat(layer.scale);
+  const scale = f32x4.splat(1 / (UNIT * <f32>(1 << layer.shift)));
   for (let row = 0; row < rows; row += 4, a += 4 * stride, out += 4 * rowBytes) {
     let b = layer.panels;
     const end = a + ((<usize>layer.depth) << 1);
@@ -151,37 +140,44 @@ export function integerProduct(out: usize, a: usize, stride: usize, rows: i32, l
   }
 }
 
-/** row (f32) += Σ weight · scales[index] · codes[index] (i8), for terms as in layers.ts. */
+/** row (f32) += Σ weight · scales[index] · codes[index] (i8), for terms as in layers.ts, which it overwrites. */
 export function addCodedTerms(row: usize, codes: usize, scales: usize, width: i32, terms: usize, count: i32): void {
-  for (let term = terms; term < terms + ((<usize>count) << 3); term += 8) {
-    const index = <usize>load<i32>(term);
-    const weight = f32x4.splat(load<f32>(term, 4) * load<f32>(scales + (index << 2)));
-    for (let at: usize = 0; at < <usize>width; at += 8) {
-      const values = v128.load8x8_s(codes + index * width + at);
-      const to = row + (at << 2);
-      const low = f32x4.mul(weight, f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(values)));
-      const high = f32x4.mul(weight, f32x4.convert_i32x4_s(i32x4.extend_high_i16x8_s(values)));
-      v128.store(to, f32x4.add(v128.load(to), low));
-      v128.store(to, f32x4.add(v128.load(to, 16), high), 16);
+  const end = terms + ((<usize>count) << 3);
+  for (let term = terms; term < end; term += 8) {
+    const index = load<usize>(term);
+    store<usize>(term, codes + index * width);
+    store<f32>(term, load<f32>(term, 4) * load<f32>(scales + (index << 2)), 4);
+  }
+  // With the terms innermost, their rows are fetched from memory together.
+  for (let at: usize = 0; at < <usize>width; at += 8, row += 32) {
+    let low = v128.load(row);
+    let high = v128.load(row, 16);
+    for (let term = terms; term < end; term += 8) {
+      const values = v128.load8x8_s(load<usize>(term) + at);
+      const weight = v128.load32_splat(term, 4);
+      low = f32x4.add(low, f32x4.mul(weight, f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(values))));
+      high = f32x4.add(high, f32x4.mul(weight, f32x4.convert_i32x4_s(i32x4.extend_high_i16x8_s(values))));
     }
+    v128.store(row, low);
+    v128.store(row, high, 16);
   }
 }
 
-/** out (i16) = a word's row (f32, overwritten) · the gates layer. `work` needs a float for each column. */
-export function projectWord(out: usize, row: usize, layer: IntegerLayer, work: usize): void {
-  narrow(row, row, layer.depth);
-  rowProduct(work, row, layer);
-  narrow(out, work, layer.columns);
+/** lstm.ts's squash, as a fraction of 2^15, for an activation times 2^`up`: with u = x/2 on [-1, 1], it is 2u − u·|u|. */
+function squash(activation: v128, up: i32): v128 {
+  const most: i32 = 32767 >> up;
+  const limit = i16x8.splat(<i16>most);
+  const u = i16x8.shl(i16x8.min_s(i16x8.max_s(activation, i16x8.neg(limit)), limit), up);
+  return i16x8.add_sat_s(u, i16x8.sub(u, i16x8.q15mulr_sat_s(u, i16x8.abs(u))));
 }
 
-function gateSum(word: usize, sum: usize): v128 {
-  const projected = f32x4.convert_i32x4_s(v128.load16x4_s(word));
-  return f32x4.add(v128.load(sum), f32x4.mul(projected, f32x4.splat(1 / UNIT)));
+function gate(activation: v128): v128 {
+  return i16x8.add(i16x8.shr_s(squash(activation, 3), 1), i16x8.splat(16384));
 }
 
 /**
- * One direction of lstm.ts over one post. `states` (i16) has a row of zeros before and after the post's, `projected`
- * (i16) has a row for each slot, and `work` needs 5H floats.
+ * One direction of lstm.ts over one post. `states` has a row of zeros before and after the post's, `projected` has a
+ * row for each slot that includes all the biases, and `work` needs 5H activations.
  */
 export function integerLstm(
   states: usize,
@@ -192,33 +188,31 @@ export function integerLstm(
   layer: IntegerLayer,
   work: usize,
 ): void {
-  const part = (<usize>layer.depth) << 2;
-  const half = part >> 1;
-  const cells = work + 4 * part;
-  memory.fill(cells, 0, part);
+  const part = (<usize>layer.depth) << 1;
+  const side = leftward ? part : 0;
+  // Multiplying by this turns a fraction into an activation, with rounding.
+  const unit = i16x8.splat(<i16>UNIT);
+  memory.fill(work + 4 * part, 0, part);
   for (let step = 0; step < length; step++) {
     const token = <usize>(leftward ? length - 1 - step : step);
-    const state = states + token * part + (leftward ? half : 0);
-    const word = projected + (<usize>load<i32>(slots + (token << 2)) * 4 + (leftward ? 2 : 0)) * part;
-    rowProduct(work, leftward ? state + part : state - part, layer);
-    for (let at: usize = 0; at < half; at += 8) {
-      const sum = work + 2 * at;
-      const i = gate(gateSum(word + at, sum));
-      const f = gate(gateSum(word + at + half, sum + part));
-      const o = gate(gateSum(word + at + 2 * half, sum + 2 * part));
-      const g = squash(gateSum(word + at + 3 * half, sum + 3 * part));
-      const c = f32x4.add(f32x4.mul(f, v128.load(cells + 2 * at)), f32x4.mul(i, g));
-      v128.store(cells + 2 * at, c);
-      const h = fixed(f32x4.mul(o, squash(c)));
-      v128.store64_lane(state + at, i16x8.narrow_i32x4_s(h, h), 0);
+    const state = states + token * 2 * part + side;
+    const word = projected + load<usize>(slots + (token << 2)) * 8 * part + 4 * side;
+    rowProduct(work, word, leftward ? state + 2 * part : state - 2 * part, layer);
+    for (let at: usize = 0; at < part; at += 16) {
+      const z = work + at;
+      const written = i16x8.q15mulr_sat_s(gate(v128.load(z)), squash(v128.load(z + 3 * part), 4));
+      const kept = i16x8.q15mulr_sat_s(gate(v128.load(z + part)), v128.load(z + 4 * part));
+      const cell = i16x8.add_sat_s(kept, i16x8.q15mulr_sat_s(written, unit));
+      const shown = i16x8.q15mulr_sat_s(gate(v128.load(z + 2 * part)), squash(cell, 4));
+      v128.store(z + 4 * part, cell);
+      v128.store(state + at, i16x8.q15mulr_sat_s(shown, unit));
     }
   }
 }
 
-/** level (i16) += max(sums (f32), 0). */
+/** level += max(sums (f32), 0). */
 export function addRectifiedIntegers(level: usize, sums: usize, length: i32): void {
   for (let at: usize = 0; at < (<usize>length) << 1; at += 16) {
-    const values = i16x8.narrow_i32x4_s(fixed(v128.load(sums + 2 * at)), fixed(v128.load(sums + 2 * at, 16)));
-    v128.store(level + at, i16x8.add_sat_s(v128.load(level + at), i16x8.max_s(values, i16x8.splat(0))));
+    v128.store(level + at, i16x8.add_sat_s(v128.load(level + at), i16x8.max_s(fixed(sums + 2 * at), i16x8.splat(0))));
   }
 }

@@ -1,10 +1,11 @@
-import { type LayerShape, layoutOf, type NetworkData, sizeOf } from "../neural/shape.ts";
+import { biasOf, type LayerShape, layoutOf, type NetworkData } from "../neural/shape.ts";
 import { type Block, type Heap, padded } from "../wasm/heap.ts";
 
 /** kernels/quantised.ts */
 interface IntegerKernels {
   quantiseLayer(layer: number, weights: number): void;
-  projectWord(out: number, row: number, layer: number, work: number): void;
+  toActivations(out: number, source: number, length: number): void;
+  rowProduct(out: number, start: number, row: number, layer: number): void;
   integerLstm(
     states: number,
     projected: number,
@@ -30,6 +31,8 @@ export class IntegerNetwork {
   private readonly recurrent: number[];
   private readonly convolutions: number[];
   private readonly output: number;
+  /** The biases of the gates and of the recurrent layers together. */
+  private readonly gateBias: number;
   private readonly work: number;
   /** The gates' inputs for each slot. */
   private projected: Block<Int16Array>;
@@ -47,7 +50,7 @@ export class IntegerNetwork {
     const quantise = (layer: LayerShape): number => {
       const { offset, taps, inputs, outputs } = layer;
       const panels = heap.allocate(Int16Array, taps * inputs * (outputs + 4));
-      const bias = floats.addressOf(offset + sizeOf(layer) - outputs);
+      const bias = floats.addressOf(biasOf(layer));
       const { address } = heap.copy(Int32Array.of(panels.address, bias, taps * inputs, outputs, 0));
       this.kernels.quantiseLayer(address, floats.addressOf(offset));
       return address;
@@ -56,6 +59,11 @@ export class IntegerNetwork {
     this.recurrent = layout.recurrent.map(quantise);
     this.convolutions = layout.convolutions.map(quantise);
     this.output = quantise(layout.output);
+    const gateBias = layout.recurrent.flatMap((layer, side) =>
+      Array.from({ length: layer.outputs }, (_, at) => weights[biasOf(layer) + at] + weights[biasOf(layout.gates) + side * layer.outputs + at]),
+    );
+    this.gateBias = heap.copy(Float32Array.from(gateBias)).address;
+    this.kernels.toActivations(this.gateBias, this.gateBias, gateBias.length);
     this.levelWidth = 2 * shape.hidden;
     this.sumWidth = Math.max(this.levelWidth, padded(shape.tags));
     this.row = heap.floats(shape.width);
@@ -73,12 +81,9 @@ export class IntegerNetwork {
 
   /** Keeps the projection of `row` under a slot. */
   project(slot: number): void {
-    this.kernels.projectWord(
-      this.projected.addressOf(slot * 4 * this.levelWidth),
-      this.row.address,
-      this.gates,
-      this.work,
-    );
+    const { address, length } = this.row;
+    this.kernels.toActivations(address, address, length);
+    this.kernels.rowProduct(this.projected.addressOf(slot * 4 * this.levelWidth), this.gateBias, address, this.gates);
   }
 
   /** The address of the scores for a post of projected words. */

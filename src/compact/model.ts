@@ -22,8 +22,8 @@ export class CompactModel implements Model {
   private readonly first: Reader;
   private readonly extensions: Reader[];
 
-  constructor({ words, readers }: Pick<CompactData, "words" | "readers">) {
-    [this.first, ...this.extensions] = readers.map((reader) => new Reader(words, reader));
+  constructor({ words, readers, social }: CompactData) {
+    [this.first, ...this.extensions] = readers.map((reader) => new Reader(words, reader, social));
   }
 
   find(document: TokenizedDocument): Entity[] {

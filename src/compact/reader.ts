@@ -9,7 +9,7 @@ import { spellingOf, Terms } from "./spelling.ts";
 import { WordTable } from "./word-table.ts";
 
 /** A cached word takes 1 KB at the default size. */
-const CACHED_WORDS = 2 ** 15;
+const CACHED_WORDS = 50_000;
 
 interface ReaderKernels {
   addCodedTerms(row: number, codes: number, scales: number, width: number, terms: number, count: number): void;
@@ -20,8 +20,11 @@ export class Reader {
   private readonly network: IntegerNetwork;
   private readonly decoder: Decoder;
   private readonly cache: WordCache;
+  /** For each of the cache's slots, where the network keeps the word's projection. */
+  private rowOfSlot = new Int32Array(CACHED_WORDS);
+  private rowsUsed = 0;
 
-  constructor(words: WordRows, data: ReaderData) {
+  constructor(words: WordRows, data: ReaderData, social = false) {
     const heap = new Heap();
     const { addCodedTerms } = heap.kernels<ReaderKernels>();
     const table = new WordTable(words, ...data.learnt);
@@ -29,13 +32,24 @@ export class Reader {
     const terms = new Terms(heap);
     this.network = new IntegerNetwork(heap, data.network);
     this.decoder = new Decoder(heap, data);
-    this.cache = new WordCache(CACHED_WORDS, (word, slot) => {
+    const project = (word: string): number => {
       const { row } = this.network;
       const spelling = spellingOf(word, table.has);
       table.addMean(spelling.hashes, row.view.fill(0));
       terms.spell(spelling, spelling.found);
       addCodedTerms(row.address, codes.address, scales.address, row.length, terms.address, terms.count);
-      this.network.project(slot);
+      this.network.project(this.rowsUsed);
+      return this.rowsUsed++;
+    };
+    // Links and handles are half of all new words. Every link reads alike, and so do handles that cannot be entities.
+    let [link, handle] = [0, 0];
+    this.cache = new WordCache(CACHED_WORDS, (word, slot) => {
+      if (slot === 0) {
+        this.rowsUsed = 0;
+        [link, handle] = [project("http://"), project("@user")];
+      }
+      const isHandle = social && word[0] === "@" && word.length > 1;
+      this.rowOfSlot[slot] = /^https?:/.test(word) ? link : isHandle ? handle : project(word);
     });
   }
 
@@ -49,7 +63,10 @@ export class Reader {
 
   private score({ text, tokens }: TokenizedDocument): number {
     // A post longer than the cache empties it, so nothing that growing loses is needed.
-    this.network.reserve(Math.max(CACHED_WORDS, tokens.length));
-    return this.network.score(this.cache.slotsOf(text, tokens), tokens.length);
+    if (tokens.length > this.rowOfSlot.length) this.rowOfSlot = new Int32Array(tokens.length);
+    this.network.reserve(this.rowOfSlot.length + 2);
+    const slots = this.cache.slotsOf(text, tokens);
+    for (let token = 0; token < tokens.length; token++) slots[token] = this.rowOfSlot[slots[token]];
+    return this.network.score(slots, tokens.length);
   }
 }

@@ -1,6 +1,6 @@
 // What a network sees of any token, known or not: hashed rows for its shape, affixes and letter trigrams.
 // Stored models depend on these hashes, so they must never change.
-import { fold, kindOf, shapeOf, squeeze } from "../text/words.ts";
+import { fold, kindOf, shapeOf } from "../text/words.ts";
 import { hashString, mix } from "../util/hash.ts";
 import type { Block, Heap } from "../wasm/heap.ts";
 import { bodyOf, FOUND, LONGEST_WORD, type Lookup, lookUp } from "./keys.ts";
@@ -20,6 +20,23 @@ export interface Spelling extends Lookup {
   shape: number;
 }
 
+const ASCII_SHAPES = shapeOf(String.fromCharCode(...Array(128).keys()));
+
+/** The hash of the first eight characters of a word's shape, with runs cut down to two. */
+function shapeHash(word: string): number {
+  const shape = /^[ -~]*$/.test(word) ? undefined : shapeOf(word);
+  let hash = 0;
+  for (let at = 0, taken = 0, last = 0, run = 0; at < (shape ?? word).length && taken < 8; at++) {
+    const unit = shape ? shape.charCodeAt(at) : ASCII_SHAPES.charCodeAt(word.charCodeAt(at));
+    run = unit === last ? run + 1 : 1;
+    last = unit;
+    if (run > 2) continue;
+    hash = mix(hash, unit);
+    taken++;
+  }
+  return hash;
+}
+
 export function spellingOf(token: string, has: (hash: number) => boolean): Spelling {
   const word = fold(token.slice(0, LONGEST_WORD)).slice(0, LONGEST_WORD);
   const kind = kindOf(word);
@@ -28,7 +45,7 @@ export function spellingOf(token: string, has: (hash: number) => boolean): Spell
   const body = written.toLowerCase();
   const capitals = written === body ? 0 : written === written.toUpperCase() ? 1 : written[0] === body[0] ? 2 : 3;
   const { hashes, found } = lookUp(written, has);
-  const shape = kind === "emoji" ? 1 : hashString(squeeze(shapeOf(word), 2).slice(0, 8));
+  const shape = kind === "emoji" ? 1 : shapeHash(word);
   return { hashes, found, body, style: hashString(kind, capitals), shape };
 }
 

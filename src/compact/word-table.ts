@@ -1,12 +1,17 @@
 import { fold } from "../text/words.ts";
-import { firstWhere } from "../util/search.ts";
 import { addRow } from "./coded-rows.ts";
 import type { WordRows } from "./data.ts";
 import { bodyOf, LONGEST_WORD, lookUp } from "./keys.ts";
 
+/** Hashes are spread evenly, so interpolating finds one in about four looks, where bisecting would take eighteen. */
 function indexOf({ hashes }: WordRows, hash: number): number {
-  const index = firstWhere(hashes.length, (at) => hashes[at] >= hash);
-  return hashes[index] === hash ? index : -1;
+  for (let low = 0, high = hashes.length - 1; low <= high && hashes[low] <= hash && hash <= hashes[high]; ) {
+    const guess = low + Math.floor(((high - low) * (hash - hashes[low])) / (hashes[high] - hashes[low] || 1));
+    if (hashes[guess] === hash) return guess;
+    if (hashes[guess] < hash) low = guess + 1;
+    else high = guess - 1;
+  }
+  return -1;
 }
 
 /** Word rows, read in place from a model's bytes. A word's row is the sum of its rows in all the layers. */

@@ -1,12 +1,11 @@
 import { seededRandom } from "../util/random.ts";
-import { type LayerShape, layoutOf, type NetworkData, type Shape, sizeOf } from "./shape.ts";
+import { type LayerShape, layoutOf, type NetworkData, type Shape, biasOf } from "./shape.ts";
 
 /** Random weights that keep the signal's size from layer to layer. */
 export function initialNetwork(shape: Shape, seed: number): NetworkData {
   const layout = layoutOf(shape);
   const weights = new Float32Array(layout.size);
   const random = seededRandom(seed);
-  const biasOf = (layer: LayerShape): number => layer.offset + sizeOf(layer) - layer.outputs;
   const fill = (layer: LayerShape, gain: number): void => {
     const reach = gain * Math.sqrt(3 / (layer.taps * layer.inputs));
     for (let at = layer.offset; at < biasOf(layer); at++) weights[at] = (2 * random() - 1) * reach;

@@ -2,7 +2,7 @@ import type { Block } from "../wasm/heap.ts";
 import type { Team } from "../wasm/team.ts";
 import type { NetworkKernels } from "./kernels.ts";
 import type { Rows } from "./matrix.ts";
-import { type LayerShape, sizeOf } from "./shape.ts";
+import { type LayerShape, biasOf } from "./shape.ts";
 
 /** Rows of a product that one thread takes at a time. */
 const CHUNK = 32;
@@ -34,12 +34,12 @@ export class Layer {
     private readonly shape: LayerShape,
   ) {
     const { heap } = space.team;
-    const { taps, inputs, outputs, offset } = shape;
+    const { taps, inputs, outputs } = shape;
     this.kernels = heap.kernels<NetworkKernels>();
     this.depth = taps * inputs;
     this.panels = heap.floats(this.depth * wholePanels(outputs)).address;
     this.reversed = heap.floats(taps * outputs * wholePanels(inputs)).address;
-    this.bias = space.weights.addressOf(offset + sizeOf(shape) - outputs);
+    this.bias = space.weights.addressOf(biasOf(shape));
   }
 
   /** Must follow any change to the weights. */
@@ -82,7 +82,7 @@ export class Layer {
       rows,
       outputs,
     );
-    kernels.sumRows(gradients.addressOf(offset + depth * outputs), dy.address, dy.stride, rows, outputs);
+    kernels.sumRows(gradients.addressOf(biasOf(this.shape)), dy.address, dy.stride, rows, outputs);
     if (!dx) return;
     this.packReversed();
     this.product(dx, this.windows(dy), this.reversed, 0, rows, taps * outputs, inputs);

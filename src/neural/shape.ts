@@ -33,6 +33,8 @@ export interface Layout {
 
 export const sizeOf = ({ taps, inputs, outputs }: LayerShape): number => (taps * inputs + 1) * outputs;
 
+export const biasOf = (layer: LayerShape): number => layer.offset + sizeOf(layer) - layer.outputs;
+
 export function layoutOf({ inputs, width, hidden, convolutions, tags }: Shape): Layout {
   let size = 0;
   const layer = (from: number, to: number, taps: 1 | 3 = 1): LayerShape => {
