@@ -15,7 +15,9 @@ export {
   addRectifiedIntegers,
   integerLstm,
   integerProduct,
-  quantiseLayer, rowProduct, toActivations,
+  quantiseLayer,
+  rowProduct,
+  toActivations,
 } from "./quantised";
 export { optimisePairs } from "./svm";
 export { bestCut, classTotals, partitionSamples } from "./trees";

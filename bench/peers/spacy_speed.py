@@ -11,6 +11,6 @@ with open(sys.argv[1], encoding="utf-8") as file:
     posts = file.read().split("\n")
 list(nlp.pipe(["Warming up in London."] * 20))
 
-start, start_cpu = time.perf_counter(), time.process_time()
+start = time.perf_counter()
 entities = sum(len(document.ents) for document in nlp.pipe(posts, batch_size=256))
-print(json.dumps({"seconds": time.perf_counter() - start, "cpu": time.process_time() - start_cpu, "entities": entities}))
+print(json.dumps({"seconds": time.perf_counter() - start, "entities": entities}))

@@ -1,3 +1,4 @@
+import { MixtagError } from "../errors.ts";
 import { examplesOf, type Job, tokenCount } from "../neural/example.ts";
 import { Network } from "../neural/network.ts";
 import { networkOptions, settingsOf } from "../neural/options.ts";
@@ -18,12 +19,20 @@ export async function adapt({ words, readers: [old] }: CompactData, job: Job): P
   const tokens = tokenCount(examples);
   const { width, hidden, convolutions } = old.network.shape;
   const settings = settingsOf(parseWith(networkOptions, job.options ?? {}), {
-    ...{ width, hidden, convolutions, seed: 1 },
+    width,
+    hidden,
+    convolutions,
+    seed: 1,
     iterations: Math.round(Math.min(Math.max(12 * (4000 / tokens) ** 0.25, 3), 30)),
     batch: Math.round(Math.min(Math.max(2 * Math.sqrt(tokens), 32), 512)),
     learningRate: 0.002,
     dropout: 0.25,
   });
+
+  if (settings.width !== width || settings.hidden !== hidden || settings.convolutions !== convolutions) {
+    const cause = `The model to start from has width ${width}, ${hidden} hidden units and ${convolutions} convolutions.`;
+    throw new MixtagError("usage", cause, "Keep its size, or train from scratch.");
+  }
 
   const network = new Network(job.team, relabel(words, old, job, examples));
   const table = new WordTable(words, ...old.learnt);

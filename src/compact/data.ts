@@ -1,6 +1,7 @@
 import type { ModelData } from "../model/model.ts";
 import type { Decoding } from "../neural/decoder.ts";
 import type { NetworkData } from "../neural/shape.ts";
+import type { TokenStyle } from "../text/token-style.ts";
 
 /** Rows of small integers, each with its own scale. With four bits, a byte holds two columns, the first in its low half. */
 export interface CodedRows {
@@ -25,7 +26,14 @@ export interface ReaderData extends Decoding {
   learnt: WordRows[];
 }
 
-export interface CompactData extends ModelData {
+/** How a corpus cuts its tokens more finely than the tokenizer. */
+export interface Cuts {
+  tokenStyle?: TokenStyle;
+  /** Reads a hashtag as its sign and its words. */
+  splitsHashtags?: boolean;
+}
+
+export interface CompactData extends ModelData, Cuts {
   kind: "compact";
   /** All that is known of each word, folded into one row. */
   words: WordRows;

@@ -60,7 +60,10 @@ export class IntegerNetwork {
     this.convolutions = layout.convolutions.map(quantise);
     this.output = quantise(layout.output);
     const gateBias = layout.recurrent.flatMap((layer, side) =>
-      Array.from({ length: layer.outputs }, (_, at) => weights[biasOf(layer) + at] + weights[biasOf(layout.gates) + side * layer.outputs + at]),
+      Array.from(
+        { length: layer.outputs },
+        (_, at) => weights[biasOf(layer) + at] + weights[biasOf(layout.gates) + side * layer.outputs + at],
+      ),
     );
     this.gateBias = heap.copy(Float32Array.from(gateBias)).address;
     this.kernels.toActivations(this.gateBias, this.gateBias, gateBias.length);

@@ -1,6 +1,7 @@
 import type { Entity } from "../corpus/document.ts";
 import type { Model, TokenizedDocument } from "../model/model.ts";
 import { fillIn } from "../rules/merge.ts";
+import { type Cutter, cutterOf } from "./cuts.ts";
 import type { CompactData } from "./data.ts";
 import { Reader } from "./reader.ts";
 
@@ -21,12 +22,16 @@ function joinMarginals(older: Float32Array, added: Float32Array, tokens: number)
 export class CompactModel implements Model {
   private readonly first: Reader;
   private readonly extensions: Reader[];
+  private readonly cut: Cutter;
 
-  constructor({ words, readers, social }: CompactData) {
+  constructor(data: CompactData) {
+    const { words, readers, social } = data;
+    this.cut = cutterOf(data);
     [this.first, ...this.extensions] = readers.map((reader) => new Reader(words, reader, social));
   }
 
-  find(document: TokenizedDocument): Entity[] {
+  find(post: TokenizedDocument): Entity[] {
+    const document = this.cut(post);
     let entities = this.first.find(document);
     for (const extension of this.extensions) {
       const added = extension.find(document);

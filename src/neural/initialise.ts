@@ -1,5 +1,5 @@
 import { seededRandom } from "../util/random.ts";
-import { type LayerShape, layoutOf, type NetworkData, type Shape, biasOf } from "./shape.ts";
+import { biasOf, type LayerShape, layoutOf, type NetworkData, type Shape } from "./shape.ts";
 
 /** Random weights that keep the signal's size from layer to layer. */
 export function initialNetwork(shape: Shape, seed: number): NetworkData {

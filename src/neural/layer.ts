@@ -2,7 +2,7 @@ import type { Block } from "../wasm/heap.ts";
 import type { Team } from "../wasm/team.ts";
 import type { NetworkKernels } from "./kernels.ts";
 import type { Rows } from "./matrix.ts";
-import { type LayerShape, biasOf } from "./shape.ts";
+import { biasOf, type LayerShape } from "./shape.ts";
 
 /** Rows of a product that one thread takes at a time. */
 const CHUNK = 32;

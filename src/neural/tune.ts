@@ -6,6 +6,8 @@ import { fitCalibration, type Outcome } from "./calibration.ts";
 import { Decoder, type Decoding } from "./decoder.ts";
 
 const BIASES = Array.from({ length: 23 }, (_, step) => -2 + step / 4);
+/** The gain in F1 that a unit of bias must bring, times the root of the number of entities that show it. */
+const CAUTION = 0.1;
 
 /** Whether each prediction was right. Types that a post was not labelled for cannot be judged, and are left out. */
 export function outcomesOf({ entities = [], labelled }: TokenizedDocument, found: readonly Entity[]): Outcome[] {
@@ -32,10 +34,13 @@ export function tune(
     const correct = outcomes.filter((outcome) => outcome.correct).length;
     return { outsideBias, outcomes, f1: f1Of({ gold, predicted: outcomes.length, correct }) };
   });
-  // F1 jitters from one bias to the next, so each is judged with its neighbours; ties go to the smallest bias.
+  // F1 jitters from one bias to the next, so each is judged with its neighbours.
   const merit = trials.map(({ outsideBias }, index) => {
     const near = trials.slice(Math.max(0, index - 2), index + 3);
-    return near.reduce((total, { f1 }) => total + f1, 0) / near.length - 1e-4 * Math.abs(outsideBias);
+    return (
+      near.reduce((total, { f1 }) => total + f1, 0) / near.length -
+      (CAUTION * Math.abs(outsideBias)) / Math.sqrt(gold + 1)
+    );
   });
   const { outsideBias, outcomes } = trials[merit.indexOf(Math.max(...merit))];
   return { labels, plain, outsideBias, calibration: fitCalibration(outcomes) };

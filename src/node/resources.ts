@@ -3,11 +3,12 @@ import { readdir } from "node:fs/promises";
 import { isAbsolute, join, resolve } from "node:path";
 import { decodeText } from "../corpus/decode.ts";
 import { MixtagError } from "../errors.ts";
+import { decodeModel } from "../model/file.ts";
 import type { Control } from "../options.ts";
 import type { Resources } from "../train/job.ts";
 import { readCorpus } from "./corpus.ts";
 import { remedyForMissing } from "./data/catalogue.ts";
-import { fileError } from "./files.ts";
+import { fileError, readBytes } from "./files.ts";
 import { packageFile } from "./package-files.ts";
 import { openSource } from "./streams.ts";
 
@@ -46,6 +47,7 @@ export function openResources(folder: string | undefined, recipeFolder: string, 
       return names.map(({ name }) => `${path}/${name}`).sort();
     },
     vectors: async (path, selection) => (await import("./vectors.ts")).readVectors(path, { ...selection, ...control }),
+    model: async (path) => decodeModel(await readBytes(path), { file: path }),
     corpus: (paths, options) => readCorpus(paths.map(locate), { ...options, signal }),
   };
 }

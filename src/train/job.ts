@@ -1,6 +1,6 @@
 import type { Document } from "../corpus/document.ts";
 import type { Source } from "../errors.ts";
-import type { Host } from "../model/model.ts";
+import type { Host, ModelData } from "../model/model.ts";
 import type { Control } from "../options.ts";
 import type { VectorSelection } from "../vectors/select.ts";
 import type { WordVectors } from "../vectors/vectors.ts";
@@ -22,6 +22,8 @@ export interface Resources {
   list(folder: string): Promise<string[]>;
   /** Takes a path as `locate` or the user gives it. */
   vectors(path: string, selection: VectorSelection): Promise<WordVectors>;
+  /** Takes a path as the user gives it. */
+  model(path: string): Promise<ModelData>;
   corpus(paths: readonly string[], options?: Record<string, unknown>): Promise<Document[]>;
 }
 

@@ -5,6 +5,8 @@ import { learnerOptions } from "../linear/learner.ts";
 
 export const trainOptions = z.strictObject({
   resources: z.string().optional().describe("the folder of word lists, clusters, vectors and helper corpora"),
+  base: z.string().optional().describe("the compact model to start from (default: the bundled one)"),
+  extend: z.boolean().optional().describe("keep that model's types and add the corpus's, which need label no others"),
   ...learnerOptions.shape,
   vectors: z.string().optional().describe("a file of word vectors, for recipes that read them"),
   classifier: z.enum(CLASSIFIERS).optional().describe("the classifier of a typing model"),

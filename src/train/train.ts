@@ -8,12 +8,14 @@ import type { TrainSettings } from "./options.ts";
 /** One for each kind of recipe, loaded when needed. */
 const TRAINERS: Record<string, () => Promise<(job: TrainingJob) => Promise<ModelData>>> = {
   typing: async () => (await import("../typing/train.ts")).trainTyping,
+  compact: async () => (await import("../compact/recipe.ts")).trainFromRecipe,
   linear: async () => (await import("../pipeline/train.ts")).trainPipeline,
   encoder: async () => (await import("../encoder/train.ts")).trainEncoderModel,
 };
 
 /** The recipe for a user who names none. */
-export function defaultRecipe(documents: readonly Document[], _options: TrainSettings): string {
+export function defaultRecipe(documents: readonly Document[], options: TrainSettings): string {
+  if (options.base !== undefined || options.extend) return "compact";
   if (documents[0]?.attributes) return "crfsuite";
   return documents[0]?.plain ? "sequence" : "linear";
 }
@@ -46,6 +48,13 @@ export async function trainModel(job: TrainingJob): Promise<Tagger> {
       `The recipe's kind "${kind}" is unknown.`,
       `Choose from ${Object.keys(TRAINERS).join(", ")}.`,
       job.source,
+    );
+  }
+  if (kind !== "compact" && (job.options.base !== undefined || job.options.extend)) {
+    throw new MixtagError(
+      "usage",
+      `A ${kind} recipe cannot start from another model.`,
+      "Use --base and --extend without --recipe.",
     );
   }
   for (const document of [...job.documents, ...job.dev]) checkLabels(document, kind === "typing");
