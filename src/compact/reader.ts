@@ -8,7 +8,7 @@ import { IntegerNetwork } from "./integer-network.ts";
 import { spellingOf, Terms } from "./spelling.ts";
 import { WordTable } from "./word-table.ts";
 
-/** A cached word takes 1 KB at the default size. */
+/** A cached word takes 768 bytes at the default size. */
 const CACHED_WORDS = 50_000;
 
 interface ReaderKernels {

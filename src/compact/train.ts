@@ -26,7 +26,7 @@ export interface CompactJob extends Job, Knowledge {
 
 const DEFAULTS: NetworkSettings = {
   width: 128,
-  hidden: 64,
+  hidden: 48,
   convolutions: 1,
   iterations: 6,
   learningRate: 0.003,
