@@ -19,7 +19,11 @@ const MIRA_PASSES = 10;
 const PEER_MODEL = workPath("peer.crfsuite");
 
 const ours = (file: string, options: object): Run =>
-  JSON.parse(execFileSync(process.execPath, ["bench/support/train-once.mjs", file, JSON.stringify(options)], { encoding: "utf8" }));
+  JSON.parse(
+    execFileSync(process.execPath, ["bench/support/train-once.mjs", file, JSON.stringify(options)], {
+      encoding: "utf8",
+    }),
+  );
 const theirs = (file: string, algorithm: string, settings: object): Run =>
   peer("crfsuite.py", "train", file, PEER_MODEL, algorithm, JSON.stringify(settings));
 
@@ -45,8 +49,15 @@ function training(): void {
     const passiveAggressive = theirs(file, "pa", { max_iterations: MIRA_PASSES });
     const lbfgs = theirs(file, "lbfgs", { max_iterations: ITERATIONS });
     return [
-      ...[1, 2].map((threads) => row(`CRF, ${ITERATIONS} iterations`, threads, lbfgs, ours(file, { iterations: ITERATIONS, threads }))),
-      row(`MIRA against PA, ${MIRA_PASSES} passes`, 1, passiveAggressive, ours(file, { learner: "mira", iterations: MIRA_PASSES, threads: 1 })),
+      ...[1, 2].map((threads) =>
+        row(`CRF, ${ITERATIONS} iterations`, threads, lbfgs, ours(file, { iterations: ITERATIONS, threads })),
+      ),
+      row(
+        `MIRA against PA, ${MIRA_PASSES} passes`,
+        1,
+        passiveAggressive,
+        ours(file, { learner: "mira", iterations: MIRA_PASSES, threads: 1 }),
+      ),
     ];
   });
   printTable("Training on the same attribute file", rows);
@@ -59,14 +70,23 @@ function convergence(): void {
     { l1: 0, l2: 1 },
   ].map(({ l1, l2 }) => {
     const [them, us] = [theirs(file, "lbfgs", { c1: l1, c2: l2 }), ours(file, { l1, l2, threads: 1 })];
-    const summary = ({ loss, iterations, seconds }: Run): string => `${loss.toFixed(2)} after ${iterations} iterations, ${seconds.toFixed(1)} s`;
-    return { c1: l1, c2: l2, CRFsuite: summary(them), mixtag: summary(us), "difference %": (100 * (us.loss - them.loss)) / them.loss };
+    const summary = ({ loss, iterations, seconds }: Run): string =>
+      `${loss.toFixed(2)} after ${iterations} iterations, ${seconds.toFixed(1)} s`;
+    return {
+      c1: l1,
+      c2: l2,
+      CRFsuite: summary(them),
+      mixtag: summary(us),
+      "difference %": (100 * (us.loss - them.loss)) / them.loss,
+    };
   });
   printTable("Loss at convergence on wnut16", rows);
 }
 
 async function tagging(): Promise<void> {
-  const posts = ["en-semeval", "en-crisislex", "en-tweeteval", "es-en"].flatMap((name) => unlabelledPosts(name, 10_000));
+  const posts = ["en-semeval", "en-crisislex", "en-tweeteval", "es-en"].flatMap((name) =>
+    unlabelledPosts(name, 10_000),
+  );
   writeFileSync(workPath("posts.txt"), posts.join("\n"));
   theirs(attributeFile("wnut16/train"), "lbfgs", { max_iterations: ITERATIONS });
   const them = peer<{ whole: number; decoding: number }>("crfsuite.py", "tag", PEER_MODEL, workPath("posts.txt"));
@@ -77,21 +97,36 @@ async function tagging(): Promise<void> {
     // Freshly loaded, so that no word is cached.
     const tagger = await load(model);
     const rate = posts.length / (await seconds(() => posts.map((post) => tagger.tag(post))));
-    rows.push({ recipe, "posts/s": rate, "× CRFsuite with features": rate / them.whole, "× its decoding alone": rate / them.decoding });
+    rows.push({
+      recipe,
+      "posts/s": rate,
+      "× CRFsuite with features": rate / them.whole,
+      "× its decoding alone": rate / them.decoding,
+    });
   }
   const peerRates = `${Math.round(them.whole)} posts/s with features, ${Math.round(them.decoding)} decoding alone`;
   printTable(`Tagging ${posts.length} unseen raw posts on one thread (python-crfsuite: ${peerRates})`, rows);
 }
 
 function memory(): void {
-  const all = readdirSync(dataPath("unlabelled")).flatMap((name) => readFileSync(dataPath(`unlabelled/${name}`), "utf8").trimEnd().split("\n"));
+  const all = readdirSync(dataPath("unlabelled")).flatMap((name) =>
+    readFileSync(dataPath(`unlabelled/${name}`), "utf8")
+      .trimEnd()
+      .split("\n"),
+  );
   const file = workPath("many.txt");
   const report = "data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
   const rows = [1, 10].map((copies) => {
     writeFileSync(file, "");
     // Each copy brings new words, as a real stream would.
     for (let copy = 0; copy < copies; copy++) {
-      appendFileSync(file, all.slice(0, 400_000).map((post, index) => `${post} #w${copy}x${index % 50_000}\n`).join(""));
+      appendFileSync(
+        file,
+        all
+          .slice(0, 400_000)
+          .map((post, index) => `${post} #w${copy}x${index % 50_000}\n`)
+          .join(""),
+      );
     }
     const command = ["--import", report, CLI, "tag", file, "--model", workPath("plain.mixtag"), "--threads", "1"];
     const { stderr } = spawnSync(process.execPath, command, { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" });

@@ -35,7 +35,7 @@ export function exponentiate(out: usize, scores: usize, mask: usize, width: usiz
   }
   const top = laneMax(tops);
   for (let at: usize = 0; at < width; at += 16) {
-    const gap = f32x4.pmax(f32x4.sub(v128.load(scores + at), f32x4.splat(top)), f32x4.splat(-50));
+    const gap = f32x4.pmin(f32x4.pmax(f32x4.sub(v128.load(scores + at), f32x4.splat(top)), f32x4.splat(-50)), zero);
     v128.store(out + at, f32x4.mul(exp4(gap), v128.load(mask + at)));
   }
   return top;

@@ -145,6 +145,13 @@ export function miraPass(
   return total;
 }
 
+function isClaimed(lattice: Lattice, scores: usize, target: i32): bool {
+  for (let cell: usize = 4; cell < (<usize>lattice.size) << 2; cell += 4) {
+    if (load<f32>(maskOf(lattice, target) + cell) * load<f32>(scores + cell) > 0) return true;
+  }
+  return false;
+}
+
 /**
  * One pass of dual coordinate descent for a squared-hinge SVM for each tag against the rest, over the tokens in `order`.
  * The previous gold tag is a feature. `duals` has a row for each token. Returns the sum of the losses met.
@@ -173,9 +180,12 @@ export function svmPass(
     addRow(work, 1, moves, width);
     for (let tag: usize = 0; tag < <usize>lattice.size; tag++) {
       const cell = tag << 2;
-      if (target < 0 && load<f32>(maskOf(lattice, target) + cell) > 0) continue;
-      const sign: f32 = <i32>tag === target ? 1 : -1;
-      const shortfall = <f32>1 - sign * load<f32>(work + cell);
+      const allowed = target < 0 ? load<f32>(maskOf(lattice, target) + cell) > 0 : <i32>tag === target;
+      if (allowed && target < 0 && tag > 0) continue;
+      const sign: f32 = allowed ? 1 : -1;
+      // An unlabelled token is an example of O only while no other tag that it may have claims it.
+      const excused = allowed && target < 0 && isClaimed(lattice, work, target);
+      const shortfall: f32 = excused ? -1e30 : <f32>1 - sign * load<f32>(work + cell);
       const dual = load<f32>(duals + token * width + cell);
       if (shortfall > 0) total += shortfall * shortfall;
       else if (dual === 0) continue;

@@ -2,7 +2,7 @@ import { alignEntities } from "../corpus/align.ts";
 import type { Reading, Sentence } from "../features/sentence.ts";
 import type { Template } from "../features/template.ts";
 import type { Control } from "../options.ts";
-import { Lattice } from "../sequence/lattice.ts";
+import { FORBIDDEN, Lattice } from "../sequence/lattice.ts";
 import type { TagSet } from "../sequence/tag-set.ts";
 import { pause } from "../util/pause.ts";
 import type { Team } from "../wasm/team.ts";
@@ -57,7 +57,9 @@ export function prepareTask(
       bags.starts[at],
     );
   }
-  // CRFsuite's unseen pairs stay at zero, so a row saves time only for a very common attribute.
+  // CRFsuite knows only the tags that it has seen.
+  if (settings.crfsuite) for (const tag of tags.names.keys()) if (!targets.includes(tag)) lattice.banned.add(tag);
+  // Its unseen pairs stay at zero, so a row saves time only for a very common attribute.
   const layout = planLayout(bags, index.keys.length, targets, lattice, settings.crfsuite ? 64 : 8);
   const design = new Design(team, bags, layout, lattice.stride);
   return { team, lattice, bags, design, targets: team.heap.copy(targets), settings };
@@ -116,7 +118,7 @@ export async function fitLinear(fitting: Fitting): Promise<LinearData> {
     scheme: tags.scheme,
     learner: learnerName,
     templates: templates.map((template) => template.name),
-    transitions: weights.view.slice(0, lattice.transitionCount),
+    transitions: weights.view.slice(0, lattice.transitionCount).map((weight, at) => (lattice.banned.has(at % lattice.stride) ? FORBIDDEN : weight)),
     weights: storeWeights(weights.view, design.layout, index.keys.view, lattice.stride),
     outsideBias,
     strongest: strongestWeights(task, weights.view, index.keys.view, sentences),

@@ -56,7 +56,7 @@ export function objective(
  * converge in about half the iterations; the square root of the count did better than other powers.
  */
 function curvatureScales(task: Task, carryBack: (gradient: Gradient) => void, l2: number): Gradient {
-  const { team, lattice, design, targets, settings, bags } = task;
+  const { team, lattice, design, targets, settings } = task;
   const { stride } = lattice;
   const scales = team.heap.floats(design.layout.size);
   const counts = scales.view;
@@ -67,17 +67,10 @@ function curvatureScales(task: Task, carryBack: (gradient: Gradient) => void, l2
     counts[previous[token] * stride + Math.max(target, 0)]++;
   });
   carryBack(scales);
-  // Real values may cancel in a count, which would hide that the pair was seen.
-  for (let at = 0; at < bags.scaled.length; at += 3) {
-    const cell =
-      design.layout.rowsStart +
-      design.layout.rows[bags.scaled[at + 1]] * stride +
-      Math.max(targets.view[bags.scaled[at]], 0);
-    counts[cell] = Math.abs(counts[cell]) + 1e-6;
-  }
+  // CRFsuite has no weights for starting and ending, nor for a pair whose values add up to nothing.
   if (settings.crfsuite) counts.fill(0, lattice.tags.size * stride, lattice.transitionCount);
   for (let at = 0; at < counts.length; at++) {
-    counts[at] = settings.crfsuite && counts[at] === 0 ? 0 : 1 / (2 * l2 + 0.1 + Math.sqrt(Math.abs(counts[at]) + 0.3));
+    counts[at] = settings.crfsuite && counts[at] <= 0 ? 0 : 1 / (2 * l2 + 0.1 + Math.sqrt(Math.abs(counts[at]) + 0.3));
   }
   return scales;
 }

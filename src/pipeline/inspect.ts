@@ -40,7 +40,7 @@ export function explainSpan(
 ): TokenExplanation[] {
   return pipeline.annotate(document).flatMap((sentence) =>
     names.flatMap((step) => {
-      const { scorer } = pipeline.steps.get(step) as TaggerStep;
+      const scorer = (pipeline.steps.get(step) as TaggerStep).scorer();
       const { lattice, extractor } = scorer;
       const { weights, transitions, outsideBias } = pipeline.data.trained[step] as LinearData;
       const { text, tokens } = sentence.document;
@@ -64,6 +64,8 @@ export function explainSpan(
           tag,
         );
         const moves = transitions.subarray((t > 0 ? path[t - 1] : size) * lattice.stride);
+        const onward = (from: number): number =>
+          transitions[t + 1 < tokens.length ? from * lattice.stride + path[t + 1] : (size + 1) * lattice.stride + from];
         const features: [string, number][] = [
           ...extractor
             .describe(sentence, t)
@@ -72,6 +74,7 @@ export function explainSpan(
               value * (weightOf(key, tag) - weightOf(key, rival)),
             ]),
           [t > 0 ? `after ${tags[path[t - 1]]}` : "at the start", moves[tag] - moves[rival]],
+          [t + 1 < tokens.length ? `before ${tags[path[t + 1]]}` : "at the end", onward(tag) - onward(rival)],
           ["bias against O", outsideBias * (Number(rival === 0) - Number(tag === 0))],
         ];
         const felt = features.filter(([, effect]) => effect !== 0).sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));

@@ -27,6 +27,8 @@ export class Lattice {
   readonly stride: number;
   /** Floats in a transition table: a row for each tag moved from, one for starting and one for ending. */
   readonly transitionCount: number;
+  /** Tags that no path may take. */
+  readonly banned = new Set<number>();
   private readonly kernels: LatticeKernels;
   private readonly fields: Block<Int32Array>;
   private readonly transitions: Block<Float32Array>;
@@ -79,6 +81,7 @@ export class Lattice {
     for (let from = 0; from < tags.size + 2; from++) {
       const ending = from === tags.size + 1;
       for (let to = 0; to < tags.size; to++) {
+        if (this.banned.has(to)) continue;
         if (!(ending || allowIllegal || tags.isLegal(from === tags.size ? -1 : from, to))) continue;
         const at = from * stride + to;
         transitions[at] = weights[at] - (to === 0 && !ending ? outsideBias : 0);

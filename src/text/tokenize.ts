@@ -19,6 +19,8 @@ const ALPHANUMERIC = new RegExp(
     String.raw`(?:[A-Za-z]\.){2,8}(?![A-Za-z]{2})(?:[A-Za-z]${WORD_END})?|[A-Za-z]\.[A-Za-z]${WORD_END}`,
     String.raw`(?:Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sra?|Gov|Sen|Rep|Gen|Lt|Sgt|Rev|Inc|Corp|Ltd|vs|Rs|mrs?|dr|MRS?|DR)\.(?!\.)`,
     String.raw`(?:[oO0T^][_.][oO0T^]|D:)${WORD_END}`,
+    // A name is freed from its clitic.
+    String.raw`\p{Lu}\p{L}{4,40}(?=${APOSTROPHE}(?:ll|d|ve)${WORD_END})`,
     // A possessive or contracted "is" stays outside the word; other clitics (don't, I'll) and O'Neil stay whole.
     String.raw`${WORD}(?:(?:${APOSTROPHE}(?![sS]${WORD_END})|[_-]|(?<=[A-Z])&(?=[A-Z]))${WORD})*`,
   ].join("|"),

@@ -25,13 +25,20 @@ export function kindOf(word: string): WordKind {
   return /\p{Extended_Pictographic}|\p{Regional_Indicator}/u.test(word) ? "emoji" : "punctuation";
 }
 
+function shapeOfCharacter(character: string): string {
+  if (/\p{Ll}/u.test(character)) return "a";
+  if (/\p{Lu}/u.test(character)) return "A";
+  if (/[\p{Lo}\p{M}]/u.test(character)) return "x";
+  return /\p{N}/u.test(character) ? "0" : character;
+}
+
+const ASCII_SHAPES = Array.from({ length: 128 }, (_, unit) => shapeOfCharacter(String.fromCharCode(unit)));
+
 /** `McDonald2` is `AaAaaaaa0`; caseless letters become `x`. */
 export function shapeOf(word: string): string {
-  return word
-    .replace(/\p{Ll}/gu, "a")
-    .replace(/\p{Lu}/gu, "A")
-    .replace(/[\p{Lo}\p{M}]/gu, "x")
-    .replace(/\p{N}/gu, "0");
+  let shape = "";
+  for (const character of word) shape += ASCII_SHAPES[character.charCodeAt(0)] ?? shapeOfCharacter(character);
+  return shape;
 }
 
 /** Cuts every run of one character down to `longest`: `sooooo` becomes `soo`. */

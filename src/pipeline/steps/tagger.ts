@@ -86,7 +86,7 @@ function relabel(sentences: readonly Sentence[], { map, only, followNext }: Tagg
   });
 }
 
-export type TaggerStep = Step & { scorer: LinearScorer };
+export type TaggerStep = Step & { scorer(): LinearScorer };
 
 /** A linear model on the lattice. */
 export const tagger: StepKind<TaggerSpec, LinearData> = {
@@ -137,8 +137,13 @@ export const tagger: StepKind<TaggerSpec, LinearData> = {
   },
 
   open(_spec, data, steps): TaggerStep {
-    const scorer = new LinearScorer(data, steps);
-    const { lattice } = scorer;
+    // Laying out the weights takes time and memory, which a model that is trained only to be saved never needs.
+    const earlier = new Map(steps);
+    let built: LinearScorer | undefined;
+    const scorer = (): LinearScorer => {
+      built ??= new LinearScorer(data, earlier);
+      return built;
+    };
     return {
       gives: "tags",
       labels: data.labels,
@@ -146,7 +151,8 @@ export const tagger: StepKind<TaggerSpec, LinearData> = {
       scorer,
       annotate(sentence, wanted) {
         const { text, tokens } = sentence.document;
-        const scores = scorer.score(sentence);
+        const { lattice } = scorer();
+        const scores = scorer().score(sentence);
         const entities = wanted ? lattice.entities(scores, text, tokens) : undefined;
         const path = wanted ? lattice.lastPath : lattice.bestPath(scores, tokens.length);
         const tags: string[] = [];
