@@ -147,7 +147,7 @@ export function miraPass(
 
 function isClaimed(lattice: Lattice, scores: usize, target: i32): bool {
   for (let cell: usize = 4; cell < (<usize>lattice.size) << 2; cell += 4) {
-    if (load<f32>(maskOf(lattice, target) + cell) * load<f32>(scores + cell) > 0) return true;
+    if (load<f32>(maskOf(lattice, target) + cell) > 0 && load<f32>(scores + cell) > -0.5) return true;
   }
   return false;
 }
@@ -183,7 +183,7 @@ export function svmPass(
       const allowed = target < 0 ? load<f32>(maskOf(lattice, target) + cell) > 0 : <i32>tag === target;
       if (allowed && target < 0 && tag > 0) continue;
       const sign: f32 = allowed ? 1 : -1;
-      // An unlabelled token is an example of O only while no other tag that it may have claims it.
+      // An unlabelled token is an example of O only while every other tag that it may have clearly rejects it.
       const excused = allowed && target < 0 && isClaimed(lattice, work, target);
       const shortfall: f32 = excused ? -1e30 : <f32>1 - sign * load<f32>(work + cell);
       const dual = load<f32>(duals + token * width + cell);

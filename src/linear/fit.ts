@@ -118,7 +118,9 @@ export async function fitLinear(fitting: Fitting): Promise<LinearData> {
     scheme: tags.scheme,
     learner: learnerName,
     templates: templates.map((template) => template.name),
-    transitions: weights.view.slice(0, lattice.transitionCount).map((weight, at) => (lattice.banned.has(at % lattice.stride) ? FORBIDDEN : weight)),
+    transitions: weights.view
+      .slice(0, lattice.transitionCount)
+      .map((weight, at) => (lattice.banned.has(at % lattice.stride) ? FORBIDDEN : weight)),
     weights: storeWeights(weights.view, design.layout, index.keys.view, lattice.stride),
     outsideBias,
     strongest: strongestWeights(task, weights.view, index.keys.view, sentences),
