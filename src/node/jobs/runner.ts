@@ -12,7 +12,7 @@ export abstract class Runner {
   /** How many jobs `map` keeps in flight. */
   abstract get window(): number;
 
-  /** Makes a model or other large input available to jobs, and gives the hash by which they open it. */
+  /** Makes a model or other large input available to jobs, and gives the hash that their input must hold to open it. */
   abstract share(bytes: Uint8Array): Promise<string>;
 
   /** Rejects with the job's own error. */

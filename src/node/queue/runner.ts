@@ -144,7 +144,8 @@ export class QueueRunner extends Runner {
   }
 
   private async submit(id: string, name: JobName, payload: Buffer): Promise<void> {
-    const blobs = [...this.blobs.keys()];
+    // A sweep shares many blobs, and a worker should fetch only those that its job names.
+    const blobs = [...this.blobs.keys()].filter((hash) => payload.includes(hash));
     // One at a time, or every job in flight would send the model.
     this.uploading = this.uploading.then(() => this.upload(blobs));
     await this.uploading;
