@@ -9,6 +9,8 @@ export default defineConfig({
     cli: "src/cli/main.ts",
     "job-thread": "src/node/jobs/thread.ts",
   },
+  // Leaves dist/studio, which Vite builds.
+  clean: ["dist/*.*"],
   platform: "node",
   fixedExtension: false,
   dts: true,

@@ -21,6 +21,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
   eval: ["score a model or predictions against a labelled corpus", () => import("./commands/eval.ts")],
   vectors: ["prune, quantise and search word vectors", () => import("./commands/vectors.ts")],
   sweep: ["compare recipes, learners and features, and write a report", () => import("./commands/sweep.ts")],
+  studio: ["label posts and train a model, in the browser", () => import("./commands/studio.ts")],
 };
 
 /** Only the command that was asked for is loaded, which keeps the start quick. */

@@ -2,6 +2,7 @@
 export * from "../api.ts";
 export type { ServeOptions } from "../server/options.ts";
 export { type Service, serve } from "../server/serve.ts";
+export type { StudioOptions } from "../server/studio/options.ts";
 export { readCorpus, streamCorpus, writeCorpus } from "./corpus.ts";
 export { type ConvertOptions, check, convert, split } from "./corpus-tools.ts";
 export { DATA_SETS } from "./data/catalogue.ts";
@@ -15,3 +16,7 @@ export { load, save } from "./models.ts";
 export { type TagStreamOptions, tagBatches, tagStream } from "./tag-stream.ts";
 export { type TrainOptions, train } from "./train.ts";
 export { nearestWords, pruneVectors, readVectors } from "./vectors.ts";
+
+/** Serves the labelling page for the project in the file `path`. SQLite is loaded only now. */
+export const studio: typeof import("../server/studio/studio.ts").studio = async (path, options) =>
+  (await import("../server/studio/studio.ts")).studio(path, options);

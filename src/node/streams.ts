@@ -33,19 +33,22 @@ async function* gunzip(chunks: AsyncIterable<Uint8Array>, file: string): AsyncGe
 }
 
 /** A file's bytes, unpacked if they begin as gzip does. */
+export async function* unpacked(rest: AsyncIterableIterator<Uint8Array>, name: string): AsyncGenerator<Uint8Array> {
+  const { done, value: first } = await rest.next();
+  if (done) return;
+  const all = (async function* () {
+    yield first;
+    yield* rest;
+  })();
+  yield* first[0] === 0x1f && first[1] === 0x8b ? gunzip(all, name) : all;
+}
+
 async function* chunksOf(path: string, name: string, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
   const stream = path === STANDARD ? process.stdin : createReadStream(path, { highWaterMark: CHUNK });
   const cancel = (): unknown => stream.destroy(signal?.reason);
   signal?.addEventListener("abort", cancel);
   try {
-    const rest: AsyncIterableIterator<Uint8Array> = stream[Symbol.asyncIterator]();
-    const { done, value: first } = await rest.next();
-    if (done) return;
-    const all = (async function* () {
-      yield first;
-      yield* rest;
-    })();
-    yield* first[0] === 0x1f && first[1] === 0x8b ? gunzip(all, name) : all;
+    yield* unpacked(stream[Symbol.asyncIterator](), name);
   } catch (error) {
     throw fileError(error, name);
   } finally {

@@ -5,6 +5,7 @@
 export const JOBS = {
   answer: () => import("./answer.ts"),
   trial: () => import("./trial.ts"),
+  learn: () => import("./learn.ts"),
   tag: () => import("./tag.ts"),
   teach: () => import("./teach.ts"),
 };

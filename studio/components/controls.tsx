@@ -1,0 +1,125 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+interface Parent {
+  children?: ComponentChildren;
+}
+
+export function Problem({ message }: { message?: string }): JSX.Element | null {
+  return message ? (
+    <p class="notice bad" role="alert">
+      {message}
+    </p>
+  ) : null;
+}
+
+export function Card({ title, hint, children }: Parent & { title: string; hint?: string }): JSX.Element {
+  return (
+    <section class="card" aria-label={title}>
+      <h2>{title}</h2>
+      {hint && <p class="hint">{hint}</p>}
+      {children}
+    </section>
+  );
+}
+
+export function Empty({ title, children }: Parent & { title: string }): JSX.Element {
+  return (
+    <section class="card empty">
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+export function Figure({ value, children }: Parent & { value: string }): JSX.Element {
+  return (
+    <p class="card figure">
+      <strong>{value}</strong>
+      {children}
+    </p>
+  );
+}
+
+interface ChoiceProps<Value> {
+  label: string;
+  value: Value;
+  /** Each value with its caption. */
+  options: Record<string, string>;
+  onChange(value: Value): void;
+}
+
+export function Choice<Value extends string>({ label, value, options, onChange }: ChoiceProps<Value>): JSX.Element {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as Value)}>
+        {Object.entries(options).map(([option, caption]) => (
+          <option key={option} value={option}>
+            {caption}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+interface ActionProps extends Parent {
+  onClick?(): void;
+  /** The key that does the same. */
+  shortcut?: string;
+  primary?: boolean;
+}
+
+/** A button that is disabled when it has nothing to do. A click leaves the focus, and so the shortcuts, where they were. */
+export function Action({ onClick, shortcut, primary, children }: ActionProps): JSX.Element {
+  return (
+    <button
+      type="button"
+      class={primary ? "primary" : ""}
+      disabled={!onClick}
+      aria-keyshortcuts={shortcut}
+      onMouseDown={(event) => shortcut && event.preventDefault()}
+      onClick={onClick}
+    >
+      {children}
+      {shortcut && <kbd>{shortcut}</kbd>}
+    </button>
+  );
+}
+
+export function Dialog({ title, onClose, children }: Parent & { title: string; onClose(): void }): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+      <header class="row spread">
+        <h2>{title}</h2>
+        <Action onClick={onClose} shortcut="Esc">
+          Close
+        </Action>
+      </header>
+      {children}
+    </dialog>
+  );
+}
+
+export function DropZone({ onFile, children }: Parent & { onFile(file: File): void }): JSX.Element {
+  const [over, setOver] = useState(false);
+  // The file input covers the whole zone, and takes clicks, keys and drops itself.
+  return (
+    <label class={`drop ${over ? "over" : ""}`}>
+      <input
+        type="file"
+        onDragEnter={() => setOver(true)}
+        onDragLeave={() => setOver(false)}
+        onChange={({ currentTarget: input }) => {
+          if (input.files?.[0]) onFile(input.files[0]);
+          input.value = "";
+          setOver(false);
+        }}
+      />
+      {children}
+    </label>
+  );
+}

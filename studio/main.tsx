@@ -1,0 +1,8 @@
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { connect } from "./state/api.ts";
+
+connect().then(
+  (status) => render(<App first={status} />, document.body),
+  (error: Error) => render(<p class="notice bad">{error.message} Then reload this page.</p>, document.body),
+);

@@ -1,0 +1,56 @@
+import type { Status } from "../../src/server/studio/protocol.ts";
+
+/** `status` is 0 when the server gave no answer. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+type Query = Record<string, string | number | boolean | undefined>;
+
+/** Sent with every request, so that an old tab cannot write into another project served at the same address. */
+let project = "";
+
+export async function request(path: string, query: Query = {}, init: RequestInit = {}): Promise<Response> {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "" && value !== false);
+  const address = `/api/${path}?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`;
+  const response = await fetch(address, { ...init, headers: { "mixtag-project": project } }).catch(() => {
+    throw new ApiError(0, "The studio does not answer. Check that mixtag studio is still running.");
+  });
+  if (response.ok) return response;
+  const body = await response.json().catch(() => undefined);
+  throw new ApiError(response.status, body?.error?.message ?? `The studio answered with status ${response.status}.`);
+}
+
+export async function get<Reply>(path: string, query?: Query): Promise<Reply> {
+  return (await request(path, query)).json();
+}
+
+export async function post<Reply>(path: string, body: object = {}): Promise<Reply> {
+  const init = { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(30_000) };
+  return (await request(path, {}, init)).json();
+}
+
+/** How to read a file. `posts` is the file of posts that some annotation formats point into. */
+export interface UploadOptions {
+  posts?: File;
+  [option: string]: File | string | boolean | undefined;
+}
+
+export async function upload<Reply>(path: string, file: File, { posts, ...options }: UploadOptions): Promise<Reply> {
+  const body = new FormData();
+  body.set("file", file);
+  if (posts) body.set("posts", posts);
+  body.set("options", JSON.stringify(options));
+  return (await request(path, {}, { method: "POST", body })).json();
+}
+
+export async function connect(): Promise<Status> {
+  const status = await get<Status>("status");
+  project = status.id;
+  return status;
+}

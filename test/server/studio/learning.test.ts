@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { fingerprint } from "../../../src/corpus/fingerprint.ts";
+import { load } from "../../../src/node/index.ts";
+import { foodPosts, jsonLines, openStudio } from "../../support/studio.ts";
+
+const ids = (posts) => posts.map(({ id }) => id);
+const isHeldOut = ({ text }) => fingerprint(text) % 5 === 0;
+
+test("the queue gives two people different posts, and a second opinion the other's", async () => {
+  const api = await openStudio();
+  await api.upload(
+    "import",
+    "a.txt",
+    foodPosts(60)
+      .map(({ text }) => text)
+      .join("\n"),
+  );
+  const next = (person, order, more = {}) => api.call("queue", { person, order, ...more });
+  const first = await next("A", "random");
+  expect(first.map(isHeldOut)).toEqual([false, false, false, false, true, false, false, false, false, true]);
+  const rest = await next("B", "imported", { count: 100 });
+  expect(new Set(ids([...first, ...rest])).size).toBe(60);
+  expect(rest).toHaveLength(50);
+  await api.save(first[0].id, "A", []);
+  expect(ids(await next("A", "random", { except: [first[1].id] }))).toEqual(
+    expect.not.arrayContaining(ids(first.slice(0, 2))),
+  );
+  expect(ids(await next("B", "second"))).toEqual([first[0].id]);
+  expect(await next("A", "second")).toEqual([]);
+});
+
+test("training starts by itself, never sees held-out posts, ranks the queue and finds a wrong label", async () => {
+  const api = await openStudio({ manual: false });
+  const posts = foodPosts(150);
+  const [labelled, unlabelled] = [posts.slice(0, 120), posts.slice(120)];
+  const wrong = labelled.findIndex((post) => !isHeldOut(post));
+  labelled[wrong].entities = [];
+  const strange = ["Quito Cusco ceviche arepas Bogotá zzz", "Quito Cusco ceviche arepas Bogotá"].find(
+    (text) => !isHeldOut({ text }),
+  );
+  await api.upload("import", "new.txt", [...unlabelled.map(({ text }) => text), strange].join("\n"));
+  await api.upload("import", "labelled.jsonl", jsonLines(labelled));
+
+  const { run, suggestingFrom, counts } = await api.idle();
+  const heldOut = labelled.filter(isHeldOut);
+  expect(run).toMatchObject({ heldOut: heldOut.length, trainedOn: 120 - heldOut.length, bundledF1: 0 });
+  expect(run.scores.f1).toBeGreaterThan(0.9);
+  expect(suggestingFrom).toBe("project");
+  const model = await load(await (await api.download("export/model")).arrayBuffer());
+  const seen = labelled.filter(({ text }) => model.data.fingerprints.includes(fingerprint(text)));
+  expect(seen).toEqual(labelled.filter((post) => !isHeldOut(post)));
+
+  const queue = await api.call("queue", { person: "A", order: "uncertain" });
+  expect(queue[0].text).toBe(strange);
+  expect(queue[1]).toMatchObject({
+    opinions: [],
+    suggestions: posts.find(({ text }) => text === queue[1].text).entities,
+  });
+  expect((await api.call("status")).counts).toEqual(counts);
+
+  await api.call("review", {});
+  await api.idle();
+  const { curve, doubts } = await api.call("review");
+  expect(curve.map(({ posts }) => posts)).toEqual([8, 4, 2, 1].map((part) => Math.floor(run.trainedOn / part)));
+  expect(doubts.map(({ post }) => post.text)).toEqual([labelled[wrong].text]);
+  const [{ post }] = doubts;
+  await api.save(post.id, "A", [], { kind: "ruling", base: post.opinions[0].id });
+  expect((await api.call("review")).doubts).toEqual([]);
+
+  const summary = await api.upload("summary", "a.txt", "best tacos in Lima yaar\nbest momos in Lima yaar", {
+    model: "project",
+  });
+  expect(summary.entities[0]).toMatchObject({ name: "Lima", label: "CITY", count: 2, examples: { length: 2 } });
+});
+
+test("a failed training is reported, and labelling goes on", async () => {
+  const api = await openStudio({ recipe: "no-such-recipe" });
+  await api.upload("import", "a.jsonl", jsonLines(foodPosts(12)));
+  await api.call("train", {});
+  expect((await api.idle()).trainingError).toContain("no-such-recipe");
+  await expect(api.download("export/model")).rejects.toThrow("no model yet");
+  await api.save(1, "A", []);
+});
