@@ -54,11 +54,20 @@ export function errorResponse(error: Error): Response {
   return refuse(500, "The server failed on this request.");
 }
 
+/** Strict, because replacing a bad byte would shift every offset after it. */
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
 /** A request's JSON body, validated. */
 export async function readJson<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
-  const body = await context.req.json().catch(() => {
-    throw new Refusal(400, "The body is not valid JSON.");
+  const bytes = await context.req.arrayBuffer().catch(() => {
+    throw new Refusal(400, "The body was cut short.");
   });
+  let body: unknown;
+  try {
+    body = JSON.parse(utf8.decode(bytes));
+  } catch (error) {
+    throw new Refusal(400, `The body is not valid ${error instanceof SyntaxError ? "JSON" : "UTF-8"}.`);
+  }
   const result = schema.safeParse(body);
   if (result.success) return result.data;
   const [issue] = result.error.issues;

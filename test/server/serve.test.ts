@@ -85,6 +85,12 @@ test.each([
   expect(error.message).toMatch(/\w/);
 });
 
+test("a body that is not UTF-8 is refused, not misread", async () => {
+  const body = Buffer.from('{"text": "Tomás"}', "latin1");
+  const response = await fetch(`${service.url}/v1/tag`, { method: "POST", body });
+  expect([response.status, (await response.json()).error.message]).toEqual([400, "The body is not valid UTF-8."]);
+});
+
 test("a long body is refused before it ends, whether or not it declares its length", async () => {
   for (const headers of [{ "content-length": "1000000" }, {}]) {
     const sending = request(`${service.url}/v1/tag`, { method: "POST", headers }).on("error", () => {});
