@@ -10,6 +10,8 @@ export interface SpellingData {
   starts: Int32Array;
   /** Sorted: a key × WORDS + the index of a word filed under it. */
   entries: Float64Array;
+  /** For each entry, its word's `signatureOf`, which rules out most words without reading them. */
+  signatures: Int32Array;
 }
 
 const WORDS = 2 ** 25;
@@ -27,6 +29,18 @@ function halves(word: string, length: number): number[] {
   return [keyOf(word.slice(0, head), length), keyOf(word.slice(head + 1 - length), -length)];
 }
 
+/** The set of a word's letters, modulo 32. A typo changes at most two of its bits, and stretching none. */
+function signatureOf(word: string): number {
+  let bits = 0;
+  for (let at = 0; at < word.length; at++) bits |= 1 << word.charCodeAt(at);
+  return bits;
+}
+
+function differInTwoAtMost(a: number, b: number): boolean {
+  const lessOne = (a ^ b) & ((a ^ b) - 1);
+  return (lessOne & (lessOne - 1)) === 0;
+}
+
 export function indexSpellings(distinct: Iterable<string>): SpellingData {
   const words = [...distinct].filter((word) => SPELLABLE.test(word));
   const starts = new Int32Array(words.length + 1);
@@ -38,7 +52,10 @@ export function indexSpellings(distinct: Iterable<string>): SpellingData {
     if (word.length < SHORTEST_WITH_TYPO) continue;
     for (const key of halves(word, word.length)) entries[size++] = key * WORDS + index;
   }
-  return { letters: words.join(""), starts, entries: entries.slice(0, size).sort() };
+  const sorted = entries.slice(0, size).sort();
+  const ofWord = Int32Array.from(words, signatureOf);
+  const signatures = new Int32Array(size).map((_, at) => ofWord[sorted[at] % WORDS]);
+  return { letters: words.join(""), starts, entries: sorted, signatures };
 }
 
 /** Whether one letter added, dropped, changed or swapped with the next turns `word` into `letters[start..end]`. */
@@ -52,12 +69,14 @@ function oneTypoApart(word: string, letters: string, start: number, end: number)
 }
 
 /** The listed words, other than itself, that a lower-case `word` may be a misspelling of. */
-export function correctionsOf({ letters, starts, entries }: SpellingData, word: string): string[] {
+export function correctionsOf({ letters, starts, entries, signatures }: SpellingData, word: string): string[] {
   if (!SPELLABLE.test(word)) return [];
   const found = new Set<string>();
+  const signature = signatureOf(word);
   const search = (key: number, fits: (start: number, end: number) => boolean): void => {
     const least = key * WORDS;
     for (let at = firstWhere(entries.length, (index) => entries[index] >= least); entries[at] < least + WORDS; at++) {
+      if (!differInTwoAtMost(signature, signatures[at])) continue;
       const index = entries[at] - least;
       if (fits(starts[index], starts[index + 1])) found.add(letters.slice(starts[index], starts[index + 1]));
     }

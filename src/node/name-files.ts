@@ -1,12 +1,11 @@
 // Reads the files of --gazetteer and --ignore: a name on each line, and optionally its label in a second column.
 import { basename } from "node:path";
 import { CsvError, parse } from "csv-parse/sync";
-import { decodeText } from "../corpus/decode.ts";
 import { MixtagError } from "../errors.ts";
 import { parseWith } from "../options.ts";
 import { ANY_LABEL } from "../rules/name-list.ts";
 import { type ListOptions, type Lists, listOptions } from "../rules/options.ts";
-import { openSource } from "./streams.ts";
+import { readText } from "./resources.ts";
 
 const NAME_HEADING = /^(?:names?|text|entity|phrase|term|pattern)$/i;
 const LABEL_HEADING = /^(?:label|type|tag|category)$/i;
@@ -71,11 +70,8 @@ function layoutOf(rows: Row[]): { first: number; nameAt: number; labelAt: number
 
 /** A file without labels gives its names `fallback`, which is by default the file's own name: PRODUCT in product.txt. */
 async function readNames(file: string, fallback?: string): Promise<{ name: string; label: string }[]> {
-  let text = "";
-  for await (const piece of decodeText(openSource(file).chunks as AsyncIterable<Uint8Array>, undefined, () => {})) {
-    if (piece.includes("\0")) refuse(file, undefined, "This is not a text file.");
-    text += piece;
-  }
+  const text = await readText(file);
+  if (text.includes("\0")) refuse(file, undefined, "This is not a text file.");
   if (/^\s*(?:\[\s*[{["]|\{\s*")/.test(text)) refuse(file, undefined, "This is JSON.");
 
   const all = rowsOf(text, file);

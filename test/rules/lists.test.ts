@@ -56,7 +56,7 @@ test("ignored names go, whole and under the label given", () => {
 
 test("the spelling index finds just what trying every typo finds", () => {
   const word = fc
-    .string({ unit: fc.constantFrom("a", "b"), minLength: 4, maxLength: 8 })
+    .string({ unit: fc.constantFrom(..."aaabbbcd"), minLength: 4, maxLength: 8 })
     .filter((w) => !/(.)\1\1/.test(w));
   fc.assert(
     fc.property(fc.uniqueArray(word, { maxLength: 40, size: "max" }), word, (listed, typed) => {
@@ -64,7 +64,7 @@ test("the spelling index finds just what trying every typo finds", () => {
       for (let at = 0; at <= typed.length; at++) {
         const [head, tail] = [typed.slice(0, at), typed.slice(at)];
         typos.add(head + tail.slice(1)).add(head + tail.slice(1, 2) + tail.slice(0, 1) + tail.slice(2));
-        for (const letter of "ab") typos.add(head + letter + tail).add(head + letter + tail.slice(1));
+        for (const letter of "abcd") typos.add(head + letter + tail).add(head + letter + tail.slice(1));
       }
       const expected = listed.filter((name) => name.length >= 5 && name !== typed && typos.has(name));
       expect(correctionsOf(indexSpellings(listed), typed).sort()).toEqual(expected.sort());
