@@ -87,28 +87,29 @@ function problem(picks: number[]): [train: MentionRows, test: Matrix] {
 }
 
 const nine = problem(THESIS_FEATURES.flatMap((name) => columns[name]));
-const reseeded = [1, 2, 3, 4].flatMap((seed): Fit[] => [
-  ["tree", seed],
-  ["forest", seed],
-]);
-const fits = [...once, ...reseeded];
+const seedsOf = (name: ClassifierName, count: number): Fit[] =>
+  Array.from({ length: count - 1 }, (_, at) => [name, at + 1]);
+// A single tree's accuracy on this test set swings by ten points with its seed, so five seeds say little about it.
+const fits = [...once, ...seedsOf("forest", 5), ...seedsOf("tree", 40)];
 const cold = ours(...nine, once);
 const [own, other] = [ours(...nine, fits), theirs(...nine, fits)];
-const accuracy = (outcomes: Outcome[], name: string): number => {
-  const scores = outcomes
-    .filter((_, at) => fits[at][0] === name)
-    .map(({ predicted }) => agreement(predicted, others[0].labels));
-  return scores.reduce((sum, score) => sum + score) / scores.length;
-};
-printTable(
-  "Agreement with scikit-learn, nine features (trees: mean accuracy of five seeds)",
-  CLASSIFIERS.map((name, at) => ({
+function accuracies(name: ClassifierName, seeds: number): Record<string, string> {
+  const mean = (outcomes: Outcome[]): string => {
+    const runs = outcomes.filter((_, at) => fits[at][0] === name).slice(0, seeds);
+    return (runs.reduce((sum, { predicted }) => sum + agreement(predicted, others[0].labels), 0) / runs.length).toFixed(
+      2,
+    );
+  };
+  return { "accuracy, mixtag": mean(own), "accuracy, scikit-learn": mean(other) };
+}
+printTable("Agreement with scikit-learn, nine features (tree and forest: mean accuracy of five seeds)", [
+  ...CLASSIFIERS.map((name, at) => ({
     classifier: name,
     "same prediction, %": agreement(own[at].predicted, other[at].predicted).toFixed(2),
-    "accuracy, mixtag": accuracy(own, name).toFixed(2),
-    "accuracy, scikit-learn": accuracy(other, name).toFixed(2),
+    ...accuracies(name, 5),
   })),
-);
+  { classifier: "tree, 40 seeds", ...accuracies("tree", 40) },
+]);
 const shapeOf = ({ matrix }: MentionRows): string => `${matrix.rows} × ${matrix.columns}`;
 printTimes(`${shapeOf(nine[0])}, first call, with compilation`, cold, other.slice(0, once.length));
 printTimes(`${shapeOf(nine[0])}, later calls`, own.slice(0, once.length), other.slice(0, once.length));

@@ -20,5 +20,5 @@ export {
   toActivations,
 } from "./quantised";
 export { optimisePairs } from "./svm";
-export { bestCut, classTotals, partitionSamples } from "./trees";
+export { bestCut, bestCutOfLevels, classTotals, partitionSamples } from "./trees";
 export * from "./vector";

@@ -175,13 +175,13 @@ export function subtractProducts(sums: usize, row: usize, panels: usize, points:
   }
 }
 
-/** The first index from `start` on whose value is at most `bound`; `length` or more if there is none. */
-export function nextWithin(values: usize, start: i32, length: i32, bound: f32): i32 {
+/** The first index from `start` on whose value is below `bound`; `length` or more if there is none. */
+export function nextBelow(values: usize, start: i32, length: i32, bound: f32): i32 {
   const limit = f32x4.splat(bound);
   for (let at = start; at < length; at += 8) {
     const address = values + ((<usize>at) << 2);
-    const low = f32x4.le(v128.load(address), limit);
-    const high = f32x4.le(v128.load(address, 16), limit);
+    const low = f32x4.lt(v128.load(address), limit);
+    const high = f32x4.lt(v128.load(address, 16), limit);
     if (v128.any_true(v128.or(low, high))) return at + ctz(i32x4.bitmask(low) | (i32x4.bitmask(high) << 4));
   }
   return length;

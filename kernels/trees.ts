@@ -84,6 +84,68 @@ export function bestCut(
   return values > 1 ? best : -1;
 }
 
+/**
+ * As `bestCut`, by counting: quicker when the column has few distinct values for the size of the node.
+ * levelOf[sample] numbers those values, and ends[level] is the last position with each. `histogram` (levels × classes)
+ * is zero on entry and on return.
+ */
+export function bestCutOfLevels(
+  samples: usize,
+  count: i32,
+  levelOf: usize,
+  ends: usize,
+  cases: usize,
+  totals: usize,
+  left: usize,
+  classes: i32,
+  histogram: usize,
+  toBeat: f64,
+  cut: usize,
+): f64 {
+  const bytes = (<usize>classes) << 2;
+  let weight = 0;
+  for (let at = samples; at < samples + ((<usize>count) << 2); at += 4) {
+    const sample = load<u32>(at);
+    const moved = load<i32>(cases + (sample << 3));
+    const cell =
+      histogram + <usize>load<u32>(levelOf + (sample << 2)) * bytes + (load<u32>(cases + (sample << 3), 4) << 2);
+    store<i32>(cell, load<i32>(cell) + moved);
+    weight += moved;
+  }
+  for (let at: usize = 0; at < bytes; at += 4) store<i32>(left + at, 0);
+  let best: f64 = -1;
+  let leftWeight = 0;
+  let merit: f64 = 0;
+  let previous: u32 = 0;
+  for (let level: usize = 0; leftWeight < weight; level++) {
+    const before = leftWeight;
+    let leftSquares: i64 = 0;
+    let rightSquares: i64 = 0;
+    for (let at: usize = 0; at < bytes; at += 4) {
+      const moved = load<i32>(histogram + level * bytes + at);
+      const onLeft = <i64>(load<i32>(left + at) + moved);
+      const onRight = <i64>load<i32>(totals + at) - onLeft;
+      store<i32>(histogram + level * bytes + at, 0);
+      store<i32>(left + at, <i32>onLeft);
+      leftWeight += moved;
+      leftSquares += onLeft * onLeft;
+      rightSquares += onRight * onRight;
+    }
+    if (leftWeight === before) continue;
+    // `merit` is that of the cut before this level.
+    const position = load<u32>(ends + (level << 2));
+    if (before > 0) best = max(best, toBeat);
+    if (before > 0 && merit > best) {
+      best = merit;
+      store<u32>(cut, previous);
+      store<u32>(cut, position, 4);
+    }
+    merit = <f64>leftSquares / leftWeight + <f64>rightSquares / (weight - leftWeight);
+    previous = position;
+  }
+  return best;
+}
+
 /** Moves to the front the samples whose position is at most `last`, and counts them. */
 export function partitionSamples(samples: usize, count: i32, positions: usize, last: u32): i32 {
   let front = samples;

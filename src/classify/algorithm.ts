@@ -11,6 +11,8 @@ export interface Samples extends Matrix {
   starts: Int32Array;
   /** How many rows each sample stands for. */
   counts: Int32Array;
+  /** The sample of each row, in the caller's order. */
+  sampleOfRow: Int32Array;
   /** All 1 unless classes are balanced; their mean over the rows is 1. */
   classWeights: Float64Array;
 }
@@ -37,7 +39,11 @@ export function samplesOf(matrix: Matrix, rowLabels: Int32Array, classes: number
   for (let label = 0; label < classes; label++) starts[label + 1] += starts[label];
   const picks = new Int32Array(firsts.length);
   const next = starts.slice();
-  for (const row of firsts) picks[next[rowLabels[row]]++] = row;
+  const sampleOfGroup = new Int32Array(firsts.length);
+  for (let group = 0; group < firsts.length; group++) {
+    sampleOfGroup[group] = next[rowLabels[firsts[group]]]++;
+    picks[sampleOfGroup[group]] = firsts[group];
+  }
   const mean = sizes.reduce((sum, size) => sum + size ** (1 - balance), 0) / matrix.rows;
   return {
     ...selectRows(matrix, picks),
@@ -45,6 +51,7 @@ export function samplesOf(matrix: Matrix, rowLabels: Int32Array, classes: number
     labels: picks.map((row) => rowLabels[row]),
     starts,
     counts: picks.map((row) => repeats[groups[row]]),
+    sampleOfRow: groups.map((group) => sampleOfGroup[group]),
     classWeights: sizes.map((size) => size ** -balance / mean),
   };
 }

@@ -22,7 +22,7 @@ export interface PanelKernels {
     scratch: number,
   ): void;
   subtractProducts(sums: number, row: number, panels: number, points: number, dimensions: number): void;
-  nextWithin(values: number, start: number, length: number, bound: number): number;
+  nextBelow(values: number, start: number, length: number, bound: number): number;
   weightedSoftmax(scores: number, classes: number, points: number, weights: number): number;
   dot(a: number, b: number, length: number): number;
 }
@@ -61,7 +61,7 @@ export class PointTable {
     this.width = panelled(points.rows);
     this.panels = packPanels(heap, points);
     this.batch = heap.floats(BATCH * points.columns);
-    // `nextWithin` may read a panel past the end.
+    // `nextBelow` may read a panel past the end.
     this.results = heap.floats(BATCH * this.width + 8);
   }
 

@@ -1,6 +1,7 @@
 import type { Random } from "../util/random.ts";
 import { type Block, Heap } from "../wasm/heap.ts";
 import type { Samples } from "./algorithm.ts";
+import { type SortedColumn, sortColumn } from "./sorted-columns.ts";
 
 /** kernels/trees.ts */
 interface TreeKernels {
@@ -18,6 +19,19 @@ interface TreeKernels {
     toBeat: number,
     cut: number,
   ): number;
+  bestCutOfLevels(
+    samples: number,
+    count: number,
+    levelOf: number,
+    ends: number,
+    cases: number,
+    totals: number,
+    left: number,
+    classes: number,
+    histogram: number,
+    toBeat: number,
+    cut: number,
+  ): number;
   partitionSamples(samples: number, count: number, positions: number, last: number): number;
   classTotals(samples: number, count: number, cases: number, totals: number, classes: number): number;
 }
@@ -28,35 +42,18 @@ interface TreeKernels {
  */
 export type Tree = Float32Array;
 
-/** The samples of each column in ascending order of value, by a radix sort of the floats' bits. */
-function sortColumn({ rows, columns, values }: Samples, column: number): Int32Array {
-  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
-  const keys = new Int32Array(rows);
-  let order = new Int32Array(rows);
-  let spare = new Int32Array(rows);
-  for (let row = 0; row < rows; row++) {
-    const value = bits[row * columns + column];
-    keys[row] = value ^ ((value >> 31) | (1 << 31));
-    order[row] = row;
-  }
-  const starts = new Int32Array(2049);
-  for (let shift = 0; shift < 32; shift += 11) {
-    starts.fill(0);
-    for (let row = 0; row < rows; row++) starts[((keys[row] >>> shift) & 2047) + 1]++;
-    for (let digit = 0; digit < 2048; digit++) starts[digit + 1] += starts[digit];
-    for (let at = 0; at < rows; at++) spare[starts[(keys[order[at]] >>> shift) & 2047]++] = order[at];
-    [order, spare] = [spare, order];
-  }
-  return order;
-}
+/** Counting beats sorting while a column has at most this many histogram cells for each sample in the node. */
+const CELLS_A_SAMPLE = 3;
+/** A later column must do better by more than rounding error. */
+const MARGIN = 1 + 1e-12;
 
 /** Grows full-depth Gini trees on one set of samples. */
 export class TreeGrower {
   /** Rows of class shares for the leaves: first a pure one for each class, then one for each mixed leaf. */
   readonly shares: number[];
   private readonly kernels: TreeKernels;
-  private readonly positions: Block<Int32Array>;
-  private readonly sorted: Block<Float32Array>;
+  private readonly columns: SortedColumn[];
+  private readonly histogram: Block<Int32Array>;
   private readonly cases: Block<Int32Array>;
   private readonly members: Block<Int32Array>;
   private readonly totals: Block<Int32Array>;
@@ -65,17 +62,19 @@ export class TreeGrower {
   private readonly summary: Block<Int32Array>;
   private readonly cut: Block<Int32Array>;
   private readonly columnOrder: Int32Array;
+  /** `columnOrder` starts with this many columns that are constant in the node at hand, and so in all below it. */
+  private constant = 0;
   private readonly nodes: Float32Array;
 
   constructor(
     private readonly samples: Samples,
     private readonly random: Random,
   ) {
-    const { rows, columns, classes, values } = samples;
+    const { rows, columns, classes } = samples;
     const heap = new Heap();
     this.kernels = heap.kernels();
-    this.positions = heap.integers(columns * rows);
-    this.sorted = heap.floats(2 * columns * rows);
+    this.columns = Array.from({ length: columns }, (_, column) => sortColumn(heap, samples, column));
+    this.histogram = heap.integers(CELLS_A_SAMPLE * rows);
     this.cases = heap.integers(2 * rows);
     this.members = heap.integers(rows);
     this.totals = heap.integers(classes);
@@ -86,25 +85,12 @@ export class TreeGrower {
     this.columnOrder = Int32Array.from({ length: columns }, (_, column) => column);
     this.nodes = new Float32Array(6 * rows);
     this.shares = Array.from({ length: classes ** 2 }, (_, at) => +(at % (classes + 1) === 0));
-
-    const positions = this.positions.view;
-    const sorted = this.sorted.view;
-    const sortedSamples = new Int32Array(sorted.buffer, sorted.byteOffset, sorted.length);
-    for (let column = 0; column < columns; column++) {
-      const order = sortColumn(samples, column);
-      for (let position = 0, at = 2 * column * rows; position < rows; position++) {
-        positions[column * rows + order[position]] = position;
-        sorted[at++] = values[order[position] * columns + column];
-        sortedSamples[at++] = order[position];
-      }
-    }
   }
 
   /** A tree for the samples, each counted `weights` times, that tries `tries` random columns at each node. */
   grow(weights: Int32Array, tries: number): Tree {
     const { kernels, nodes, members, cases, totals } = this;
     const { rows, classes, labels } = this.samples;
-    const sorted = this.sorted.view;
     const cut = this.cut.view;
     const [caseView, memberView] = [cases.view, members.view];
     let present = 0;
@@ -131,27 +117,24 @@ export class TreeGrower {
         nodes[node + 2] = pure < 0 ? this.mixedLeaf() : pure;
         continue;
       }
-      const below = sorted[2 * (column * rows + cut[0])];
-      const above = sorted[2 * (column * rows + cut[1])];
+      const { sorted, positions } = this.columns[column];
+      const below = sorted.view[2 * cut[0]];
+      const above = sorted.view[2 * cut[1]];
       const middle = Math.fround((below + above) / 2);
       nodes[node + 1] = middle < above ? middle : below;
       nodes[node + 2] = size;
-      const onLeft = kernels.partitionSamples(address, count, this.positions.addressOf(column * rows), cut[0]);
+      const onLeft = kernels.partitionSamples(address, count, positions.address, cut[0]);
       pending.push(size + 3, first + onLeft, count - onLeft, this.constant, size, first, onLeft, this.constant);
       size += 6;
     }
     return nodes.slice(0, size);
   }
 
-  /** `columnOrder` starts with this many columns that are constant in the node at hand, and so in all below it. */
-  private constant = 0;
-
   /** As in scikit-learn, constant columns count as tries, but the search goes on until it meets one that varies. */
   private bestColumn(address: number, count: number, tries: number): number {
-    const { columnOrder: order, kernels, random } = this;
-    const { rows, columns, classes } = this.samples;
+    const { columnOrder: order, random } = this;
     let undrawnConstants = this.constant;
-    let end = columns;
+    let end = order.length;
     let best = 0;
     let chosen = -1;
     for (let tried = 0; this.constant < end && (tried < tries || chosen < 0); tried++) {
@@ -162,28 +145,48 @@ export class TreeGrower {
       }
       const at = this.constant + draw;
       const column = order[at];
-      const merit = kernels.bestCut(
-        address,
-        count,
-        this.positions.addressOf(column * rows),
-        this.sorted.addressOf(2 * column * rows),
-        this.cases.address,
-        this.totals.address,
-        this.left.address,
-        classes,
-        this.bits.address,
-        this.summary.address,
-        best * (1 + 1e-12),
-        this.cut.address,
-      );
+      const merit = this.bestCut(address, count, this.columns[column], best * MARGIN);
       const to = merit < 0 ? this.constant++ : --end;
       order[at] = order[to];
       order[to] = column;
-      if (merit < 0 || merit === best * (1 + 1e-12)) continue;
+      if (merit < 0 || merit === best * MARGIN) continue;
       best = merit;
       chosen = column;
     }
     return chosen;
+  }
+
+  private bestCut(address: number, count: number, column: SortedColumn, toBeat: number): number {
+    const { kernels, cases, totals, left, cut } = this;
+    const { classes } = this.samples;
+    return column.levels * classes <= CELLS_A_SAMPLE * count
+      ? kernels.bestCutOfLevels(
+          address,
+          count,
+          column.levelOf.address,
+          column.ends.address,
+          cases.address,
+          totals.address,
+          left.address,
+          classes,
+          this.histogram.address,
+          toBeat,
+          cut.address,
+        )
+      : kernels.bestCut(
+          address,
+          count,
+          column.positions.address,
+          column.sorted.address,
+          cases.address,
+          totals.address,
+          left.address,
+          classes,
+          this.bits.address,
+          this.summary.address,
+          toBeat,
+          cut.address,
+        );
   }
 
   private mixedLeaf(): number {

@@ -41,11 +41,8 @@ export const forest: Algorithm<Forest> = {
   fit(samples, settings) {
     const random = seededRandom(settings.seed);
     const grower = new TreeGrower(samples, random);
-    const { counts } = samples;
-    const sampleOfRow = new Int32Array(counts.reduce((sum, count) => sum + count));
-    for (let sample = 0, row = 0; sample < counts.length; row += counts[sample++])
-      sampleOfRow.fill(sample, row, row + counts[sample]);
-    const weights = new Int32Array(counts.length);
+    const { sampleOfRow } = samples;
+    const weights = new Int32Array(samples.rows);
     const trees = Array.from({ length: settings.trees }, () => {
       weights.fill(0);
       for (let draw = 0; draw < sampleOfRow.length; draw++) weights[sampleOfRow[(random() * sampleOfRow.length) | 0]]++;

@@ -76,7 +76,7 @@ describe.each(CLASSIFIERS)("%s", (name) => {
   test("balancing helps a rare class", () => {
     const overlapping = clouds({ rows: 600, columns: 1, classes: 2, spread: 1.5, seed: 4 }).train;
     const keep = (_, row) => overlapping.labels[row] === 0 || row % 8 === 1;
-    const rows = overlapping.rows.filter(keep).map(([value]) => [Math.round(value)]);
+    const rows = overlapping.rows.filter(keep).map(([value]) => [Math.round(8 * value)]);
     const rare = (balance) =>
       fit(rows, overlapping.labels.filter(keep), { balance }).predict(rows).filter(Boolean).length;
     expect(rare(1)).toBeGreaterThan(rare(0));

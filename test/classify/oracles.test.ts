@@ -68,6 +68,11 @@ test("nearest neighbours vote as a full sort says", () => {
   expect([...fitClassifier("knn", train.rows, train.labels).scores(held.rows)]).toEqual(expected);
 });
 
+test("of equally near rows, the earliest vote", () => {
+  const classifier = fitClassifier("knn", [[1], [-1], [1], [1], [-1], [-1], [-1]], [..."bbabaaa"], { neighbours: 4 });
+  expect([...classifier.scores([[0]])]).toEqual([0.25, 0.75]);
+});
+
 test("naive Bayes multiplies Gaussian densities", () => {
   const [row] = held.rows;
   const joint = [0, 1, 2].map((label) => {
@@ -83,6 +88,9 @@ test("naive Bayes multiplies Gaussian densities", () => {
 });
 
 test("every node of a tree takes a cut of least Gini impurity, and every leaf is pure", () => {
+  // Three columns have few values, and so are cut by counting.
+  const train = clouds({ rows: 200, spread: 1.2 }).train;
+  for (const row of train.rows) for (const column of [0, 1, 2]) row[column] = Math.round(row[column] * column + row[0]);
   const [nodes] = fitClassifier("tree", train.rows, train.labels).data.state.trees;
   const impurity = (members) =>
     members.length -
