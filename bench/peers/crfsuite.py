@@ -112,9 +112,9 @@ def tag(model, path):
 
 
 def system(data, corpus, test, model, output):
-    """One whole run with clusters and lists, from files to a model; then its answers for a test file."""
+    """One whole run from files to a model, with clusters and lists unless `data` is empty; then its test answers."""
     start = time.perf_counter()
-    describe = with_resources(data)
+    describe = with_resources(data) if data else features
     trainer = pycrfsuite.Trainer("lbfgs", {"c1": 0.05, "c2": 0.1, "max_iterations": 100}, verbose=False)
     for post in read_posts(corpus):
         trainer.append(describe([cells[0] for cells in post]), [cells[-1] for cells in post])

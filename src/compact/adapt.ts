@@ -25,7 +25,7 @@ export async function adapt({ words, readers: [old] }: CompactData, job: Job): P
     seed: 1,
     iterations: Math.round(Math.min(Math.max(12 * (4000 / tokens) ** 0.25, 3), 30)),
     batch: Math.round(Math.min(Math.max(2 * Math.sqrt(tokens), 32), 512)),
-    learningRate: 0.002,
+    learningRate: 0.0012,
     dropout: 0.25,
   });
 

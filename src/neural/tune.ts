@@ -1,4 +1,4 @@
-import type { Entity } from "../corpus/document.ts";
+import type { Document, Entity } from "../corpus/document.ts";
 import { f1Of, matchesOf } from "../evaluate/score.ts";
 import type { TokenizedDocument } from "../model/model.ts";
 import { Heap } from "../wasm/heap.ts";
@@ -10,7 +10,7 @@ const BIASES = Array.from({ length: 23 }, (_, step) => -2 + step / 4);
 const CAUTION = 0.1;
 
 /** Whether each prediction was right. Types that a post was not labelled for cannot be judged, and are left out. */
-export function outcomesOf({ entities = [], labelled }: TokenizedDocument, found: readonly Entity[]): Outcome[] {
+export function outcomesOf({ entities = [], labelled }: Document, found: readonly Entity[]): Outcome[] {
   const right = new Set(matchesOf(entities, found).map(([, entity]) => entity));
   return found
     .filter(({ label }) => labelled?.includes(label) ?? true)
