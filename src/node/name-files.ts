@@ -23,11 +23,12 @@ function refuse(file: string, line: number | undefined, cause: string): never {
 
 /** Names hold commas (`Paris, Texas`), so a comma divides only in a CSV file, or where every line ends in a label. */
 function delimiterOf(lines: string[], file: string): string | undefined {
-  if (lines.some((line) => /\S\s*\t\s*\S/.test(line.slice(0, 1000)))) return "\t";
+  const csv = /\.csv(?:\.gz)?$/i.test(file);
+  if (!csv && lines.some((line) => line.trim().includes("\t"))) return "\t";
   const sample = lines.slice(0, 100).filter((line) => line.trim());
   const count = (mark: string): number => sample.filter((line) => line.includes(mark)).length;
-  const mark = [",", ";", "|"].reduce((best, other) => (count(other) > count(best) ? other : best));
-  if (/\.csv(?:\.gz)?$/i.test(file)) return mark;
+  const mark = [",", ";", "|", "\t"].reduce((best, other) => (count(other) > count(best) ? other : best));
+  if (csv) return mark;
   const labelled = (line: string): boolean => /[,;|]"?(?:[A-Z_-]{3,64}|[Ll]abel|[Tt]ype)"?\s*$/.test(line);
   return sample.length > 0 && sample.every(labelled) ? mark : undefined;
 }
@@ -68,6 +69,13 @@ function layoutOf(rows: Row[]): { first: number; nameAt: number; labelAt: number
   return { first: 0, nameAt: 0, labelAt: 1 };
 }
 
+/** Whether the first column looks more like labels than the second: few values, all in capitals. */
+function seemsSwapped(rows: Row[]): boolean {
+  const [left, right] = [0, 1].map((at) => [...new Set(rows.slice(0, 1000).map(({ cells }) => cells[at] ?? ""))]);
+  const capitals = (cell: string): boolean => /^[A-Z_]+$/.test(cell);
+  return right.length > 1 && left.length <= right.length && left.every(capitals) && !right.every(capitals);
+}
+
 /** A file without labels gives its names `fallback`, which is by default the file's own name: PRODUCT in product.txt. */
 async function readNames(file: string, fallback?: string): Promise<{ name: string; label: string }[]> {
   const text = await readText(file);
@@ -77,6 +85,12 @@ async function readNames(file: string, fallback?: string): Promise<{ name: strin
   const all = rowsOf(text, file);
   const { first, nameAt, labelAt } = layoutOf(all);
   const rows = all.slice(first);
+
+  if (rows.length === 0 && fallback === undefined) refuse(file, undefined, "There are no names here.");
+  if (first === 0 && seemsSwapped(rows)) {
+    const remedy = 'Put the heading "label,name" or "name,label" on the first line.';
+    throw new MixtagError("input", "It is unclear which column holds the labels.", remedy, { file });
+  }
 
   const hasLabels = rows.some(({ cells }) => cells[labelAt]);
   const unlabelled =

@@ -1,11 +1,14 @@
-import type { Span } from "../corpus/document.ts";
+import type { Entity } from "../corpus/document.ts";
+
+/** A model's name with a lower score is more likely wrong than right. */
+const LIKELY = 0.5;
 
 /** Those of `spans` that conflict with none of `others`. Both are in order and free of overlaps. */
-function clearOf<Item extends Span>(
-  spans: readonly Item[],
-  others: readonly Span[],
-  conflict: (span: Span, other: Span) => boolean = () => true,
-): Item[] {
+function clearOf(
+  spans: readonly Entity[],
+  others: readonly Entity[],
+  conflict: (span: Entity, other: Entity) => boolean = () => true,
+): Entity[] {
   let first = 0;
   return spans.filter((span) => {
     while (others[first]?.end <= span.start) first++;
@@ -15,15 +18,15 @@ function clearOf<Item extends Span>(
 }
 
 /** All of `strong`, and those of `weak` that overlap none of them, in order. */
-export function fillIn<Item extends Span>(strong: Item[], weak: readonly Item[]): Item[] {
+export function fillIn(strong: Entity[], weak: readonly Entity[]): Entity[] {
   if (weak.length === 0) return strong;
   return [...strong, ...clearOf(weak, strong)].sort((a, b) => a.start - b.start);
 }
 
-/** `listed` replaces whatever it overlaps, except a longer name around it: a listed `Paris` spares `Paris Hilton`. */
-export function overrule<Item extends Span>(found: Item[], listed: readonly Item[]): Item[] {
+/** `listed` replaces whatever it overlaps, except a likely, longer name around it: `Paris` spares `Paris Hilton`. */
+export function overrule(found: Entity[], listed: readonly Entity[]): Entity[] {
   if (listed.length === 0) return found;
-  const within = (span: Span, other: Span): boolean =>
-    other.start <= span.start && span.end <= other.end && other.end - other.start > span.end - span.start;
+  const within = (span: Entity, { start, end, score = 1 }: Entity): boolean =>
+    score >= LIKELY && start <= span.start && span.end <= end && end - start > span.end - span.start;
   return fillIn(clearOf(listed, found, within), found);
 }

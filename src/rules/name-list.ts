@@ -4,7 +4,7 @@ import { listsOfWord, PhraseBuilder, type PhraseData } from "../features/phrase-
 import { PhraseMatcher } from "../features/phrase-matcher.ts";
 import type { TokenizedDocument } from "../model/model.ts";
 import { type HashtagSplitter, isHashtag } from "../text/hashtags.ts";
-import { isCommon, type SegmenterData } from "../text/segmenter.ts";
+import { isCommon, type SegmenterData, withoutAccents } from "../text/segmenter.ts";
 import { fold } from "../text/words.ts";
 
 /** In a list of names to ignore, the label of those that are ignored under every label. */
@@ -27,10 +27,7 @@ export interface Mention extends Span {
 const LONGEST_IN_HASHTAG = 8;
 
 function solidForm(name: string): string {
-  if (/^[ -%'-~]*$/.test(name)) return name.replace(/[^A-Za-z0-9+]/g, "");
-  return fold(name)
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}+]/gu, "");
+  return withoutAccents(fold(name)).replace(/[^\p{L}\p{N}\p{M}+]/gu, "");
 }
 
 export function compileNames(namesByLabel: Record<string, string[]>, fuzzy = false): NameListData {
@@ -39,6 +36,8 @@ export function compileNames(namesByLabel: Record<string, string[]>, fuzzy = fal
   for (const [list, names] of Object.values(namesByLabel).entries()) {
     for (const name of names) {
       phrases.add(name, list);
+      const bare = withoutAccents(name);
+      if (bare !== name) phrases.add(bare, list);
       const joined = solidForm(name);
       if (joined) solid.add(joined, list, [{ start: 0, end: joined.length }]);
     }

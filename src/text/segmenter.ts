@@ -20,14 +20,13 @@ const COMMON_COST = 122;
 const LONGEST_WORD = 20;
 const LETTERS = /^[\p{L}\p{M}]+$/u;
 
-/** People leave accents out of hashtags. */
+/** People leave accents out of hashtags, and often out of names. The marks of Indian scripts stay. */
+export function withoutAccents(text: string): string {
+  return /^[ -~]*$/.test(text) ? text : text.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+}
+
 function keyOf(word: string): number {
-  return hashString(
-    word
-      .normalize("NFD")
-      .replace(/[\u0300-\u036f]/g, "")
-      .toLowerCase(),
-  );
+  return hashString(withoutAccents(word).toLowerCase());
 }
 
 /** Counts the words of posts, outside their hashtags and handles, and the words of `names`, which posts may lack. */

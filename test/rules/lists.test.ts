@@ -16,6 +16,7 @@ describe("a gazetteer", () => {
   test.each([
     ["my ZORB max pro, her zorb max", ["ZORB max pro/PRODUCT", "zorb/PRODUCT"]],
     ["Paris and london grammar in London", ["Paris/BAND", "london grammar/BAND", "London/LOCATION"]],
+    ["CAFE OLE", ["CAFE OLE/PRODUCT"]],
     ["Paris Hilton", ["Paris Hilton/PERSON"]],
     [
       "#zorb #BoycottCocaCola2020 #cafeole #ZorbMaxPro",
@@ -91,6 +92,8 @@ describe("a file of names", () => {
     ["Zorb\tPRODUCT\nAcme\n", /a\.csv:2: "Acme" has no label/],
     ["Zorb,PRODUCT\n,PRODUCT\n", /:2: This row has no name/],
     ["Paris, Texas,PLACE\n", /:1: This row has more than two columns/],
+    ["PRODUCT,Zorb\nPRODUCT,Acme\n", /unclear which column/],
+    ["name,label\n", /no names/],
     ["Zorb,12\n", /"12" is not a label/],
     ['"Zorb,PRODUCT\n', /:1: A quote is not closed/],
     ['{"pattern":"Zorb"}\n', /This is JSON/],
