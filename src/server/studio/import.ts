@@ -4,13 +4,14 @@ import { isRetweet } from "../../corpus/clean.ts";
 import { type Document, labelsOf } from "../../corpus/document.ts";
 import { fingerprint } from "../../corpus/fingerprint.ts";
 import { stringifyJson } from "../../corpus/json-text.ts";
-import { MixtagError } from "../../errors.ts";
+import { withoutOverlaps } from "../../corpus/spans.ts";
+import { describeSource, MixtagError } from "../../errors.ts";
 import { spansKey } from "./opinions.ts";
 import { searchable } from "./posts.ts";
 import type { Project } from "./project.ts";
 import { type ImportOptions, type ImportResult, typeName } from "./protocol.ts";
 import { HELD_OUT_ONE_IN } from "./queue.ts";
-import { checkSpans, isRecorded, record } from "./saves.ts";
+import { isRecorded, record } from "./saves.ts";
 import { MOST_TYPES, withTypes } from "./taxonomy.ts";
 
 /** Posts in one transaction. Between them the server answers saves. */
@@ -29,6 +30,14 @@ function reasonToIgnoreLabels(documents: readonly Document[]): string | undefine
   }
 }
 
+/** The editor has one type for each stretch of text, so it cannot hold entities that overlap. */
+function overlapWarning(documents: readonly Document[]): string | undefined {
+  const affected = documents.filter(({ entities = [] }) => withoutOverlaps(entities).length < entities.length);
+  if (affected.length === 0) return undefined;
+  const first = affected[0].source ? `, the first at ${describeSource(affected[0].source)}` : "";
+  return `Where entities overlap only the longer was kept. Posts affected: ${affected.length}${first}.`;
+}
+
 /** Refuses the whole file before any of it is stored. */
 function check(documents: readonly Document[], withLabels: boolean): void {
   for (const { text, entities = [], source } of documents) {
@@ -37,7 +46,6 @@ function check(documents: readonly Document[], withLabels: boolean): void {
       throw new MixtagError("limit", cause, "Split it into paragraphs.", source);
     }
     if (!withLabels) continue;
-    checkSpans(text, entities, source);
     const bad = entities.find(({ label }) => !typeName.safeParse(label).success);
     if (bad) {
       const remedy = "Rename it with `mixtag convert --map`, to at most 60 characters without spaces.";
@@ -72,7 +80,8 @@ export async function importDocuments(
   const ignored = ignoreLabels ? undefined : reasonToIgnoreLabels(documents);
   const withLabels = !ignoreLabels && !ignored;
   check(documents, withLabels);
-  const result: ImportResult = { added: 0, known: 0, dropped: 0, labelled: 0, warnings: ignored ? [ignored] : [] };
+  const warning = withLabels ? overlapWarning(documents) : ignored;
+  const result: ImportResult = { added: 0, known: 0, dropped: 0, labelled: 0, warnings: warning ? [warning] : [] };
   const copies = new Map<string, number>();
   const newTypes = new Set<string>();
 
@@ -117,7 +126,7 @@ export async function importDocuments(
       const untouched = project.get("typesVersion") === 0 && !project.first("SELECT 1 FROM saves LIMIT 1");
       for (const document of documents.slice(at, at + BATCH)) {
         const post = storePost(document);
-        if (post && withLabels && document.entities) storeLabels(post, document.entities);
+        if (post && withLabels && document.entities) storeLabels(post, withoutOverlaps(document.entities));
       }
       adoptTypes(project, [...newTypes].sort(), untouched);
     });

@@ -1,4 +1,4 @@
-import { MixtagError, type Source } from "../../errors.ts";
+import { MixtagError } from "../../errors.ts";
 import type { LabelledSpan } from "../../evaluate/score.ts";
 import { baseOf, spansKey, verdictOf } from "./opinions.ts";
 import { documentOf, type PostRow, type Project, StaleError } from "./project.ts";
@@ -14,13 +14,13 @@ export function opinionsOn(project: Project, post: number): Opinion[] {
 }
 
 /** Refuses spans that are out of order, overlap, leave the text or cut a character in two. */
-export function checkSpans(text: string, spans: readonly LabelledSpan[], source?: Source): void {
+function checkSpans(text: string, spans: readonly LabelledSpan[]): void {
   const cutsPair = (at: number): boolean => (text.codePointAt(at - 1) ?? 0) > 0xffff;
   let reached = 0;
   for (const { start, end } of spans) {
     if (start < reached || end <= start || end > text.length || cutsPair(start) || cutsPair(end)) {
       const cause = `The entity at ${start}-${end} overlaps another or does not fit its post.`;
-      throw new MixtagError("input", cause, "Give entities in order, apart, and within the text.", source);
+      throw new MixtagError("input", cause, "Give entities in order, apart, and within the text.");
     }
     reached = end;
   }

@@ -75,12 +75,17 @@ describe("import", () => {
 
   test("stores nothing of a file with a bad record, and names the line", async () => {
     const api = await openStudio();
-    const overlapping = { text: TEXT, entities: [MESSI, { ...MIAMI, start: 0 }] };
-    const files = ['{"text":"fine"}\n{"text": oops}', jsonLines([{ text: "fine" }, overlapping])];
-    for (const contents of files)
-      await expect(api.upload("import", "a.jsonl", contents)).rejects.toThrow("400: a.jsonl:2:");
+    await expect(api.upload("import", "a.jsonl", '{"text":"fine"}\n{"text": oops}')).rejects.toThrow("400: a.jsonl:2:");
     await expect(api.upload("import", "a.txt", `fine\n${"long ".repeat(5000)}`)).rejects.toThrow("413: a.txt:2:");
     expect((await api.call("posts")).posts).toEqual([]);
+  });
+
+  test("keeps the longer of overlapping entities, and says where", async () => {
+    const api = await openStudio();
+    const longer = { ...MIAMI, start: 0 };
+    const { warnings } = await api.upload("import", "a.jsonl", jsonLines([{ text: TEXT, entities: [MESSI, longer] }]));
+    expect(warnings).toContainEqual(expect.stringMatching(/overlap.*a\.jsonl:1/));
+    expect((await firstPost(api)).gold).toEqual([longer]);
   });
 
   test("does not take a model's output for a person's labels", async () => {
