@@ -25,14 +25,24 @@ export const compactRecipe = networkOptions.extend({
 
 type CompactRecipe = z.output<typeof compactRecipe>;
 
+/** A corpus this small is learnt in batches too short to share among threads. */
+const FEW_POSTS = 1000;
+
 const LINEAR_OPTIONS = ["learner", "l1", "l2", "cost", "groups", "stage", "classifier"] as const;
 
-function checkOptions({ options }: TrainingJob, { scratch }: CompactRecipe): void {
+function checkOptions({ options, control }: TrainingJob, { scratch }: CompactRecipe): void {
+  if (!scratch && options.resources !== undefined) {
+    control.onWarning?.("The compact recipe reads no --resources; `--recipe linear` and `compact-scratch` do.");
+  }
   const foreign = [...LINEAR_OPTIONS, ...(scratch ? (["base", "extend"] as const) : (["vectors"] as const))];
   const given = foreign.find((name) => options[name] !== undefined && options[name] !== false);
   if (!given) return;
   const cause = `--${given} does not apply to a compact model trained from ${scratch ? "scratch" : "another"}.`;
-  throw new MixtagError("usage", cause, "Leave it out, or choose another --recipe.");
+  throw new MixtagError(
+    "usage",
+    cause,
+    "Leave it out, or choose a --recipe that takes it, such as linear or compact-scratch.",
+  );
 }
 
 async function baseOf({ options, resources, host }: TrainingJob): Promise<CompactData> {
@@ -127,7 +137,7 @@ export async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
   const { name, kind, description, scratch, names, texts, ...network } = recipe;
   const { iterations = network.iterations, seed, threads } = job.options;
   const start = scratch ? { lexicon: await lexiconOf(job, recipe) } : { base: await baseOf(job) };
-  const team = await job.host.team(threads);
+  const team = await job.host.team(threads ?? (job.documents.length < FEW_POSTS ? 1 : undefined));
   try {
     const common = {
       options: { ...network, iterations, seed: (network.seed ?? 0) + seed },

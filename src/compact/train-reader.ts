@@ -1,4 +1,4 @@
-import type { Example, Job } from "../neural/example.ts";
+import { type Example, examplesOf, type Job } from "../neural/example.ts";
 import type { Network } from "../neural/network.ts";
 import type { NetworkSettings } from "../neural/options.ts";
 import { fit, scoresOf } from "../neural/trainer.ts";
@@ -9,6 +9,7 @@ import type { ReaderData } from "./data.ts";
 import type { WordFeed } from "./feed.ts";
 import { foldSpellings, withoutProjection } from "./fold.ts";
 import { keyOf } from "./keys.ts";
+import { piecesOf } from "./pieces.ts";
 
 /** The uses of the `most` commonest keys that have at least `least`. */
 export function usesIn(
@@ -43,7 +44,7 @@ export async function trainReader(
   job: Job,
   settings: NetworkSettings,
 ): Promise<ReaderData> {
-  await fit(network, feed, job, settings);
+  await fit(network, feed, { ...job, examples: (pass) => examplesOf(job, pass).flatMap(piecesOf) }, settings);
   const { dev = [] } = job;
   return {
     ...tune(

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { beforeEach, expect, test } from "vitest";
-import { entityAt, fromTokens } from "../../src/corpus/document.ts";
+import { type Document, type Entity, entityAt, fromTokens } from "../../src/corpus/document.ts";
 import { fingerprint } from "../../src/corpus/fingerprint.ts";
 import { encodeModel } from "../../src/model/file.ts";
 import { load } from "../../src/node/models.ts";
@@ -58,6 +58,20 @@ test.each([true, false])("follows a corpus that leaves the # out of entities: %s
   expect((await train(documents, from)).tag(`we saw #${place} !`)).toMatchObject([
     { text: inside ? place : `#${place}` },
   ]);
+});
+
+test("learns from one long text as from its posts", async () => {
+  const labels = { DRUG: "DRUG" };
+  const long: Document & { entities: Entity[] } = { text: "", entities: [] };
+  for (const { text, entities = [] } of posts(400, "seen", labels)) {
+    const shift = long.text.length;
+    long.text += `${text} `;
+    long.entities.push(
+      ...entities.map((entity) => ({ ...entity, start: entity.start + shift, end: entity.end + shift })),
+    );
+  }
+  const recipe = { kind: "compact", learningRate: 0.005 };
+  expect(f1On(await train([long], { ...from, recipe }), posts(60, "unseen", labels))).toBeGreaterThan(0.7);
 });
 
 test("learns a tag for every token", async () => {
