@@ -12,7 +12,7 @@ export function say(message: string): void {
 }
 
 /** One rewritten line in a terminal; a line every few seconds in a log. */
-function progressPrinter(): (progress: Progress) => void {
+export function progressPrinter(): (progress: Progress) => void {
   const interval = process.stderr.isTTY ? 100 : 5000;
   let printed = performance.now();
   let first = { task: "", done: 0, time: 0 };

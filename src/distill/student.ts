@@ -1,20 +1,19 @@
-import type { CompactData } from "../compact/data.ts";
+import { cutterOf } from "../compact/cuts.ts";
+import type { CompactData, Cuts } from "../compact/data.ts";
 import { type CompactJob, trainCompact } from "../compact/train.ts";
-import type { Document } from "../corpus/document.ts";
+import { type Document, entityAt, type Span } from "../corpus/document.ts";
 import { fingerprintsOf } from "../corpus/fingerprint.ts";
 import type { ModelData, TokenizedDocument } from "../model/model.ts";
 import { tagsOf } from "../neural/decoder.ts";
 import { type Example, exampleOf } from "../neural/example.ts";
-import { HashtagSplitter } from "../text/hashtags.ts";
-import { applyTokenStyle, type TokenStyle } from "../text/token-style.ts";
+import { tokenize } from "../text/tokenize.ts";
+import { kindOf } from "../text/words.ts";
 import { seededRandom } from "../util/random.ts";
 import { Augmenter } from "./augment.ts";
 import type { Augmentation } from "./options.ts";
 
 /** What a student takes over from its teachers. */
-export type TeacherData = Pick<ModelData, "labels" | "plain" | "social" | "segmenter" | "fingerprints"> & {
-  tokenStyle?: TokenStyle;
-};
+export type TeacherData = Pick<ModelData, "labels" | "plain" | "social" | "segmenter" | "fingerprints"> & Cuts;
 
 export interface StudentJob extends Omit<CompactJob, "examples" | "labels" | "plain"> {
   teachers: readonly TeacherData[];
@@ -28,19 +27,44 @@ export interface StudentJob extends Omit<CompactJob, "examples" | "labels" | "pl
 }
 
 /** Cuts posts into the tokens that this teacher, and so its student, reads. */
-export function readerFor({ social, segmenter, tokenStyle = [] }: TeacherData): (post: Document) => TokenizedDocument {
-  const splitter = new HashtagSplitter(segmenter);
-  return (post) => {
-    const { text, tokens } = exampleOf({ text: post.text, tokens: post.tokens }).document;
-    const cut = applyTokenStyle(tokenStyle, text, social ? splitter.split(text, tokens) : tokens);
-    return exampleOf({ text, entities: post.entities, labelled: post.labelled, tokens: cut }).document;
+export function readerFor(
+  teacher: Omit<TeacherData, "labels" | "fingerprints">,
+): (post: Document) => TokenizedDocument {
+  const cut = cutterOf({ ...teacher, splitsHashtags: teacher.splitsHashtags || teacher.social });
+  return ({ text, tokens = tokenize(text), entities, labelled }) =>
+    exampleOf(cut({ text, tokens, entities, labelled })).document;
+}
+
+/** A social model reads every handle as `@user`, so it learns from them in that form. */
+export function withHandlesMasked(post: TokenizedDocument): TokenizedDocument {
+  const moved = new Map<number, number>();
+  let [text, read] = ["", 0];
+  const tokens = post.tokens.map(({ start, end }) => {
+    const word = post.text.slice(start, end);
+    text += post.text.slice(read, start);
+    moved.set(start, text.length);
+    text += kindOf(word) === "handle" ? "@user" : word;
+    moved.set(end, text.length);
+    read = end;
+    return move({ start, end });
+  });
+  function move({ start, end }: Span): Span {
+    return { start: moved.get(start) ?? start, end: moved.get(end) ?? end };
+  }
+  return {
+    ...post,
+    text,
+    tokens,
+    entities: post.entities?.map((entity) => entityAt(text, move(entity), entity.label)),
   };
 }
 
 /** Trains a compact model on lessons and gold labels, varied afresh on every pass. */
 export async function trainStudent(job: StudentJob): Promise<CompactData> {
-  const { labels, plain, social, segmenter, tokenStyle } = job.teachers[0];
-  const originals = [...job.lessons, ...job.labelled];
+  const { labels, plain, social, segmenter, tokenStyle, splitsHashtags } = job.teachers[0];
+  const asRead = (example: Example): Example =>
+    social ? { ...example, document: withHandlesMasked(example.document) } : example;
+  const originals = [...job.lessons, ...job.labelled].map(asRead);
   const augmenter = new Augmenter(originals, tagsOf({ labels, plain }), job.augmentation, job.substitutes);
   let latest = { pass: -1, examples: originals };
   const examples = (pass: number): Example[] => {
@@ -50,9 +74,9 @@ export async function trainStudent(job: StudentJob): Promise<CompactData> {
     }
     return latest.examples;
   };
-  const student = await trainCompact({ ...job, labels, plain, examples });
+  const student = await trainCompact({ ...job, labels, plain, examples, dev: job.dev?.map(asRead) });
   const inherited = [...job.teachers, ...(job.base ? [job.base] : [])].map(({ fingerprints }) => fingerprints);
   const gold = job.labelled.map(({ document }) => document);
-  const taken = { social, segmenter, tokenStyle };
+  const taken = { social, segmenter, tokenStyle, splitsHashtags };
   return { ...student, ...taken, recipe: { name: "distill" }, fingerprints: fingerprintsOf(gold, ...inherited) };
 }

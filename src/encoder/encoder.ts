@@ -31,11 +31,9 @@ export const VECTOR_UNIT = 24;
 const splitter = new HashtagSplitter();
 
 /** What the transformer reads for one token: a link is one plain word, and `#PrayForParis` is four. */
-export function wordsOfToken(token: string, maskHandles = false): string[] {
+export function wordsOfToken(token: string): string[] {
   const word = fold(token);
-  const kind = kindOf(word);
-  if (kind === "url") return ["http"];
-  if (kind === "handle" && maskHandles) return ["@user"];
+  if (kindOf(word) === "url") return ["http"];
   return splitter.split(word, [{ start: 0, end: word.length }]).map(({ start, end }) => word.slice(start, end));
 }
 
@@ -43,11 +41,11 @@ export function wordsOfToken(token: string, maskHandles = false): string[] {
 export async function encodeDocuments(
   encoder: Encoder,
   documents: readonly TokenizedDocument[],
-  { maskHandles, ...control }: EncodeControl & { maskHandles?: boolean } = {},
+  control?: EncodeControl,
 ): Promise<Int8Array[]> {
   const { width } = encoder;
   const posts = documents.map(({ text, tokens }) =>
-    tokens.map(({ start, end }) => wordsOfToken(text.slice(start, end), maskHandles)),
+    tokens.map(({ start, end }) => wordsOfToken(text.slice(start, end))),
   );
   const encoded = await encoder.encode(
     posts.map((tokens) => tokens.flat()),

@@ -41,7 +41,7 @@ export async function openEncoderModel(data: EncoderData, host: Host): Promise<M
     const answers: Answer[] = [];
     for (let first = 0; first < documents.length; first += ENCODED_POSTS) {
       const chunk = documents.slice(first, first + ENCODED_POSTS);
-      const vectors = await encodeDocuments(encoder, chunk, { maskHandles: data.social });
+      const vectors = await encodeDocuments(encoder, chunk);
       for (let at = 0; at < chunk.length; at += SCORED_POSTS) {
         answers.push(...answer(chunk.slice(at, at + SCORED_POSTS), vectors.slice(at, at + SCORED_POSTS)));
       }

@@ -1,0 +1,36 @@
+// Rebuilds the bundled model: see "Rebuilding" in docs/model-card.md.
+// Usage: tsx scripts/bundled/build.ts [OUTPUT] [TENTHS of the posts] [PASSES]
+import { progressPrinter } from "../../src/cli/terminal.ts";
+import { trainStudent } from "../../src/distill/student.ts";
+import { encodeModel } from "../../src/model/file.ts";
+import { writeAtomically } from "../../src/node/files.ts";
+import { soloTeam } from "../../src/wasm/team.ts";
+import { lexicon } from "./knowledge.ts";
+import { dev, isOwn, lessonsOf, train } from "./lessons.ts";
+import { LABELS, names, segmenter } from "./sources.ts";
+
+const [output = "models/bundled.mixtag", tenths = "10", passes = "8"] = process.argv.slice(2);
+
+/** Each list starts with its oldest Wikidata entries, which are the best known. */
+const famous = (count: number, ...lists: string[]): string[] =>
+  lists.flatMap((list) => names[list].slice(0, count).filter((name) => !/[(,:]/.test(name)));
+
+const student = await trainStudent({
+  teachers: [{ labels: LABELS, social: true, segmenter, fingerprints: new Float64Array() }],
+  lessons: await lessonsOf(Number(tenths)),
+  labelled: [...train, ...train.filter(isOwn)].map((document) => ({ document })),
+  // BTC's posts are left out here: only those with names were kept, which would raise the bias against O.
+  dev: dev.filter(({ fields }) => fields?.origin !== "btc").map((document) => ({ document })),
+  augmentation: { lower: 0.22, upper: 0.1, swap: 0.2 },
+  substitutes: {
+    PERSON: famous(8000, "persons"),
+    LOCATION: famous(5000, "cities"),
+    ORGANIZATION: famous(2000, "companynames", "sportsteams"),
+    WORK: famous(3000, "movies", "tvshows"),
+  },
+  lexicon,
+  options: { iterations: Number(passes) },
+  team: soloTeam(),
+  control: { onProgress: progressPrinter() },
+});
+await writeAtomically(output, await encodeModel({ ...student, recipe: { name: "bundled" } }));

@@ -1,0 +1,78 @@
+// One row of the table in docs/neural.md: an encoder model and its compact student, from one corpus's labels alone.
+// Usage: tsx scripts/bundled/corpus-table.ts CORPUS [TENTHS of the unlabelled posts]
+import { join } from "node:path";
+import { splitLesson, teach } from "../../src/distill/lessons.ts";
+import { augmentOptions } from "../../src/distill/options.ts";
+import { readerFor, trainStudent, withHandlesMasked } from "../../src/distill/student.ts";
+import { wordsOfToken } from "../../src/encoder/encoder.ts";
+import type { TokenizedDocument } from "../../src/model/model.ts";
+import { tagsOf } from "../../src/neural/decoder.ts";
+import { nodeHost } from "../../src/node/host.ts";
+import { evaluate, readCorpus, train } from "../../src/node/index.ts";
+import { Tagger } from "../../src/tagger/tagger.ts";
+import { tokenize } from "../../src/text/tokenize.ts";
+import { soloTeam } from "../../src/wasm/team.ts";
+import { lexicon } from "./knowledge.ts";
+import { isEnglish, ORIGINS, type Origin, unlabelledParts } from "./sources.ts";
+import { ENCODERS } from "./teacher.ts";
+import { DATA, once } from "./work.ts";
+
+const english = ORIGINS.filter(isEnglish);
+const CORPORA: Record<string, { train: string[]; dev: string | number; test: string; posts: Origin[] }> = {
+  wnut16: { train: ["train", "dev_2015"], dev: "dev", test: "test", posts: english },
+  wnut17: { train: ["wnut17train.conll"], dev: "emerging.dev.conll", test: "emerging.test.annotated", posts: english },
+  btc: { train: ["btc.train"], dev: "btc.dev", test: "btc.test", posts: english },
+  "calcs18-spa-eng": { train: ["train.txt"], dev: 2500, test: "validation.txt", posts: ["es-en", "es"] },
+  "hin-eng-ner": { train: ["train.conll"], dev: "dev.conll", test: "test.conll", posts: ["hi-en"] },
+};
+
+const [name, tenths = "10"] = process.argv.slice(2);
+const corpus = CORPORA[name];
+const read = (...files: string[]) => readCorpus(files.map((file) => join(DATA, name, file)));
+const labelled = await read(...corpus.train);
+const dev = typeof corpus.dev === "number" ? labelled.splice(-corpus.dev) : await read(corpus.dev);
+const test = await read(corpus.test);
+
+async function report(model: Tagger): Promise<void> {
+  const found = await model.tagAll(test);
+  const predictions = test.map((post, index) => model.withEntities(post, found[index]));
+  for (const options of [{}, { untyped: true }, { skipHandles: true }]) {
+    const { f1, interval } = await evaluate(test, { predictions, ...options });
+    console.log(
+      name,
+      model.data.kind,
+      JSON.stringify(options),
+      [f1, ...(interval ?? [])].map((value) => (100 * value).toFixed(1)).join(" "),
+    );
+  }
+}
+
+const { name: encoder, ...layers } = corpus.posts === english ? ENCODERS.english : ENCODERS.multilingual;
+const trained = async () => (await train(labelled, { recipe: "encoder", encoder, ...layers, dev, threads: 1 })).data;
+const teacher = await Tagger.open(await once(`teacher-${name}`, trained), nodeHost);
+await report(teacher);
+
+// These corpora keep hashtags whole. A post is used if the transformer has already read it in just that form.
+const wordsOf = ({ text, tokens }: TokenizedDocument): string =>
+  tokens.flatMap(({ start, end }) => wordsOfToken(text.slice(start, end))).join(" ");
+const parts = await Promise.all(corpus.posts.map(unlabelledParts));
+const posts = parts
+  .flatMap((source) => source.slice(0, Number(tenths)).flat())
+  .map(withHandlesMasked)
+  .flatMap((post) => {
+    const whole = { text: post.text, tokens: tokenize(post.text) };
+    return wordsOf(whole) === wordsOf(post) ? [whole] : [];
+  });
+console.log(`${name}: ${posts.length} unlabelled posts`);
+
+const cut = readerFor(teacher.data);
+const student = await trainStudent({
+  teachers: [teacher.data],
+  lessons: splitLesson(posts, await teach([teacher], posts), tagsOf(teacher.data)),
+  labelled: labelled.map((post) => ({ document: cut(post) })),
+  dev: dev.map((post) => ({ document: cut(post) })),
+  augmentation: augmentOptions.parse({}),
+  lexicon,
+  team: soloTeam(),
+});
+await report(await Tagger.open(student, nodeHost));

@@ -1,0 +1,48 @@
+// Trains the bundled model's two teachers, one for English and one for all the rest, and has them read the posts.
+import { splitLesson } from "../../src/distill/lessons.ts";
+import { withHandlesMasked } from "../../src/distill/student.ts";
+import type { TokenizedDocument } from "../../src/model/model.ts";
+import type { Example } from "../../src/neural/example.ts";
+import type { DenseExample, HeadData } from "../../src/neural/head.ts";
+import { TagSet } from "../../src/sequence/tag-set.ts";
+import { isEnglish, LABELS, labelledPosts, ORIGINS, unlabelledParts } from "./sources.ts";
+import { Classroom, ENCODERS } from "./teacher.ts";
+import { once } from "./work.ts";
+
+export const [train, dev] = [await labelledPosts("train"), await labelledPosts("dev")];
+export const isOwn = ({ fields }: TokenizedDocument): boolean => !/^(?:wnut|btc)/.test(`${fields?.origin}`);
+
+async function trainTeacher(classroom: Classroom, english: boolean): Promise<HeadData> {
+  const examplesOf = (posts: TokenizedDocument[]): Promise<DenseExample[]> =>
+    classroom.examples(posts.map(withHandlesMasked));
+  const examples = await examplesOf(train.filter(({ fields }) => !english || isEnglish(fields?.origin)));
+  const heldOut = await examplesOf(dev.filter(({ fields }) => isEnglish(fields?.origin) === english));
+  // The model-labelled posts follow the model's own guidelines, so each pass reads them twice, and half of a corpus
+  // that is further from the teacher's job.
+  const inPass = (pass: number): DenseExample[] =>
+    examples.flatMap((example, index) => {
+      if (isOwn(example.document)) return [example, example];
+      return (english && example.document.fields?.origin === "wnut17") || (index + pass) % 2 === 0 ? [example] : [];
+    });
+  return classroom.train(LABELS, inPass, heldOut, { iterations: 6 });
+}
+
+async function teacherOf(name: keyof typeof ENCODERS) {
+  const classroom = await Classroom.open(ENCODERS[name]);
+  return { classroom, head: await once(`teacher-${name}`, () => trainTeacher(classroom, name === "english")) };
+}
+
+export const teachers = { english: await teacherOf("english"), multilingual: await teacherOf("multilingual") };
+
+/** The first `tenths` of every source's posts, with their teacher's probabilities. */
+export async function lessonsOf(tenths: number): Promise<Example[]> {
+  const lessons: Example[][] = [];
+  for (const origin of ORIGINS) {
+    const { classroom, head } = teachers[isEnglish(origin) ? "english" : "multilingual"];
+    for (const [part, posts] of (await unlabelledParts(origin)).slice(0, tenths).entries()) {
+      const lesson = await once(`lesson-${origin}-${part}`, () => classroom.teach(head, posts.map(withHandlesMasked)));
+      lessons.push(splitLesson(posts, lesson, new TagSet(LABELS)));
+    }
+  }
+  return lessons.flat();
+}
