@@ -6,7 +6,7 @@ import type { Design } from "./design.ts";
 import { normaliseLocally } from "./scorer.ts";
 
 /** Biases against O to try, in log-odds. */
-const BIASES = Array.from({ length: 17 }, (_, step) => step / 4 - 0.5);
+const BIASES = Array.from({ length: 15 }, (_, step) => step / 4);
 
 /** Scores weights on held-out sentences while they are being trained. */
 export class Development {

@@ -66,6 +66,8 @@ export function explainSpan(
         const moves = transitions.subarray((t > 0 ? path[t - 1] : size) * lattice.stride);
         const onward = (from: number): number =>
           transitions[t + 1 < tokens.length ? from * lattice.stride + path[t + 1] : (size + 1) * lattice.stride + from];
+        const exits = (own: number): number =>
+          own === 0 ? Number(t + 1 < tokens.length && path[t + 1] > 0) : Number(t === 0 || path[t - 1] === 0);
         const features: [string, number][] = [
           ...extractor
             .describe(sentence, t)
@@ -75,7 +77,7 @@ export function explainSpan(
             ]),
           [t > 0 ? `after ${tags[path[t - 1]]}` : "at the start", moves[tag] - moves[rival]],
           [t + 1 < tokens.length ? `before ${tags[path[t + 1]]}` : "at the end", onward(tag) - onward(rival)],
-          ["bias against O", outsideBias * (Number(rival === 0) - Number(tag === 0))],
+          ["bias against O", outsideBias * (exits(tag) - exits(rival))],
         ];
         const felt = features.filter(([, effect]) => effect !== 0).sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
         return [

@@ -13,7 +13,10 @@ interface LatticeKernels {
 export const FORBIDDEN = -1e30;
 
 export interface TransitionOptions {
-  /** Taken from the score of O when choosing the path, to trade precision for recall. Probabilities ignore it. */
+  /**
+   * Added for each move out of O when choosing the path, to trade precision for recall. Probabilities ignore it.
+   * A bias on every token would also stretch entities over their neighbours, and loses several points of F1.
+   */
   outsideBias?: number;
   /** Lets illegal moves compete, as CRFsuite does. For training only. */
   allowIllegal?: boolean;
@@ -84,7 +87,7 @@ export class Lattice {
         if (this.banned.has(to)) continue;
         if (!(ending || allowIllegal || tags.isLegal(from === tags.size ? -1 : from, to))) continue;
         const at = from * stride + to;
-        transitions[at] = weights[at] - (to === 0 && !ending ? outsideBias : 0);
+        transitions[at] = weights[at] + (to > 0 && (from === 0 || from === tags.size) ? outsideBias : 0);
         factors[at] = Math.exp(weights[at]);
         if (from < tags.size) reversed[to * stride + from] = factors[at];
       }

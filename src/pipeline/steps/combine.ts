@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { Entity } from "../../corpus/document.ts";
 import { MixtagError } from "../../errors.ts";
+import { fillIn } from "../../rules/merge.ts";
 import { layerOf, type Step, type StepKind, type Steps, stepFields } from "../step.ts";
 
 function earlier(steps: Steps, name: string, fits: (step: Step) => unknown, need: string): Step {
@@ -45,16 +46,6 @@ export const mergeSpec = z.strictObject({
   within: z.string().optional(),
 });
 
-/** Adds those of `others` that overlap none of `entities`. Both are in order. */
-function addWhereFree(entities: Entity[], others: Entity[]): Entity[] {
-  let next = 0;
-  const free = others.filter(({ start, end }) => {
-    while (next < entities.length && entities[next].end <= start) next++;
-    return next === entities.length || entities[next].start >= end;
-  });
-  return [...entities, ...free].sort((a, b) => a.start - b.start);
-}
-
 export const merge: StepKind<z.output<typeof mergeSpec>, undefined> = {
   reads: ({ from, within }) => (within ? [...from, within] : from),
   open({ from, within }, _data, steps) {
@@ -72,7 +63,10 @@ export const merge: StepKind<z.output<typeof mergeSpec>, undefined> = {
           const gate = gates.get(entity.start);
           return gate?.end === entity.end ? [{ ...entity, score: Math.min(entity.score ?? 1, gate.score ?? 1) }] : [];
         };
-        return layerOf(sentence, from.map((name) => entitiesOf(name).flatMap(admitted)).reduce(addWhereFree));
+        return layerOf(
+          sentence,
+          from.map((name) => entitiesOf(name).flatMap(admitted)).reduce((strong, weak) => fillIn(strong, weak)),
+        );
       },
     };
   },

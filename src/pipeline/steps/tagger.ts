@@ -44,7 +44,7 @@ export const taggerSpec = z.strictObject({
 export type TaggerSpec = z.output<typeof taggerSpec>;
 
 /** The bias against O when nothing tunes it: posts to be tagged hold more unseen names than the training set lets on. */
-const DEFAULT_BIAS = 0.75;
+const DEFAULT_BIAS = 1;
 const DEFAULT_PAIRS = 10;
 /** A smaller corpus is trained on before a thread could start. */
 const SENTENCES_FOR_THREADS = 1000;
