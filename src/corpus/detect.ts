@@ -30,7 +30,7 @@ const SIGNATURES: [RegExp, InputFormat][] = [
   [/^\d+\t\d+\t\d+\t(?:http|NIL)[^\t]*\t[\d.]+\t\w+$/, "neel"],
   [/^\d{10,}\t\d+\t\d+\t\d+(?:\t\S+)?$/, "calcs"],
 ];
-const MENTION = /^[^\t]+\t[^\t]*\t\d+\t\d+\t[^\t]+\t[^\t]+$/;
+const MENTION = /^[^\t]*\t[^\t]*\t\d+\t\d+\t[^\t\d][^\t]*\t[^\t]+\t*$/;
 const ID_AND_TEXT = /^[^\t]+\t[^\t]*$/;
 
 function tokenFormat({ head, options }: Input): InputFormat | undefined {
@@ -66,7 +66,7 @@ export function detectFormat(input: Input): InputFormat {
   const lines = head.filter((line) => !isBlank(line));
   const first = lines[0]?.slice(0, 4096).trim() ?? "";
   if (first.startsWith("PK\u0003\u0004") || extension === "xlsx") return "xlsx";
-  if (first.includes("\0")) {
+  if (head.slice(0, 20).join("").slice(0, 1000).split("\0").length > 4) {
     throw badInput("This is not text.", "Save it as UTF-8, CSV or xlsx, or give --encoding or --from.", { file });
   }
   const known = EXTENSIONS.get(extension) ?? SIGNATURES.find(([pattern]) => pattern.test(first))?.[1];
@@ -74,8 +74,10 @@ export function detectFormat(input: Input): InputFormat {
   if (extension === "csv") return "csv";
   if (CONLL_EXTENSION.test(extension)) return tokenFormat(input) ?? "conll";
   if (JSON_START.test(first)) return "json";
-  if (lines.some((line) => MENTION.test(line)) && (MENTION.test(first) || ID_AND_TEXT.test(first))) return "mentions";
   const header = headerAt(input);
+  const mentions = lines.filter((line) => MENTION.test(line)).length;
+  const hasMentions = mentions > lines.length / 2 || (mentions > 0 && (MENTION.test(first) || ID_AND_TEXT.test(first)));
+  if (hasMentions && header !== 0) return "mentions";
   const byToken = tokenFormat(input);
   // A first token may be the word "text", but then its tag is no column's name.
   const isHeader = header === 0 && !(byToken && /\s(?:[BIS]-\S+|[A-Z]{1,5})$/.test(first));

@@ -74,5 +74,8 @@ export function findDelimiter(head: readonly string[], options: ReadOptions, usu
     const asWide = header.length > 1 ? rows.filter(({ length }) => length === header.length).length : 0;
     return (namesColumns(header, options) ? 1000 * (TITLE_ROWS * (asWide > 0 ? 2 : 1) - at) : 0) + asWide;
   };
-  return [",", ";", "\t", "|"].reduce((best, other) => (merit(other) > merit(best) ? other : best), usual);
+  const found = [",", ";", "\t", "|"].reduce((best, other) => (merit(other) > merit(best) ? other : best), usual);
+  const rows = sampleRows(head.slice(0, TITLE_ROWS), found);
+  const [, ...later] = rows[findHeader(rows, options)] ?? [];
+  return later.length > 0 && later.every((name) => name.startsWith(" ")) ? `${found} ` : found;
 }

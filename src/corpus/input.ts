@@ -5,6 +5,9 @@ import { LIMITS, recordTooLong } from "./limits.ts";
 import type { ReadOptions } from "./options.ts";
 import type { Reporter } from "./problems.ts";
 
+/** The name of standard input, which may well be empty and has no file beside it. */
+export const STDIN = "stdin";
+
 /** A named stream of bytes. Its name hints at its format and appears in messages. */
 export interface ByteSource {
   name: string;

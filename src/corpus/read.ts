@@ -3,7 +3,7 @@ import { decodeText, joinBytes } from "./decode.ts";
 import { detectFormat } from "./detect.ts";
 import type { Document } from "./document.ts";
 import { readerOf } from "./formats.ts";
-import { type ByteSource, collect, type Input } from "./input.ts";
+import { type ByteSource, collect, type Input, STDIN } from "./input.ts";
 import { type ReadOptions, readOptions } from "./options.ts";
 import { badInput, Reporter } from "./problems.ts";
 import { settleSpans } from "./spans.ts";
@@ -68,13 +68,16 @@ export async function* readDocuments(source: ByteSource, options: ReadOptions = 
     const format = options.from ?? detectFormat(input);
     options.onFormat?.(format);
     const read = await readerOf(format);
+    let count = 0;
     for await (const batch of read(input)) {
       options.signal?.throwIfAborted();
       const documents = options.ignoreLabels
         ? batch
         : batch.filter((document) => report.attempt(() => settleSpans(document, options, report)));
+      count += documents.length;
       if (documents.length > 0) yield documents;
     }
+    if (count === 0 && file !== STDIN) report.note("lossy", "This file holds no posts.", { file });
     report.finish();
   } finally {
     await chunks.return();

@@ -15,7 +15,14 @@ export class RowSplitter {
   private cells: string[] = [];
   private open?: string;
 
-  constructor(private readonly delimiter: string) {}
+  private readonly delimiter: string;
+  private readonly padded: boolean;
+
+  /** A space after the delimiter, as in `", "`, means that cells may start with one that is not theirs. */
+  constructor(delimiter: string) {
+    this.delimiter = delimiter[0];
+    this.padded = delimiter.length > 1;
+  }
 
   /** The row that `line` completes, if any. The line still has the CR of a CRLF, which a quoted cell keeps. */
   push(line: string): string[] | undefined {
@@ -45,7 +52,7 @@ export class RowSplitter {
         cell = line.slice(at, end);
       }
       this.cells.push(cell);
-      at = end + 1;
+      at = end + (this.padded && line[end + 1] === " " ? 2 : 1);
     }
     const { cells } = this;
     this.cells = [];
@@ -76,11 +83,10 @@ function areWholeRows(lines: readonly string[], cells: readonly string[]): boole
   return lines.length > 1 && cells.length > 1 && lines.every((line) => line.split("\t").length === cells.length);
 }
 
-export async function* rowsOf(input: Input, delimiter: string): AsyncGenerator<Row[]> {
+/** With `quotesMayBeText`, a quote that makes no sense is part of its cell, not an error. */
+export async function* rowsOf(input: Input, delimiter: string, quotesMayBeText: boolean): AsyncGenerator<Row[]> {
   const { file, report } = input;
   const splitter = new RowSplitter(delimiter);
-  // Many tab-separated files never quote, so there a quote that makes no sense is text.
-  const quotesMayBeText = delimiter === "\t";
   let rows: Row[] = [];
   /** The lines of the row being read, their size and the number of the first. */
   let held: string[] = [];

@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
-import type { ByteSource } from "../corpus/input.ts";
+import { type ByteSource, STDIN } from "../corpus/input.ts";
 import { expandsTooFar, LIMITS } from "../corpus/limits.ts";
 import { MixtagError } from "../errors.ts";
 import { fileError } from "./files.ts";
@@ -58,7 +58,7 @@ async function* chunksOf(path: string, name: string, signal?: AbortSignal): Asyn
 }
 
 export function openSource(path: string, signal?: AbortSignal): ByteSource {
-  const name = path === STANDARD ? "stdin" : path;
+  const name = path === STANDARD ? STDIN : path;
   return { name, chunks: chunksOf(path, name, signal), open: (other) => openSource(other, signal) };
 }
 

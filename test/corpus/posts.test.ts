@@ -16,6 +16,7 @@ describe("tables", () => {
     ["Windows-1252", legacy],
     ["CRLF", 'id,text\r\n1,"café, “hi”\n€5"\r\n2,=x\r\n'],
     ["semicolons", 'sep=;\nid;text\n1;"café, “hi”\n€5"\n2;\'=x'],
+    ["a space after each comma", 'id, text\n1, "café, “hi”\n€5"\n2, =x\n'],
     ["tabs", 'id\ttext\n1\t"café, “hi”\n€5"\n2\t=x\n'],
     ["empty rows and columns", '\n,,\nid, text ,\n1,"café, “hi”\n€5",\n\n,,\n2,=x,\n'],
     ["a title", `Tweets,\n"Exported 1 May, 2026",\n\n${clean}`],

@@ -30,7 +30,7 @@ export function parseSpan(item: unknown, source: Source): ForeignSpan {
   return {
     start: start as number,
     end: end as number,
-    label,
+    label: label.trim(),
     text: typeof text === "string" ? text : undefined,
     score: typeof score === "number" ? score : undefined,
   };

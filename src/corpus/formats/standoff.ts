@@ -1,7 +1,7 @@
 // Shared-task formats that keep spans on lines of their own, apart from the posts. Offsets count code points.
 import type { Source } from "../../errors.ts";
 import type { Document, Span } from "../document.ts";
-import { collect, type Input, mapLines } from "../input.ts";
+import { collect, type Input, mapLines, STDIN } from "../input.ts";
 import { badInput, quote, type Reporter } from "../problems.ts";
 import { detectScheme } from "../schemes.ts";
 import { spanSources } from "../spans.ts";
@@ -21,7 +21,7 @@ const FIRE_LINE =
 function cellsOf(line: string, layout: string[], source: Source): string[] {
   const cells = line.split("\t");
   const fits = layout.every((name, at) =>
-    name === "start" || name === "end" ? /^\d+$/.test(cells[at]) : at < cells.length,
+    name === "start" || name === "end" ? /^\d+$/.test(cells[at]) : name === "type" ? cells[at]?.trim() : at < cells.length,
   );
   if (fits) return cells;
   throw badInput(
@@ -78,7 +78,7 @@ export async function* readNeel(input: Input): AsyncGenerator<Document[]> {
 
 /** `Tweet ID:… User Id:… NETAG:… NE:… Index:… Length:…`. A post with no line has no entities. */
 export async function* readFire(input: Input): AsyncGenerator<Document[]> {
-  const posts = await postsFor(input, input.file === "stdin" ? undefined : firePostsPath(input.file));
+  const posts = await postsFor(input, input.file === STDIN ? undefined : firePostsPath(input.file));
   const mentions = mapLines(input, (line, source) => {
     const [, id, label, text, index, length] = (line.length < 4096 && FIRE_LINE.exec(line)) || [];
     if (!id) {
@@ -126,7 +126,7 @@ export async function* readMentions(input: Input): AsyncGenerator<Document[]> {
     const [id, text, start, end, label, words] = cellsOf(line, layout, source);
     const key = `${id}\t${text}`;
     const post = posts.get(key) ?? { text, entities: [], fields: { id }, source };
-    const mention = { id, start: Number(start), end: Number(end), label, text: words || undefined, source };
+    const mention = { id, start: Number(start), end: Number(end), label: label?.trim(), text: words || undefined, source };
     if (!bare) addMention(post, mention, input);
     posts.set(key, post);
   });

@@ -185,5 +185,10 @@ export async function* readRows(
 }
 
 export function delimitedReader(usual: string): Reader {
-  return (input) => readRows(input, rowsOf(input, findDelimiter(input.head, input.options, usual)));
+  return (input) => {
+    const delimiter = findDelimiter(input.head, input.options, usual);
+    // Many tab-separated files never quote. Ours do.
+    const quotesMayBeText = delimiter === "\t" && !input.head[0].endsWith(ENTITY_COLUMNS.join("\t"));
+    return readRows(input, rowsOf(input, delimiter, quotesMayBeText));
+  };
 }
