@@ -48,15 +48,26 @@ function scoreHashtags(
     );
   const lowered = (text: string): string => text.replace(/#\w+/g, (tag) => tag.toLowerCase());
   const gold = posts.map(({ text, entities = [] }) => inHashtags(text, entities));
+  const wholeTags = (all: Entity[][]): Entity[][] =>
+    all.map((entities, post) =>
+      entities.filter(({ start, end }) =>
+        hashtagsOf(posts[post].text).some((tag) => tag.start + 1 === start && tag.end === end),
+      ),
+    );
   return Object.entries(WAYS).map(([way, tag]) => {
-    const score = (change: (text: string) => string) =>
-      scoreEntities(
-        gold,
-        posts.map(({ text }) => inHashtags(text, tag(change(text)))),
-      );
-    const { precision, recall, f1 } = score(String);
-    const figures = { P: 100 * precision, R: 100 * recall, F1: 100 * f1, "F1, lower-cased": 100 * score(lowered).f1 };
-    return { corpus, mentions: gold.flat().length, hashtags: way, ...figures };
+    const found = posts.map(({ text }) => inHashtags(text, tag(text)));
+    const foundLowered = posts.map(({ text }) => inHashtags(text, tag(lowered(text))));
+    const { precision, recall, f1 } = scoreEntities(gold, found);
+    return {
+      corpus,
+      "mentions (whole tags)": `${gold.flat().length} (${wholeTags(gold).flat().length})`,
+      hashtags: way,
+      P: 100 * precision,
+      R: 100 * recall,
+      F1: 100 * f1,
+      "F1, lower-cased": 100 * scoreEntities(gold, foundLowered).f1,
+      "F1, whole tags only": 100 * scoreEntities(wholeTags(gold), wholeTags(found)).f1,
+    };
   });
 }
 

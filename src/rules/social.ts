@@ -7,7 +7,7 @@ import { firstWhere } from "../util/search.ts";
 
 /** An entity without one of these holds no handle, link, hashtag sign or retweet marker. */
 const SUSPECT = /[@＠#＃/]|https?:|www\.|\brt\b/i;
-/** The score of a handle taken for a person's because the model saw no name in it. */
+/** The score of a handle taken for a person's because the model saw no likelier name in it. */
 const GUESS_SCORE = 0.5;
 
 /** The index of the first token that ends after `position`. */
@@ -81,7 +81,7 @@ export function typeHandles(
     let covered = 0;
     for (let index = tokenAfter(spelt, span.start); spelt[index]?.start < span.end; index++) {
       const overlap = Math.min(span.end, spelt[index].end) - Math.max(span.start, spelt[index].start);
-      if (overlap > covered) [best, covered] = [spelt[index], overlap];
+      if (overlap > covered && (spelt[index].score ?? 1) > GUESS_SCORE) [best, covered] = [spelt[index], overlap];
     }
     if (best.label) handles.push({ ...entityAt(text, span, best.label), score: best.score });
   }
