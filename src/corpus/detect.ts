@@ -50,7 +50,8 @@ function tokenFormat({ head, options }: Input): InputFormat | undefined {
 
 /** Where the header is, if a row near the top reads as one: several short names, among them one that we know. */
 function headerAt({ head, options }: Input): number | undefined {
-  const rows = sampleRows(head.slice(0, 100), findDelimiter(head, options, ","));
+  // Padding is not allowed for: "post, then sleep" is a post.
+  const rows = sampleRows(head.slice(0, 100), findDelimiter(head, options, ",")[0]);
   const at = findHeader(rows, options);
   const names = rows[at] ?? [];
   const areNames = names.every((name) => /^(?:[\p{L}\p{N}_#][\p{L}\p{N}_#. -]{0,40})?$/u.test(name));

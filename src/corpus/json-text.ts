@@ -3,11 +3,9 @@ import { MixtagError, type Source } from "../errors.ts";
 import { LIMITS } from "./limits.ts";
 import { badInput } from "./problems.ts";
 
-/** Stands before the digits while they pass through JSON.parse or JSON.stringify as a string. */
+/** Stands before the digits while they pass through JSON.parse as a string. */
 const MARK = `bigint${Math.random().toString(36).slice(2)}:`;
-const MARKED = new RegExp(String.raw`"${MARK}(-?\d+)"`, "g");
-const MAY_HOLD_LONG_INTEGER = /[:,[]\s*-?\d{16}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const LONG_INTEGER = /([:,[]\s*)(-?[1-9]\d{15,99})(?=\s*[,\]}])/g;
 
 export type JsonObject = Record<string, unknown>;
 
@@ -27,18 +25,25 @@ function revive(holder: JsonObject, depth: number, source: Source): void {
   }
 }
 
-function markLongInteger(token: string): string {
-  return /^-?\d{16,100}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${MARK}${token}"` : token;
+/** Quotes and marks each long integer that is not inside a string. */
+function markLongIntegers(text: string): string {
+  let inString = false;
+  let at = 0;
+  return text.replace(LONG_INTEGER, (all, before: string, digits: string, index: number) => {
+    for (; at < index; at++) {
+      if (text[at] === "\\") at++;
+      else if (text[at] === '"') inString = !inString;
+    }
+    return inString || Number.isSafeInteger(Number(digits)) ? all : `${before}"${MARK}${digits}"`;
+  });
 }
 
 export function parseJson(text: string, source: Source): unknown {
   let value: unknown;
   try {
-    // The first parse proves that every string is closed, which keeps the search for integers linear.
-    value = JSON.parse(text);
-    if (MAY_HOLD_LONG_INTEGER.test(text)) value = JSON.parse(text.replace(STRING_OR_NUMBER, markLongInteger));
+    value = JSON.parse(markLongIntegers(text));
   } catch (error) {
-    const reason = (error as Error).message.replace(/[\p{Cc}]/gu, " ");
+    const reason = (error as Error).message.replaceAll(MARK, "").replace(/[\p{Cc}]/gu, " ");
     throw badInput(`This is not JSON (${reason}).`, "Correct it, or give --skip-invalid or --from.", source);
   }
   if (typeof value === "object" && value !== null) revive(value as JsonObject, 1, source);
@@ -53,5 +58,12 @@ function holdsBigint(value: unknown): boolean {
 
 export function stringifyJson(value: unknown): string {
   if (!holdsBigint(value)) return JSON.stringify(value);
-  return JSON.stringify(value, (_, item) => (typeof item === "bigint" ? MARK + item : item)).replace(MARKED, "$1");
+  if (typeof value === "bigint") return `${value}`;
+  if (Array.isArray(value)) return `[${value.map((item) => stringifyJson(item ?? null))}]`;
+  let members = "";
+  for (const key in value as JsonObject) {
+    const item = (value as JsonObject)[key];
+    if (item !== undefined) members += `${members && ","}${JSON.stringify(key)}:${stringifyJson(item)}`;
+  }
+  return `{${members}}`;
 }

@@ -74,7 +74,7 @@ describe("tables", () => {
 describe("JSON", () => {
   test("other fields pass through, and a 19-digit number keeps every digit", async () => {
     const line =
-      '{"id":1234567890123456789,"a":{"b":[-12345678901234567890,0.5,"x:1234567890123456789"]},"__proto__":1,"label":"good","tags":["t"],"text":"hi"}\n';
+      '{"id":1234567890123456789,"a":{"b":[-12345678901234567890,0.5,"\\":1234567890123456789,"]},"__proto__":1,"label":"good","tags":["t"],"text":"hi"}\n';
     expect(await formatCorpus(await parseCorpus(line))).toBe(line);
   });
 

@@ -136,7 +136,9 @@ describe("faulty spans", () => {
   ])("%j is refused", (span, cause) => expect(read(span)).rejects.toThrow(cause));
 
   test("Prodigy's rejected answers are not taken for labels", async () => {
-    const { documents, problems } = await readNoting(jsonl({ text: "Goa", spans: [[0, 3, "PER"]], answer: "reject" }, { text: "a", spans: [] }));
+    const { documents, problems } = await readNoting(
+      jsonl({ text: "Goa", spans: [[0, 3, "PER"]], answer: "reject" }, { text: "a", spans: [] }),
+    );
     expect([documents.length, problems.length]).toEqual([1, 1]);
   });
 });

@@ -21,7 +21,11 @@ const FIRE_LINE =
 function cellsOf(line: string, layout: string[], source: Source): string[] {
   const cells = line.split("\t");
   const fits = layout.every((name, at) =>
-    name === "start" || name === "end" ? /^\d+$/.test(cells[at]) : name === "type" ? cells[at]?.trim() : at < cells.length,
+    name === "start" || name === "end"
+      ? /^\d+$/.test(cells[at])
+      : name === "type"
+        ? cells[at]?.trim()
+        : at < cells.length,
   );
   if (fits) return cells;
   throw badInput(
@@ -126,7 +130,14 @@ export async function* readMentions(input: Input): AsyncGenerator<Document[]> {
     const [id, text, start, end, label, words] = cellsOf(line, layout, source);
     const key = `${id}\t${text}`;
     const post = posts.get(key) ?? { text, entities: [], fields: { id }, source };
-    const mention = { id, start: Number(start), end: Number(end), label: label?.trim(), text: words || undefined, source };
+    const mention = {
+      id,
+      start: Number(start),
+      end: Number(end),
+      label: label?.trim(),
+      text: words || undefined,
+      source,
+    };
     if (!bare) addMention(post, mention, input);
     posts.set(key, post);
   });

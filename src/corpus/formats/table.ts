@@ -1,9 +1,9 @@
 // Tables with a header: a row for each post, for each entity or for each token.
 import type { Source } from "../../errors.ts";
 import { type Document, fromTokens } from "../document.ts";
-import { noTextField, textNames } from "../fields.ts";
+import { noTextField, setField, textNames } from "../fields.ts";
 import { findDelimiter, findHeader, hasTokenRows, namesColumns, roleColumn, TITLE_ROWS } from "../header.ts";
-import type { Input, Reader } from "../input.ts";
+import { type Input, isBlank, type Reader } from "../input.ts";
 import { badInput, quote } from "../problems.ts";
 import { type Row, rowsOf, unguard } from "../rows.ts";
 import { detectScheme, type Scheme } from "../schemes.ts";
@@ -36,7 +36,9 @@ function postReader(names: string[], text: number, ours: readonly string[]): (ro
   const kept = [...names.keys()].filter((at) => !ours.includes(names[at]) && (at !== text || names[at] !== "text"));
   return ({ cells, source }) => {
     const post: Document = { text: cells[text], source };
-    if (kept.length > 0) post.fields = Object.fromEntries(kept.map((at) => [names[at], cells[at]]));
+    if (kept.length === 0) return post;
+    post.fields = {};
+    for (const at of kept) setField(post.fields, names[at], cells[at]);
     return post;
   };
 }
@@ -103,7 +105,7 @@ function columnNames(cells: readonly string[]): string[] {
   return [...names];
 }
 
-const isEmpty = (cells: readonly string[]): boolean => cells.every((cell) => cell.trim() === "");
+const isEmpty = (cells: readonly string[]): boolean => cells.every(isBlank);
 
 /** Makes the function that turns the rows under `header` into posts. It is called last with no rows. */
 function bodyReader(input: Input, header: Row, sample: Row[]): (rows?: Row[]) => Document[] {
