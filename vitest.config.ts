@@ -1,5 +1,15 @@
 import { defineConfig } from "vitest/config";
 
+/** Tests that need more than Node: Chromium, Valkey or Redis, or a download. */
+const INTEGRATION = "test/**/*.integration.test.ts";
+
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [INTEGRATION] } },
+      { extends: true, test: { name: "integration", include: [INTEGRATION] } },
+    ],
+  },
 });

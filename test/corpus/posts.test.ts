@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/corpus/limits.ts";
 import { parseCorpus } from "../../src/corpus/read.ts";
 import { formatCorpus } from "../../src/corpus/write.ts";
-import { jsonl, limitExpansion, readNoting, texts, workbook } from "./support.ts";
+import { workbook } from "../support/workbook.ts";
+import { jsonl, limitExpansion, readNoting, texts } from "./support.ts";
 
 describe("tables", () => {
   const clean = 'id,text\n1,"café, “hi”\n€5"\n2,=x\n';

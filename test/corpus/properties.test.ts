@@ -8,7 +8,8 @@ import { collect } from "../../src/corpus/input.ts";
 import { parseCorpus, readDocuments } from "../../src/corpus/read.ts";
 import { formatCorpus } from "../../src/corpus/write.ts";
 import { MixtagError } from "../../src/errors.ts";
-import { post, slices, workbook } from "./support.ts";
+import { workbook } from "../support/workbook.ts";
+import { post, slices } from "./support.ts";
 
 const runs = { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 40) };
 const word = fc.constantFrom(
