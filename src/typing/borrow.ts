@@ -1,10 +1,14 @@
 import { MixtagError } from "../errors.ts";
 import type { PipelineData } from "../pipeline/pipeline.ts";
 import type { TrainingJob } from "../train/job.ts";
-import { segmenterFor, storeVectors } from "../vectors/stored.ts";
-import type { Borrowed } from "./encoder.ts";
+import { bundledData, segmenterFor, storeVectors } from "../vectors/stored.ts";
+import { type Borrowed, bundledIn } from "./encoder.ts";
+import { unseenBy } from "./examples.ts";
 import { FEATURE_TABLE, type FeatureName } from "./features.ts";
 import type { TypingRecipe } from "./recipe.ts";
+
+/** Posts that the bundled model learnt cannot be learnt from with its opinion; this share of them must be left. */
+const LEAST_UNSEEN = 0.9;
 
 /** Its corpus is cleared of every post that the typing model will learn from or be scored on. */
 async function trainHelper(steps: unknown[], job: TrainingJob): Promise<PipelineData> {
@@ -43,5 +47,13 @@ export async function borrow(
   const partOfSpeech = needs("steps") && recipe.steps ? await trainHelper(recipe.steps, job) : undefined;
   const vectors = needs("vectors") ? await storeVectors(recipe.vectors, job, posts) : undefined;
   const segmenter = recipe.split && vectors ? segmenterFor(vectors) : undefined;
-  return { features, vectors, split: recipe.split, segmenter, partOfSpeech };
+  const borrowed = { features, vectors, split: recipe.split, segmenter, partOfSpeech };
+  if (!needs("tagger")) return borrowed;
+  const tagger = bundledIn(borrowed) ?? (await bundledData(job));
+  const unseen = unseenBy(tagger, job.documents).length;
+  if (unseen >= LEAST_UNSEEN * job.documents.length) return bundledIn(borrowed) ? borrowed : { ...borrowed, tagger };
+  const cause = `The bundled model learnt the labels of ${job.documents.length - unseen} of these posts`;
+  if (features.length === 1) throw new MixtagError("input", `${cause}.`, 'Name features other than "tagger".');
+  job.control.onWarning?.(`${cause}, so the feature "tagger" is left out.`);
+  return { ...borrowed, features: features.filter((name) => name !== "tagger") };
 }

@@ -1,5 +1,6 @@
 import { type Matrix, zeros } from "../classify/matrix.ts";
 import { applyScaling, type Scaling } from "../classify/scaling.ts";
+import type { CompactData } from "../compact/data.ts";
 import type { Span } from "../corpus/document.ts";
 import type { TokenizedDocument } from "../model/model.ts";
 import type { PipelineData } from "../pipeline/pipeline.ts";
@@ -8,6 +9,7 @@ import type { SegmenterData } from "../text/segmenter.ts";
 import { openVectors, type StoredVectors } from "../vectors/stored.ts";
 import { FEATURE_TABLE, type FeatureName, type Knowledge } from "./features.ts";
 import { type Mention, MentionReader } from "./mentions.ts";
+import { type Opinion, opinionOf } from "./opinion.ts";
 
 /** What a model takes from outside its corpus. */
 export interface Borrowed {
@@ -16,6 +18,13 @@ export interface Borrowed {
   split: boolean;
   segmenter?: SegmenterData;
   partOfSpeech?: PipelineData;
+  /** The bundled model, unless `vectors` already holds it. */
+  tagger?: CompactData;
+}
+
+/** The bundled model, if any feature reads it. */
+export function bundledIn({ vectors, tagger }: Pick<Borrowed, "vectors" | "tagger">): CompactData | undefined {
+  return vectors && "model" in vectors ? vectors.model : tagger;
 }
 
 /** What it learns from its corpus, before the classifier. */
@@ -30,13 +39,16 @@ export class MentionEncoder {
   private constructor(
     readonly borrowed: Borrowed,
     private readonly reader: MentionReader,
+    private readonly opinion?: Opinion,
   ) {}
 
   static async open(borrowed: Borrowed): Promise<MentionEncoder> {
     const { vectors, split, segmenter, partOfSpeech } = borrowed;
     const helper = partOfSpeech && (await (await import("../pipeline/pipeline.ts")).Pipeline.open(partOfSpeech));
     const splitter = split ? new HashtagSplitter(segmenter) : undefined;
-    return new MentionEncoder(borrowed, new MentionReader(vectors && (await openVectors(vectors)), splitter, helper));
+    const reader = new MentionReader(vectors && (await openVectors(vectors)), splitter, helper);
+    const tagger = borrowed.features.includes("tagger") ? bundledIn(borrowed) : undefined;
+    return new MentionEncoder(borrowed, reader, tagger && opinionOf(tagger));
   }
 
   mentions(document: TokenizedDocument, spans: readonly Span[]): Mention[] {
@@ -46,7 +58,12 @@ export class MentionEncoder {
   /** The values of each feature. */
   describe(mention: Mention, centroids: readonly Float32Array[]): ArrayLike<number>[] {
     const { features, partOfSpeech } = this.borrowed;
-    const knowledge: Knowledge = { partsOfSpeech: partOfSpeech?.labels ?? [], centroids, sum: this.reader.sum };
+    const knowledge: Knowledge = {
+      partsOfSpeech: partOfSpeech?.labels ?? [],
+      centroids,
+      sum: this.reader.sum,
+      opinion: this.opinion,
+    };
     return features.map((name) => FEATURE_TABLE[name].values(mention, knowledge));
   }
 

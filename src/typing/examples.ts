@@ -1,11 +1,15 @@
 import type { Matrix } from "../classify/matrix.ts";
 import { applyScaling, standardScaling } from "../classify/scaling.ts";
 import type { Document } from "../corpus/document.ts";
+import { fingerprint } from "../corpus/fingerprint.ts";
 import { nameKey } from "../corpus/summary.ts";
+import { MixtagError } from "../errors.ts";
+import type { ModelData } from "../model/model.ts";
 import { tokenize } from "../text/tokenize.ts";
 import { hashString } from "../util/hash.ts";
+import { seededRandom, shuffle } from "../util/random.ts";
 import { centroidsOf } from "../vectors/centroids.ts";
-import type { Fitted, MentionEncoder } from "./encoder.ts";
+import { bundledIn, type Fitted, type MentionEncoder } from "./encoder.ts";
 import type { FeatureName } from "./features.ts";
 import type { Mention } from "./mentions.ts";
 
@@ -20,6 +24,47 @@ export function examplesOf(encoder: MentionEncoder, documents: readonly Document
     const mentions = entities.length > 0 ? encoder.mentions({ text, tokens: tokens ?? tokenize(text) }, entities) : [];
     return mentions.map((mention, index) => ({ ...mention, label: entities[index].label }));
   });
+}
+
+/** A random `repeats` at most of the mentions of each name with each label. */
+function withoutRepeats(examples: Example[], repeats: number | undefined, seed: number): Example[] {
+  if (repeats === undefined) return examples;
+  const seen = new Map<string, number>();
+  return shuffle([...examples], seededRandom(seed)).filter(({ text, label }) => {
+    const key = `${nameKey(text)} ${label}`;
+    const times = (seen.get(key) ?? 0) + 1;
+    seen.set(key, times);
+    return times <= repeats;
+  });
+}
+
+export function requireMentions(documents: readonly Document[]): void {
+  if (documents.some(({ entities }) => entities?.length)) return;
+  const { source } = documents[0] ?? {};
+  throw new MixtagError(
+    "input",
+    "There are no mentions to learn from.",
+    "Give a corpus with labelled entities.",
+    source && { file: source.file },
+  );
+}
+
+export function unseenBy({ fingerprints }: ModelData, documents: readonly Document[]): Document[] {
+  const learnt = new Set(fingerprints);
+  return documents.filter(({ text }) => !learnt.has(fingerprint(text)));
+}
+
+/** At least one example to learn from, none of them described by a tagger that knows its label. */
+export function trainingExamples(
+  encoder: MentionEncoder,
+  documents: readonly Document[],
+  repeats: number | undefined,
+  seed: number,
+): Example[] {
+  const tagger = encoder.borrowed.features.includes("tagger") && bundledIn(encoder.borrowed);
+  const usable = tagger ? unseenBy(tagger, documents) : documents;
+  requireMentions(usable);
+  return withoutRepeats(examplesOf(encoder, usable), repeats, seed);
 }
 
 export interface TrainingRows {

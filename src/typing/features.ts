@@ -1,6 +1,7 @@
 import { normalise } from "../vectors/arithmetic.ts";
 import { cosinesTo } from "../vectors/centroids.ts";
 import type { Mention, WordSum } from "./mentions.ts";
+import type { Opinion } from "./opinion.ts";
 
 export const THESIS_FEATURES = [
   "hashtag",
@@ -13,7 +14,16 @@ export const THESIS_FEATURES = [
   "position",
   "cosine",
 ] as const;
-export const FEATURES = [...THESIS_FEATURES, "vector", "last-word", "before", "after", "context", "length"] as const;
+export const FEATURES = [
+  ...THESIS_FEATURES,
+  "vector",
+  "last-word",
+  "before",
+  "after",
+  "context",
+  "length",
+  "tagger",
+] as const;
 export type FeatureName = (typeof FEATURES)[number];
 
 /** What features read besides the mention. */
@@ -22,10 +32,11 @@ export interface Knowledge {
   partsOfSpeech: readonly string[];
   centroids: readonly Float32Array[];
   sum: WordSum;
+  opinion?: Opinion;
 }
 
 interface Feature {
-  needs?: "vectors" | "steps";
+  needs?: "vectors" | "steps" | "tagger";
   /** Always the same number of values for the same knowledge. */
   values(mention: Mention, knowledge: Knowledge): ArrayLike<number>;
 }
@@ -98,4 +109,8 @@ export const FEATURE_TABLE: Record<FeatureName, Feature> = {
     ...wordsBetween(m, m.last + 1, m.last + CONTEXT),
   ]),
   length: { values: ({ words, text }) => [Math.log1p(words.length), Math.log1p(text.length)] },
+  tagger: {
+    needs: "tagger",
+    values: (mention, { opinion }) => (opinion as Opinion)(mention).flatMap((share) => [share, Math.log(share + 1e-4)]),
+  },
 };

@@ -4,10 +4,9 @@ import { parseWith } from "../options.ts";
 import type { TrainingJob } from "../train/job.ts";
 import { borrow } from "./borrow.ts";
 import { MentionEncoder } from "./encoder.ts";
-import { type Example, examplesOf, fitRows } from "./examples.ts";
+import { type Example, examplesOf, fitRows, trainingExamples } from "./examples.ts";
 import { type FeatureName, THESIS_FEATURES } from "./features.ts";
 import { typingRecipe } from "./recipe.ts";
-import { requireMentions } from "./train.ts";
 
 export interface MentionRows {
   matrix: Matrix;
@@ -15,7 +14,7 @@ export interface MentionRows {
 }
 
 export interface MentionMatrices {
-  /** The columns of each feature. */
+  /** The columns of each feature: none for one that had to be left out. */
   columns: Record<string, number[]>;
   train: MentionRows;
   others: MentionRows[];
@@ -39,11 +38,10 @@ export async function matrixMaker(
   const encoder = await MentionEncoder.open(await borrow({ ...recipe, vectors }, features, job, posts));
   const labelsOf = (examples: Example[]): string[] => examples.map(({ label }) => label);
   return (train, others) => {
-    requireMentions(train);
-    const examples = examplesOf(encoder, train);
+    const examples = trainingExamples(encoder, train, recipe.repeats, job.options.seed);
     const { fitted, matrix, columns } = fitRows(encoder, examples, recipe.features);
     return {
-      columns,
+      columns: Object.fromEntries(features.map((name) => [name, columns[name] ?? []])),
       train: { matrix, labels: labelsOf(examples) },
       others: others.map((documents) => {
         const own = examplesOf(encoder, documents);

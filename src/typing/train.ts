@@ -1,16 +1,12 @@
 import { fitClassifier } from "../classify/classifier.ts";
-import type { Document } from "../corpus/document.ts";
 import { fingerprintsOf } from "../corpus/fingerprint.ts";
-import { nameKey } from "../corpus/summary.ts";
 import { MixtagError } from "../errors.ts";
 import { parseWith } from "../options.ts";
 import type { TrainingJob } from "../train/job.ts";
 import { pause } from "../util/pause.ts";
-import { seededRandom, shuffle } from "../util/random.ts";
-import { fingerprintsIn } from "../vectors/stored.ts";
 import { borrow } from "./borrow.ts";
-import { MentionEncoder } from "./encoder.ts";
-import { type Example, examplesOf, fitRows } from "./examples.ts";
+import { bundledIn, MentionEncoder } from "./encoder.ts";
+import { fitRows, requireMentions, trainingExamples } from "./examples.ts";
 import { FEATURES, type FeatureName } from "./features.ts";
 import { type TypingRecipe, typingRecipe } from "./recipe.ts";
 import type { TypingData } from "./typer.ts";
@@ -32,41 +28,18 @@ export function customise(recipe: TypingRecipe, { options }: TrainingJob): Typin
   return { ...recipe, classifier, settings: { ...recipe.settings, cost }, features: Object.fromEntries(chosen) };
 }
 
-/** A random `repeats` at most of the mentions of each name with each label. */
-function withoutRepeats(examples: readonly Example[], repeats: number, seed: number): Example[] {
-  const seen = new Map<string, number>();
-  return shuffle([...examples], seededRandom(seed)).filter(({ text, label }) => {
-    const key = `${nameKey(text)} ${label}`;
-    const times = (seen.get(key) ?? 0) + 1;
-    seen.set(key, times);
-    return times <= repeats;
-  });
-}
-
-export function requireMentions(documents: readonly Document[]): void {
-  if (documents.some(({ entities }) => entities?.length)) return;
-  const { source } = documents[0] ?? {};
-  throw new MixtagError(
-    "input",
-    "There are no mentions to learn from.",
-    "Give a corpus with labelled entities.",
-    source && { file: source.file },
-  );
-}
-
 export async function trainTyping(job: TrainingJob): Promise<TypingData> {
   const recipe = customise(parseWith(typingRecipe, job.recipe, job.source), job);
   const { seed } = job.options;
   requireMentions(job.documents);
   const borrowed = await borrow(recipe, Object.keys(recipe.features) as FeatureName[], job);
   const encoder = await MentionEncoder.open(borrowed);
-  const all = examplesOf(encoder, job.documents);
-  const examples = recipe.repeats ? withoutRepeats(all, recipe.repeats, seed) : all;
+  const examples = trainingExamples(encoder, job.documents, recipe.repeats, seed);
   const { fitted, matrix } = fitRows(encoder, examples, recipe.features);
   await pause(job.control.signal);
   const labels = examples.map(({ label }) => label);
   const classifier = fitClassifier(recipe.classifier, matrix, labels, { ...recipe.settings, seed }).data;
   // The helper's posts are left out: it learnt their parts of speech, not their names.
-  const fingerprints = fingerprintsOf(job.documents, fingerprintsIn(borrowed.vectors));
+  const fingerprints = fingerprintsOf(job.documents, bundledIn(borrowed)?.fingerprints ?? new Float64Array());
   return { kind: "typing", labels: classifier.classes, recipe, fingerprints, borrowed, fitted, classifier };
 }

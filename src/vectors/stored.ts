@@ -1,6 +1,6 @@
 // The vectors that a model carries in its file.
 import * as z from "zod";
-import type { CompactData, WordRows } from "../compact/data.ts";
+import type { CompactData } from "../compact/data.ts";
 import { decodeModel } from "../model/file.ts";
 import { type SegmenterData, segmenterOfCounts } from "../text/segmenter.ts";
 import type { TrainingJob } from "../train/job.ts";
@@ -19,8 +19,11 @@ export const vectorsSpec = z.strictObject({
   dimensions: z.int().min(1).optional(),
 });
 
-export type StoredVectors =
-  { table: QuantisedVectors } | { rows: WordRows; segmenter?: SegmenterData; fingerprints: Float64Array };
+export type StoredVectors = { table: QuantisedVectors } | { model: CompactData };
+
+export async function bundledData({ host }: TrainingJob): Promise<CompactData> {
+  return (await decodeModel(await host.bundledModel())) as CompactData;
+}
 
 /** A table keeps the words of `posts`. */
 export async function storeVectors(
@@ -29,27 +32,24 @@ export async function storeVectors(
   posts = job.documents,
 ): Promise<StoredVectors> {
   const path = job.options.vectors ?? (spec.file && job.resources.locate(spec.file));
-  if (path === undefined) {
-    const { words, segmenter, fingerprints } = (await decodeModel(await job.host.bundledModel())) as CompactData;
-    return { rows: words, segmenter, fingerprints };
-  }
+  if (path === undefined) return { model: await bundledData(job) };
   const vectors = await job.resources.vectors(path, { limit: spec.words, keep: vocabularyOf(posts) });
   return { table: quantise(reduceVectors(vectors, spec.dimensions ?? vectors.dimensions)) };
 }
 
 export async function openVectors(stored: StoredVectors): Promise<Embedding> {
   if ("table" in stored) return openQuantised(stored.table);
-  const table = new (await import("../compact/word-table.ts")).WordTable(stored.rows);
+  const table = new (await import("../compact/word-table.ts")).WordTable(stored.model.words);
   return { dimensions: table.dimensions, get: (word) => table.vectorOf(word) };
 }
 
 /** The order of a table's words stands in for their frequency, by Zipf's law. */
 export function segmenterFor(stored: StoredVectors): SegmenterData | undefined {
-  if ("rows" in stored) return stored.segmenter;
+  if ("model" in stored) return stored.model.segmenter;
   return segmenterOfCounts(stored.table.words.map((word, rank) => [word, 1e9 / (rank + 10)]));
 }
 
 /** Of the labelled posts that went into the vectors: the bundled model's rows were trained on some. */
-export function fingerprintsIn(stored?: StoredVectors): Float64Array {
-  return stored && "rows" in stored ? stored.fingerprints : new Float64Array();
+export function fingerprintsIn(stored: StoredVectors): Float64Array {
+  return "model" in stored ? stored.model.fingerprints : new Float64Array();
 }

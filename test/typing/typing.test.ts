@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { modelLabelled } from "../../scripts/model-labelled.ts";
 import { CLASSIFIERS, evaluate, load, save, train } from "../../src/node/index.ts";
 import { tokenize } from "../../src/text/tokenize.ts";
 import { MentionEncoder } from "../../src/typing/encoder.ts";
@@ -35,7 +36,8 @@ const postsOf = (from, to) => [
 ];
 const [seen, unseen] = [postsOf(0, 6), postsOf(6, 8)];
 const jsonl = (posts) => posts.map((record) => JSON.stringify(record)).join("\n");
-const trainTyper = (options) => train(seen, { recipe: "typing", vectors: scratch({ v: VECTORS })("v"), ...options });
+const trainTyper = (options) =>
+  train(seen, { recipe: "typing", vectors: scratch({ v: VECTORS })("v"), groups: ["vector"], ...options });
 const labelsOf = (entities) => entities.map(({ label }) => label);
 
 async function encoderOf(features, borrowed) {
@@ -117,6 +119,31 @@ test("learns overlapping mentions", async () => {
     vectors: scratch({ v: VECTORS })("v"),
   });
   expect(labelsOf(model.tag(nested))).toEqual(["LOC", "LOC"]);
+});
+
+test("reads the bundled model's word rows when given no vectors", async () => {
+  const posts = (names, label) => names.split(" ").map((name) => post(`[${name}|${label}]`));
+  const corpus = [
+    ...posts("Michael Jennifer David Sarah Robert Emma", "PER"),
+    ...posts("London Paris Chicago Madrid Tokyo Berlin", "LOC"),
+  ];
+  const model = await train(corpus, { recipe: "typing", groups: ["vector"] });
+  expect(labelsOf(model.tag(post("[Jessica|X] [Toronto|X]")))).toEqual(["PER", "LOC"]);
+  // The rows were learnt from labelled posts, which a score on those posts must own up to.
+  expect(model.data.fingerprints.length).toBeGreaterThan(corpus.length);
+});
+
+test("the bundled model's opinion types handles and hashtags, and never describes a post that it learnt", async () => {
+  const corpus = ["Mary", "Kevin", "Laura", "Peter"].map((name) => post(`I had lunch with [${name}|PER] and her mum`));
+  corpus.push(...["Denver", "Rome", "Kenya", "Lima"].map((name) => post(`just landed in [${name}|LOC] tonight`)));
+  const model = await train(corpus, { recipe: "typing", groups: ["tagger"], classifier: "logistic" });
+  expect(labelsOf(model.tag(post("dinner with [@JessicaSmith|X] in #[Toronto|X]")))).toEqual(["PER", "LOC"]);
+
+  const warnings = [];
+  const learnt = (await modelLabelled()).train.filter(({ entities }) => entities.length > 0).slice(0, 20);
+  const { data } = await train(learnt, { recipe: "typing", onWarning: (message) => warnings.push(message) });
+  expect(data.borrowed.features).not.toContain("tagger");
+  expect(warnings).toEqual([expect.stringMatching(/learnt the labels of \d+ of these posts/)]);
 });
 
 test("follows another tagger, in memory and once saved", async () => {
