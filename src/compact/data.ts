@@ -24,6 +24,8 @@ export interface ReaderData extends Decoding {
   spellings: CodedRows;
   /** What further training added to the shared rows of the words that it saw. */
   learnt: WordRows[];
+  /** Reads every handle alike, as a `social` model does. */
+  masksHandles?: boolean;
 }
 
 /** How a corpus cuts its tokens more finely than the tokenizer. */

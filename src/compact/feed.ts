@@ -2,10 +2,11 @@ import type { Example } from "../neural/example.ts";
 import type { NetworkKernels } from "../neural/kernels.ts";
 import type { Network } from "../neural/network.ts";
 import type { Feed } from "../neural/trainer.ts";
+import type { HashtagSplitter } from "../text/hashtags.ts";
 import type { Random } from "../util/random.ts";
 import type { Block } from "../wasm/heap.ts";
 import { FOUND } from "./keys.ts";
-import { SPELLING_BUCKETS, type Spelling, spellingOf, Terms } from "./spelling.ts";
+import { ANY_HANDLE, isHandle, SPELLING_BUCKETS, type Spelling, spellingOf, Terms } from "./spelling.ts";
 
 /** The part of words' rows that training does not change by itself. */
 export interface Groundwork {
@@ -19,6 +20,8 @@ export interface FeedSettings {
   uses: ReadonlyMap<number, number>;
   /** Adagrad's step for those rows and for spellings. */
   rate: number;
+  masksHandles?: boolean;
+  splitter?: HashtagSplitter;
 }
 
 const ADAGRAD_FLOOR = 0.01;
@@ -64,7 +67,8 @@ export class WordFeed implements Feed<Example> {
     const slotOf = new Map<string, number>();
     const slots = examples.flatMap(({ document: { text, tokens } }) =>
       tokens.map(({ start, end }) => {
-        const word = text.slice(start, end);
+        const written = text.slice(start, end);
+        const word = this.settings.masksHandles && isHandle(written) ? ANY_HANDLE : written;
         return slotOf.get(word) ?? slotOf.set(word, slotOf.size).size - 1;
       }),
     );
@@ -110,7 +114,11 @@ export class WordFeed implements Feed<Example> {
     let spelling = this.spellings.get(word);
     if (!spelling) {
       if (this.spellings.size >= CACHED_SPELLINGS) this.spellings.clear();
-      spelling = spellingOf(word, (hash) => this.ownRows.has(hash) || this.groundwork.has(hash));
+      spelling = spellingOf(
+        word,
+        (hash) => this.ownRows.has(hash) || this.groundwork.has(hash),
+        this.settings.splitter,
+      );
       this.spellings.set(word, spelling);
     }
     return spelling;

@@ -16,6 +16,8 @@ export const LONGEST_WORD = 40;
 const MOST_PIECES = 4;
 const PIECE = /\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Extended_Pictographic}/gu;
 
+const piecesByCase = (body: string): string[] => body.match(PIECE) ?? [];
+
 /** A folded word without the sign of a hashtag or handle. */
 export function bodyOf(word: string): string {
   return word.length > 1 && (word[0] === "#" || word[0] === "@") ? word.slice(1) : word;
@@ -31,7 +33,7 @@ function keyOfBody(body: string): string {
 }
 
 /** Tries a word's body as it is, then without stretched letters or accents, then piece by piece. */
-export function lookUp(body: string, has: (hash: number) => boolean): Lookup {
+export function lookUp(body: string, has: (hash: number) => boolean, piecesOf = piecesByCase): Lookup {
   const key = keyOfBody(body);
   const hash = hashString(key);
   if (has(hash)) return { hashes: [hash], found: FOUND.whole };
@@ -43,7 +45,7 @@ export function lookUp(body: string, has: (hash: number) => boolean): Lookup {
   }
 
   const hashes: number[] = [];
-  for (const piece of body.match(PIECE) ?? []) {
+  for (const piece of piecesOf(body)) {
     const pieceHash = hashString(piece.toLowerCase());
     if (piece.length > 1 && hashes.length < MOST_PIECES && has(pieceHash)) hashes.push(pieceHash);
   }

@@ -25,9 +25,8 @@ export class CompactModel implements Model {
   private readonly cut: Cutter;
 
   constructor(data: CompactData) {
-    const { words, readers, social } = data;
     this.cut = cutterOf(data);
-    [this.first, ...this.extensions] = readers.map((reader) => new Reader(words, reader, social));
+    [this.first, ...this.extensions] = data.readers.map((reader) => new Reader(data, reader));
   }
 
   find(post: TokenizedDocument): Entity[] {

@@ -1,11 +1,12 @@
 import type { Entity } from "../corpus/document.ts";
 import type { TokenizedDocument } from "../model/model.ts";
 import { Decoder } from "../neural/decoder.ts";
+import { HashtagSplitter } from "../text/hashtags.ts";
 import { WordCache } from "../text/word-cache.ts";
 import { Heap } from "../wasm/heap.ts";
-import type { ReaderData, WordRows } from "./data.ts";
+import type { CompactData, ReaderData } from "./data.ts";
 import { IntegerNetwork } from "./integer-network.ts";
-import { spellingOf, Terms } from "./spelling.ts";
+import { ANY_HANDLE, isHandle, spellingOf, Terms } from "./spelling.ts";
 import { WordTable } from "./word-table.ts";
 
 /** A cached word takes 768 bytes at the default size. */
@@ -24,17 +25,19 @@ export class Reader {
   private rowOfSlot = new Int32Array(CACHED_WORDS);
   private rowsUsed = 0;
 
-  constructor(words: WordRows, data: ReaderData, social = false) {
+  constructor({ words, social, segmenter }: CompactData, data: ReaderData) {
     const heap = new Heap();
     const { addCodedTerms } = heap.kernels<ReaderKernels>();
     const table = new WordTable(words, ...data.learnt);
     const [codes, scales] = [heap.copy(data.spellings.codes), heap.copy(data.spellings.scales)];
+    const splitter = segmenter && new HashtagSplitter(segmenter);
+    const masksHandles = social || data.masksHandles;
     const terms = new Terms(heap);
     this.network = new IntegerNetwork(heap, data.network);
     this.decoder = new Decoder(heap, data);
     const project = (word: string): number => {
       const { row } = this.network;
-      const spelling = spellingOf(word, table.has);
+      const spelling = spellingOf(word, table.has, splitter);
       table.addMean(spelling.hashes, row.view.fill(0));
       terms.spell(spelling, spelling.found);
       addCodedTerms(row.address, codes.address, scales.address, row.length, terms.address, terms.count);
@@ -46,10 +49,9 @@ export class Reader {
     this.cache = new WordCache(CACHED_WORDS, (word, slot) => {
       if (slot === 0) {
         this.rowsUsed = 0;
-        [link, handle] = [project("http://"), project("@user")];
+        [link, handle] = [project("http://"), project(ANY_HANDLE)];
       }
-      const isHandle = social && word[0] === "@" && word.length > 1;
-      this.rowOfSlot[slot] = /^https?:/.test(word) ? link : isHandle ? handle : project(word);
+      this.rowOfSlot[slot] = /^https?:/.test(word) ? link : masksHandles && isHandle(word) ? handle : project(word);
     });
   }
 

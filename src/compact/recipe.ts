@@ -8,6 +8,7 @@ import { networkOptions } from "../neural/options.ts";
 import { parseWith } from "../options.ts";
 import { tokenize } from "../text/tokenize.ts";
 import type { TrainingJob } from "../train/job.ts";
+import { LINEAR_OPTIONS } from "../train/options.ts";
 import { type Cutter, cutterOf, learnCuts } from "./cuts.ts";
 import type { CompactData } from "./data.ts";
 import { trainCalibrated } from "./held-out.ts";
@@ -28,13 +29,15 @@ type CompactRecipe = z.output<typeof compactRecipe>;
 /** A corpus this small is learnt in batches too short to share among threads. */
 const FEW_POSTS = 1000;
 
-const LINEAR_OPTIONS = ["learner", "l1", "l2", "cost", "groups", "stage", "classifier"] as const;
-
 function checkOptions({ options, control }: TrainingJob, { scratch }: CompactRecipe): void {
   if (!scratch && options.resources !== undefined) {
     control.onWarning?.("The compact recipe reads no --resources; `--recipe linear` and `compact-scratch` do.");
   }
-  const foreign = [...LINEAR_OPTIONS, ...(scratch ? (["base", "extend"] as const) : (["vectors"] as const))];
+  const foreign = [
+    ...LINEAR_OPTIONS,
+    "classifier" as const,
+    ...(scratch ? (["base", "extend"] as const) : (["vectors"] as const)),
+  ];
   const given = foreign.find((name) => options[name] !== undefined && options[name] !== false);
   if (!given) return;
   const cause = `--${given} does not apply to a compact model trained from ${scratch ? "scratch" : "another"}.`;
@@ -115,10 +118,9 @@ async function trainAfresh(
   const labels = labelsOf(job.documents);
   const { plain } = job.documents[0];
   const cuts = plain ? {} : learnCuts(job.documents.map((document) => exampleOf(document).document));
-  const segmenter = cuts.splitsHashtags ? start.base?.segmenter : undefined;
-  const cut = cutterOf({ ...cuts, segmenter });
+  const cut = cutterOf({ ...cuts, segmenter: start.base?.segmenter });
   const [examples, dev] = [job.documents, job.dev].map((documents) => examplesFrom(documents, cut, labels));
-  return { ...(await trainCalibrated({ ...common, ...start, labels, plain, examples, dev })), ...cuts, segmenter };
+  return { ...(await trainCalibrated({ ...common, ...start, labels, plain, examples, dev })), ...cuts };
 }
 
 export async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {

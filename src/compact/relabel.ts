@@ -3,7 +3,7 @@ import { alignEntities } from "../corpus/align.ts";
 import { type Decoding, tagsOf } from "../neural/decoder.ts";
 import type { Example } from "../neural/example.ts";
 import { layoutOf, type NetworkData } from "../neural/shape.ts";
-import type { ReaderData, WordRows } from "./data.ts";
+import type { CompactData } from "./data.ts";
 import { Reader } from "./reader.ts";
 
 /** Posts enough to see how the two label sets correspond. */
@@ -12,9 +12,10 @@ const SAMPLE = 2000;
 const HANDICAP = 3;
 
 /** For each new tag, the old tags' total probability on its tokens. */
-function overlapOf(words: WordRows, old: ReaderData, decoding: Decoding, examples: readonly Example[]): Float64Array[] {
+function overlapOf(base: CompactData, decoding: Decoding, examples: readonly Example[]): Float64Array[] {
+  const [old] = base.readers;
   const [from, to] = [tagsOf(old), tagsOf(decoding)];
-  const reader = new Reader(words, old);
+  const reader = new Reader(base, old);
   const overlap = to.names.map(() => new Float64Array(from.size));
   for (let post = 0; post < examples.length; post += Math.ceil(examples.length / SAMPLE)) {
     const { document, soft } = examples[post];
@@ -29,12 +30,8 @@ function overlapOf(words: WordRows, old: ReaderData, decoding: Decoding, example
   return overlap;
 }
 
-export function relabel(
-  words: WordRows,
-  old: ReaderData,
-  decoding: Decoding,
-  examples: readonly Example[],
-): NetworkData {
+export function relabel(base: CompactData, decoding: Decoding, examples: readonly Example[]): NetworkData {
+  const [old] = base.readers;
   const oldTags = tagsOf(old).names;
   const { names } = tagsOf(decoding);
   const shape = { ...old.network.shape, tags: names.length };
@@ -42,7 +39,7 @@ export function relabel(
   const weights = new Float32Array(layoutOf(shape).size);
   weights.set(old.network.weights.subarray(0, before.offset));
 
-  const overlap = overlapOf(words, old, decoding, examples);
+  const overlap = overlapOf(base, decoding, examples);
   const claims = oldTags.map((_, source) => overlap.reduce((total, row) => total + row[source], 1e-9));
   for (const [tag, name] of names.entries()) {
     const same = oldTags.indexOf(name);

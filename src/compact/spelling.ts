@@ -1,5 +1,6 @@
 // What a network sees of any token, known or not: hashed rows for its shape, affixes and letter trigrams.
 // Stored models depend on these hashes, so they must never change.
+import type { HashtagSplitter } from "../text/hashtags.ts";
 import { fold, kindOf, shapeOf } from "../text/words.ts";
 import { hashString, mix } from "../util/hash.ts";
 import type { Block, Heap } from "../wasm/heap.ts";
@@ -15,9 +16,8 @@ const EDGE = 1;
 export interface Spelling extends Lookup {
   /** In lower case. Empty for a URL, whose letters say nothing. */
   body: string;
-  /** Hashes of its kind with its use of capitals, and of its shape. */
-  style: number;
-  shape: number;
+  /** Hashes of its kind with its use of capitals, and of its shape; for a hashtag or handle, also without the sign. */
+  forms: { style: number; shape: number }[];
 }
 
 const ASCII_SHAPES = shapeOf(String.fromCharCode(...Array(128).keys()));
@@ -37,16 +37,29 @@ function shapeHash(word: string): number {
   return hash;
 }
 
-export function spellingOf(token: string, has: (hash: number) => boolean): Spelling {
+/** What every handle reads as, in a model for which none is an entity. */
+export const ANY_HANDLE = "@user";
+
+export const isHandle = (token: string): boolean => token[0] === "@" && token.length > 1;
+
+/** `splitter` finds the words in a hashtag or handle that is written in one case. */
+export function spellingOf(token: string, has: (hash: number) => boolean, splitter?: HashtagSplitter): Spelling {
   const word = fold(token.slice(0, LONGEST_WORD)).slice(0, LONGEST_WORD);
   const kind = kindOf(word);
-  if (kind === "url") return { hashes: [], found: FOUND.not, body: "", style: 0, shape: 0 };
+  if (kind === "url") return { hashes: [], found: FOUND.not, body: "", forms: [{ style: 0, shape: 0 }] };
   const written = bodyOf(word);
   const body = written.toLowerCase();
   const capitals = written === body ? 0 : written === written.toUpperCase() ? 1 : written[0] === body[0] ? 2 : 3;
-  const { hashes, found } = lookUp(written, has);
-  const shape = kind === "emoji" ? 1 : shapeHash(word);
-  return { hashes, found, body, style: hashString(kind, capitals), shape };
+  const forms = [{ style: hashString(kind, capitals), shape: kind === "emoji" ? 1 : shapeHash(word) }];
+  const isSigned = written !== word && word !== ANY_HANDLE;
+  if (isSigned) forms.push({ style: hashString("word", capitals), shape: shapeHash(written) });
+  const piecesOf =
+    isSigned && splitter
+      ? () =>
+          splitter.wordsAfterSign(word, { start: 0, end: word.length }).map(({ start, end }) => word.slice(start, end))
+      : undefined;
+  const { hashes, found } = lookUp(written, has, piecesOf);
+  return { hashes, found, body, forms };
 }
 
 /** A list of rows and their weights, as kernels take it. */
@@ -77,12 +90,14 @@ export class Terms {
   }
 
   /** Starts the list with a token's spelling features. */
-  spell({ body, style, shape }: Spelling, found: number): this {
+  spell({ body, forms }: Spelling, found: number): this {
     const { length } = body;
     this.clear();
-    this.add((mix(style, found) >>> 0) % SHAPE_BUCKETS, 1);
-    this.add((mix(style, 8 + Math.min(length, 12)) >>> 0) % SHAPE_BUCKETS, AFFIX_WEIGHT);
-    this.add((shape >>> 0) % SHAPE_BUCKETS, 1);
+    for (const { style, shape } of forms) {
+      this.add((mix(style, found) >>> 0) % SHAPE_BUCKETS, 1);
+      this.add((mix(style, 8 + Math.min(length, 12)) >>> 0) % SHAPE_BUCKETS, AFFIX_WEIGHT);
+      this.add((shape >>> 0) % SHAPE_BUCKETS, 1);
+    }
 
     let [prefix, suffix] = [1, 2];
     for (let size = 1; size <= Math.min(length, 4); size++) {
@@ -92,7 +107,7 @@ export class Terms {
       this.addLetters(suffix, AFFIX_WEIGHT);
     }
     // Case decides much about a short word: US, us; Will, will.
-    if (length <= 4) this.addLetters(mix(suffix, style), AFFIX_WEIGHT);
+    if (length <= 4) this.addLetters(mix(suffix, forms[forms.length - 1].style), AFFIX_WEIGHT);
 
     const weight = 1 / Math.sqrt(length);
     for (let at = 0; at < length - 1; at++) {

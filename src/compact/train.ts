@@ -81,6 +81,8 @@ export async function trainCompact(job: CompactJob): Promise<CompactData> {
     plain,
     recipe: { name: "compact" },
     fingerprints: fingerprintsOf(gold, ...(base ? [base.fingerprints] : [])),
-    ...(base ? { words: base.words, readers: [await adapt(base, job)] } : await fromScratch(job)),
+    ...(base
+      ? { words: base.words, segmenter: base.segmenter, readers: [await adapt(base, job)] }
+      : await fromScratch(job)),
   };
 }

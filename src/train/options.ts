@@ -17,4 +17,7 @@ export const trainOptions = z.strictObject({
   seed: z.int().default(0).describe("the same seed gives the same model"),
 });
 
+/** Giving one of these asks for a linear model. */
+export const LINEAR_OPTIONS = ["learner", "l1", "l2", "cost", "groups", "stage"] as const;
+
 export type TrainSettings = z.output<typeof trainOptions>;

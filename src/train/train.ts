@@ -3,7 +3,7 @@ import { MixtagError } from "../errors.ts";
 import type { ModelData } from "../model/model.ts";
 import { Tagger } from "../tagger/tagger.ts";
 import type { TrainingJob } from "./job.ts";
-import type { TrainSettings } from "./options.ts";
+import { LINEAR_OPTIONS, type TrainSettings } from "./options.ts";
 
 /** One for each kind of recipe, loaded when needed. */
 const TRAINERS: Record<string, () => Promise<(job: TrainingJob) => Promise<ModelData>>> = {
@@ -17,7 +17,8 @@ const TRAINERS: Record<string, () => Promise<(job: TrainingJob) => Promise<Model
 export function defaultRecipe(documents: readonly Document[], options: TrainSettings): string {
   if (options.base !== undefined || options.extend) return "compact";
   if (documents[0]?.attributes) return "crfsuite";
-  return documents[0]?.plain ? "sequence" : "linear";
+  if (documents[0]?.plain) return "sequence";
+  return LINEAR_OPTIONS.some((name) => options[name] !== undefined) ? "linear" : "compact";
 }
 
 export function checkLabels({ entities, source }: Document, mayOverlap: boolean): void {

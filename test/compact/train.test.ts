@@ -33,7 +33,7 @@ test("gives the same model on one thread and on three", async () => {
 });
 
 test("extend adds a type from posts that label no other, and keeps the old answers", async () => {
-  const tagger = await train(posts(120, "seen", { DRUG: "DRUG" }), { ...from, extend: true });
+  const tagger = await train(posts(120, "seen", { DRUG: "DRUG" }), { ...from, extend: true, iterations: 20 });
   expect(tagger.labels).toEqual(["PERSON", "PLACE", "DRUG"]);
   const unseen = posts(60, "unseen", { ...BASE_LABELS, DRUG: "DRUG" });
   expect(f1On(tagger, unseen)).toBeGreaterThan(0.85);
@@ -72,6 +72,17 @@ test("learns from one long text as from its posts", async () => {
   }
   const recipe = { kind: "compact", learningRate: 0.005 };
   expect(f1On(await train([long], { ...from, recipe }), posts(60, "unseen", labels))).toBeGreaterThan(0.7);
+});
+
+test("starts from the bundled model unless an option asks for a linear one", async () => {
+  const cities = ["London", "Madrid", "Delhi", "Paris", "Miami", "Tokyo"];
+  const documents = cities.map((city, index) => {
+    const text = `${city} ${["is lovely today", "tiene buen clima"][index % 2]}`;
+    return { text, entities: [entityAt(text, { start: 0, end: city.length }, "CITY")] };
+  });
+  const tagger = await train(documents);
+  expect(tagger.tag("@ana we are flying to Chicago soon")).toMatchObject([{ text: "Chicago", label: "CITY" }]);
+  expect((await train(documents, { l2: 1, threads: 1 })).data.kind).toBe("linear");
 });
 
 test("learns a tag for every token", async () => {
