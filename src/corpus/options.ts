@@ -39,6 +39,7 @@ export const writeOptions = z.object({
     .boolean()
     .optional()
     .describe("in csv and tsv, also give a row to a post with no entities (default, except in tag)"),
+  bom: z.boolean().optional().describe("start with a byte-order mark, which Excel needs to read CSV as UTF-8"),
   top: z.int().min(1).optional().describe("how many entities of each type a summary lists (default: 20)"),
 });
 

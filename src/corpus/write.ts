@@ -21,9 +21,10 @@ function* slices(documents: readonly Document[]): Generator<readonly Document[]>
 
 /** The text of a file in the format `to`: one piece for each array of posts. */
 export async function* writeDocuments(documents: Documents, options: WriteOptions = {}): AsyncGenerator<string> {
-  const { to = "jsonl" } = parseWith(writeOptions, options);
+  const { to = "jsonl", bom } = parseWith(writeOptions, options);
   const report = new Reporter(options);
   const writer = (await writerOf(to))(options, report);
+  if (bom) yield "\ufeff";
   for await (const batch of Symbol.asyncIterator in documents ? documents : slices(documents)) {
     options.signal?.throwIfAborted();
     let text = "";

@@ -166,6 +166,10 @@ describe("results for people", () => {
     );
   });
 
+  test("a table for Excel can start with a byte-order mark", async () => {
+    expect(await formatCorpus([{ text: "é" }], { to: "csv", bom: true })).toBe("\ufefftext\né\n");
+  });
+
   test("a summary counts spellings together, but not words that differ in a vowel sign", async () => {
     const documents = ["[#NewYork](LOC) [new york](LOC)", "[new york](LOC) [काला](PER) [कोला](PER)"].map(post);
     expect(await formatCorpus(documents, { to: "summary" })).toBe(

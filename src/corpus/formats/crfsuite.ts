@@ -8,7 +8,7 @@ import { applyTags, oneCell, tokenTable } from "../tagged.ts";
 import type { WriterFactory } from "../write.ts";
 
 /** The attribute that holds the token itself, by its usual names. */
-const WORD = /\t(?:w|word|token|w\[0\]|w0|word\.lower(?:\(\))?)=((?:[^\t:\\]|\\[^\t]?)+)/;
+const WORD = /\t(?:w|word|token|w\[0\]|w0|word\.lower(?:\(\))?)=((?:[^\t:\\]|\\[^\t]?)*)/;
 /** Distinct attributes remembered, so that each is parsed and stored once. */
 const REMEMBERED = 2 ** 21;
 
