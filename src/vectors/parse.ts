@@ -44,6 +44,9 @@ class VectorParser {
     }
     if (!this.skipBlank()) this.refuse("The file holds no vectors.");
     const first = fieldsOf(this.peekLine());
+    if (first.some((field) => field.includes("\r"))) {
+      this.refuse("The lines end in lone carriage returns.", "Save the file with LF or CRLF line ends.");
+    }
     if (first.length === 2 && first.every((field) => /^\d+$/.test(field))) {
       [this.declared, this.dimensions] = first.map(Number);
       input.at = this.lineEnd();

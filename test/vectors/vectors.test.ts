@@ -91,6 +91,7 @@ test.each([
   ["2 2\na 1 2\nb 1 x\n", /v.txt:3: Value 2 of "b"/],
   ["2 3\na 0.1 0.2\nb 0.1 0.2\n", /v.txt:2: The line has 2 values/],
   ["3 2\na 1 2\n", /promises 3 words, and the file has 1/],
+  ["a 1 2\rb 3 4\r", /lone carriage returns/],
   ["1 99999\n", /At most 8192/],
   [Buffer.from("1 4\na \x00\x01\x02", "latin1"), /ends inside word 1/],
   [Buffer.from("ba164f2f0c000000", "hex"), /fastText model/],
