@@ -5,6 +5,7 @@ import { trainStudent } from "../../src/distill/student.ts";
 import { encodeModel } from "../../src/model/file.ts";
 import { writeAtomically } from "../../src/node/files.ts";
 import { soloTeam } from "../../src/wasm/team.ts";
+import { corrected, knownNames } from "./corrections.ts";
 import { lexicon } from "./knowledge.ts";
 import { dev, isOwn, lessonsOf, train } from "./lessons.ts";
 import { LABELS, names, segmenter } from "./sources.ts";
@@ -17,16 +18,17 @@ const famous = (count: number, ...lists: string[]): string[] =>
 
 const student = await trainStudent({
   teachers: [{ labels: LABELS, social: true, segmenter, fingerprints: new Float64Array() }],
-  lessons: await lessonsOf(Number(tenths)),
+  lessons: (await lessonsOf(Number(tenths))).map(corrected),
   labelled: [...train, ...train.filter(isOwn)].map((document) => ({ document })),
   // BTC's posts are left out here: only those with names were kept, which would raise the bias against O.
   dev: dev.filter(({ fields }) => fields?.origin !== "btc").map((document) => ({ document })),
   augmentation: { lower: 0.22, upper: 0.1, swap: 0.2 },
   substitutes: {
-    PERSON: famous(8000, "persons"),
-    LOCATION: famous(5000, "cities"),
-    ORGANIZATION: famous(2000, "companynames", "sportsteams"),
-    WORK: famous(3000, "movies", "tvshows"),
+    PERSON: [...famous(2500, "persons"), ...knownNames.PERSON],
+    LOCATION: [...famous(2500, "cities"), ...knownNames.LOCATION],
+    ORGANIZATION: [...famous(700, "companynames", "sportsteams"), ...knownNames.ORGANIZATION],
+    PRODUCT: knownNames.PRODUCT,
+    WORK: [...famous(700, "movies", "tvshows"), ...knownNames.WORK],
   },
   lexicon,
   options: { iterations: Number(passes) },
