@@ -30,13 +30,15 @@ export function corrected({ document, soft = new Uint8Array() }: Example): Examp
   const words = wordsOf(document.text, document.tokens);
   const rows = Uint8Array.from(soft);
   const share = (token: number, tag: number): number => (rows[token * tags.size + tag] ?? 0) / CERTAIN;
-  const inside = (token: number): number => LABELS.reduce((sum, label) => sum + share(token, tags.opening(label) + 1), 0);
+  const inside = (token: number): number =>
+    LABELS.reduce((sum, label) => sum + share(token, tags.opening(label) + 1), 0);
   for (let first = 0; first < words.length; first++) {
     let end = Math.min(first + LONGEST, words.length);
     while (end > first && !labelOf.has(words.slice(first, end).join(" "))) end--;
     if (end === first) continue;
     const label = labelOf.get(words.slice(first, end).join(" ")) as string;
-    const isOther = end === first + 1 && label !== NONE && 1 - share(first, 0) - share(first, tags.opening(label)) > 0.85;
+    const isOther =
+      end === first + 1 && label !== NONE && 1 - share(first, 0) - share(first, tags.opening(label)) > 0.85;
     if (inside(first) < 0.4 && inside(end) < 0.4 && !isOther) {
       const opening = label === NONE ? 0 : tags.opening(label);
       const isSurname = label === "PERSON" && share(first - 1, opening) > 0.5;

@@ -1,4 +1,4 @@
-// Trains the bundled model's two teachers, one for English and one for all the rest, and has them read the posts.
+// Trains the bundled model's teachers, a pair for English and a pair for all the rest, and has them read the posts.
 import { splitLesson } from "../../src/distill/lessons.ts";
 import { withHandlesMasked } from "../../src/distill/student.ts";
 import type { TokenizedDocument } from "../../src/model/model.ts";
@@ -12,11 +12,10 @@ import { once } from "./work.ts";
 export const [train, dev] = [await labelledPosts("train"), await labelledPosts("dev")];
 export const isOwn = ({ fields }: TokenizedDocument): boolean => !/^(?:wnut|btc)/.test(`${fields?.origin}`);
 
-async function trainTeacher(classroom: Classroom, english: boolean): Promise<HeadData> {
+async function trainTeacher(classroom: Classroom, english: boolean, seed: number): Promise<HeadData> {
   const examplesOf = (posts: TokenizedDocument[]): Promise<DenseExample[]> =>
     classroom.examples(posts.map(withHandlesMasked));
   const examples = await examplesOf(train.filter(({ fields }) => !english || isEnglish(fields?.origin)));
-  const heldOut = await examplesOf(dev.filter(({ fields }) => isEnglish(fields?.origin) === english));
   // The model-labelled posts follow the model's own guidelines, so each pass reads them twice, and half of a corpus
   // that is further from the teacher's job.
   const inPass = (pass: number): DenseExample[] =>
@@ -24,12 +23,16 @@ async function trainTeacher(classroom: Classroom, english: boolean): Promise<Hea
       if (isOwn(example.document)) return [example, example];
       return (english && example.document.fields?.origin === "wnut17") || (index + pass) % 2 === 0 ? [example] : [];
     });
-  return classroom.train(LABELS, inPass, heldOut, { iterations: 6 });
+  return classroom.train(LABELS, inPass, { iterations: 6, seed });
 }
 
 async function teacherOf(name: keyof typeof ENCODERS) {
   const classroom = await Classroom.open(ENCODERS[name]);
-  return { classroom, head: await once(`teacher-${name}`, () => trainTeacher(classroom, name === "english")) };
+  const heads: HeadData[] = [];
+  for (const seed of [1, 2]) {
+    heads.push(await once(`teacher-${name}-${seed}`, () => trainTeacher(classroom, name === "english", seed)));
+  }
+  return { classroom, heads };
 }
 
 export const teachers = { english: await teacherOf("english"), multilingual: await teacherOf("multilingual") };
@@ -38,9 +41,9 @@ export const teachers = { english: await teacherOf("english"), multilingual: awa
 export async function lessonsOf(tenths: number): Promise<Example[]> {
   const lessons: Example[][] = [];
   for (const origin of ORIGINS) {
-    const { classroom, head } = teachers[isEnglish(origin) ? "english" : "multilingual"];
+    const { classroom, heads } = teachers[isEnglish(origin) ? "english" : "multilingual"];
     for (const [part, posts] of (await unlabelledParts(origin)).slice(0, tenths).entries()) {
-      const lesson = await once(`lesson-${origin}-${part}`, () => classroom.teach(head, posts.map(withHandlesMasked)));
+      const lesson = await once(`lesson-${origin}-${part}`, () => classroom.teach(heads, posts.map(withHandlesMasked)));
       lessons.push(splitLesson(posts, lesson, new TagSet(LABELS)));
     }
   }

@@ -1,6 +1,5 @@
 // A teacher is the encoder recipe's network, given the lexicon's inputs beside the transformer's vectors.
 import { keyOf } from "../../src/compact/keys.ts";
-import type { Entity } from "../../src/corpus/document.ts";
 import { CERTAIN } from "../../src/distill/lessons.ts";
 import { type Encoder, type EncoderSpec, encodeDocuments } from "../../src/encoder/encoder.ts";
 import type { TokenizedDocument } from "../../src/model/model.ts";
@@ -59,37 +58,23 @@ export class Classroom {
     });
   }
 
-  train(
-    labels: string[],
-    examples: (pass: number) => DenseExample[],
-    dev: DenseExample[],
-    options: NetworkOptions,
-  ): Promise<HeadData> {
+  train(labels: string[], examples: (pass: number) => DenseExample[], options: NetworkOptions): Promise<HeadData> {
     const dimensions = this.encoder.width + lexicon.dimensions;
-    return trainHead({ labels, examples, dev, dimensions, options, team: soloTeam() });
+    return trainHead({ labels, examples, dimensions, options, team: soloTeam() });
   }
 
-  async find(teacher: HeadData, posts: readonly TokenizedDocument[]): Promise<Entity[][]> {
-    const head = new Head(teacher);
-    const found: Entity[][] = [];
-    for await (const batch of batches(await this.examples(posts), 32)) {
-      found.push(
-        ...head.find(
-          batch.map(({ document }) => document),
-          batch.map(({ vectors }) => vectors),
-        ),
-      );
-    }
-    return found;
-  }
-
-  /** The teacher's probabilities, laid out for `splitLesson`. */
-  async teach(teacher: HeadData, posts: readonly TokenizedDocument[]): Promise<Uint8Array> {
-    const head = new Head(teacher);
+  /** The teachers' mean probabilities, without any bias against O, laid out for `splitLesson`. */
+  async teach(teachers: HeadData[], posts: readonly TokenizedDocument[]): Promise<Uint8Array> {
+    const heads = teachers.map((teacher) => new Head({ ...teacher, outsideBias: 0 }));
     const lesson: number[] = [];
     for await (const batch of batches(await this.examples(posts), 32)) {
-      for (const marginals of head.marginals(batch.map(({ vectors }) => vectors))) {
-        for (const probability of marginals) lesson.push(Math.round(CERTAIN * probability));
+      const answers = heads.map((head) => head.marginals(batch.map(({ vectors }) => vectors)));
+      for (const [post, { length }] of answers[0].entries()) {
+        for (let at = 0; at < length; at++) {
+          lesson.push(
+            Math.round((CERTAIN * answers.reduce((sum, answer) => sum + answer[post][at], 0)) / heads.length),
+          );
+        }
       }
     }
     return Uint8Array.from(lesson);
