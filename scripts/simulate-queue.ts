@@ -12,7 +12,7 @@ import { doubtsOf } from "../src/tagger/doubt.ts";
 import { seededRandom, shuffle } from "../src/util/random.ts";
 
 /** The numbers of labelled posts at which a model is trained. The first posts are drawn at random in both orders. */
-const SIZES = [50, 100, 200, 300, 450, 700, 1000];
+const SIZES = [50, 100, 200, 350, 600];
 
 const CORPORA: Record<string, () => Promise<[pool: Document[], dev: Document[]]>> = {
   "hin-eng-ner": async () => [
