@@ -3,6 +3,8 @@ import { once } from "node:events";
 
 /** A line that starts a server. A reader would leave it running in another terminal. */
 const SERVER = /^((?:npx )?mixtag (?:serve|studio)\b(?:\\\n|.)*)$/m;
+/** An HTTP error must fail the script too. */
+const STRICT_CURL = 'curl() { command curl --silent --show-error --fail-with-body "$@"; }';
 const TIME_LIMIT = 300_000;
 
 /** Where commands run. */
@@ -19,7 +21,7 @@ interface Started {
 }
 
 function start(script: string, place: Place): Started {
-  const child = spawn("bash", ["-euo", "pipefail", "-c", script], {
+  const child = spawn("bash", ["-euo", "pipefail", "-c", `${STRICT_CURL}\n${script}`], {
     ...place,
     stdio: ["ignore", "pipe", "pipe"],
     timeout: TIME_LIMIT,
@@ -48,9 +50,7 @@ function addressOf({ child, printed, ended }: Started): Promise<string> {
 /** Runs a script, which fails with its first failing command. Its servers must answer, and stop cleanly at its end. */
 export async function runShell(script: string, place: Place): Promise<void> {
   const [before, command, ...after] = script.split(SERVER);
-  // An HTTP error must fail the script too.
-  if (before.trim())
-    await start(`curl() { command curl --silent --show-error --fail-with-body "$@"; }\n${before}`, place).ended;
+  if (before.trim()) await start(before, place).ended;
   if (!command) return;
 
   const server = start(`exec ${command.replace(/^npx /, "")}`, place);

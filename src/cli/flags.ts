@@ -1,7 +1,21 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type * as z from "zod";
+import { readOptions, writeOptions } from "../corpus/options.ts";
 
 type Schema = z.core.$ZodTypes;
+
+/** Many commands share these flags, so help lists them apart from a command's own. */
+const HEADINGS = Object.entries({ "Reading the input:": readOptions, "Writing the output:": writeOptions });
+
+/** What help calls a flag's value, where its type says too little. */
+const PLACEHOLDERS = Object.entries({
+  file: ["base", "model", "posts", "retype", "vectors"],
+  files: ["corpus", "gazetteer", "ignore"],
+  folder: ["checkpoint", "resources"],
+  url: ["mirror", "queue"],
+  column: ["predictionsColumn", "tagColumn", "tokenColumn"],
+  name: ["encoder", "encoding", "sheet", "stage", "textField"],
+});
 
 /** The schema under any `.optional()` and `.default()`. */
 function innermost(schema: Schema): Schema {
@@ -28,6 +42,7 @@ function flagFor(name: string, schema: z.ZodType): Option {
   const fallback = schema.safeParse(undefined).data;
   const help = `${schema.description ?? ""}${fallback ? ` (default: ${fallback})` : ""}`;
   const { def } = innermost(schema as unknown as Schema)._zod;
+  const [placeholder] = PLACEHOLDERS.find(([, names]) => names.includes(name)) ?? [];
   switch (def.type) {
     case "boolean":
       return new Option(flag, help);
@@ -39,20 +54,22 @@ function flagFor(name: string, schema: z.ZodType): Option {
       return new Option(`${flag} <A=B>`, help).argParser(parsePairs);
     case "array": {
       const parseItem = def.element._zod.def.type === "number" ? parseNumber : String;
-      return new Option(`${flag} <a,b>`, help).argParser((value, earlier: unknown[] = []) => [
+      return new Option(`${flag} <${placeholder ?? "a,b"}>`, help).argParser((value, earlier: unknown[] = []) => [
         ...earlier,
         ...value.split(",").map((item) => parseItem(item.trim())),
       ]);
     }
     default:
-      return new Option(`${flag} <value>`, help);
+      return new Option(`${flag} <${placeholder ?? "value"}>`, help);
   }
 }
 
 /** Gives a command one flag for each field of the schemas: `minScore` becomes `--min-score`. */
 export function addFlags(command: Command, ...schemas: z.ZodObject[]): Command {
   for (const [name, field] of Object.entries(Object.assign({}, ...schemas.map(({ shape }) => shape)))) {
-    command.addOption(flagFor(name, field as z.ZodType));
+    const flag = flagFor(name, field as z.ZodType);
+    const [heading] = HEADINGS.find(([, { shape }]) => Object.values<unknown>(shape).includes(field)) ?? [];
+    command.addOption(heading ? flag.helpGroup(heading) : flag);
   }
   return command;
 }

@@ -1,5 +1,5 @@
 // Which rows of the word table stand for a token.
-import { fold, squeeze } from "../text/words.ts";
+import { fold, squeeze, withoutAccents } from "../text/words.ts";
 import { hashString } from "../util/hash.ts";
 
 /** How a word was found. Spelling features use it, so the network learns how far to trust each way. */
@@ -39,7 +39,7 @@ export function lookUp(body: string, has: (hash: number) => boolean, piecesOf = 
   if (has(hash)) return { hashes: [hash], found: FOUND.whole };
 
   const respellings = /(.)\1/u.test(key) ? [squeeze(key, 2), squeeze(key, 1)] : [];
-  if (/[\u00c0-\u024f]/.test(key)) respellings.push(key.normalize("NFD").replace(/[\u0300-\u036f]/g, ""));
+  if (/[\u00c0-\u024f]/.test(key)) respellings.push(withoutAccents(key));
   for (const respelling of respellings) {
     if (has(hashString(respelling))) return { hashes: [hashString(respelling)], found: FOUND.respelt };
   }

@@ -1,20 +1,11 @@
 // Bytes to text, piece by piece.
+
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { MixtagError } from "../errors.ts";
+import { joinBytes } from "../util/bytes.ts";
 
 const LINE_FEED = 10;
 const utf8 = new globalThis.TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
-export function joinBytes(chunks: readonly Uint8Array[]): Uint8Array {
-  if (chunks.length === 1) return chunks[0];
-  const joined = new Uint8Array(chunks.reduce((size, { length }) => size + length, 0));
-  let at = 0;
-  for (const chunk of chunks) {
-    joined.set(chunk, at);
-    at += chunk.length;
-  }
-  return joined;
-}
 
 /** Where to cut: after the last whole line or, in a very long line, before its last character. */
 function endOfWhole(bytes: Uint8Array): number {

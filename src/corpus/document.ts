@@ -1,4 +1,5 @@
 import type { Source } from "../errors.ts";
+import { firstWhere } from "../util/search.ts";
 
 /** Half-open UTF-16 indices into a post's untouched text. */
 export interface Span {
@@ -58,4 +59,14 @@ export function labelsOf(documents: Iterable<Document>): string[] {
   const labels = new Set<string>();
   for (const { entities = [] } of documents) for (const { label } of entities) labels.add(label);
   return [...labels].sort();
+}
+
+/** Sorts by start, and the longer span first. */
+export function byPosition(a: Span, b: Span): number {
+  return a.start - b.start || b.end - a.end;
+}
+
+/** The index of the first of some ordered spans that ends after `position`; their number if none does. */
+export function firstEndingAfter(spans: readonly Span[], position: number): number {
+  return firstWhere(spans.length, (index) => spans[index].end > position);
 }

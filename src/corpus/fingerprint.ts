@@ -3,7 +3,7 @@ import { hashString } from "../util/hash.ts";
 import type { Document } from "./document.ts";
 
 /** What is left of a post without its case, spacing, punctuation, links, handles and retweet marker. */
-export function essenceOf(text: string): string {
+function essenceOf(text: string): string {
   const lower = fold(text).toLowerCase();
   return lower.replace(/https?:\S*|@ ?\w+|^\s*rt\b|[^\p{L}\p{N}\p{M}]/gu, "") || lower.replace(/\s/g, "");
 }

@@ -1,5 +1,6 @@
 import { parseWith } from "../options.ts";
-import { decodeText, joinBytes } from "./decode.ts";
+import { joinBytes } from "../util/bytes.ts";
+import { decodeText } from "./decode.ts";
 import { detectFormat } from "./detect.ts";
 import type { Document } from "./document.ts";
 import { readerOf } from "./formats.ts";

@@ -28,7 +28,7 @@ export function isEntityTag(tag: string): boolean {
   return isOutside(tag) || PREFIXED.test(tag);
 }
 
-export function parseTag(tag: string): Tag {
+function parseTag(tag: string): Tag {
   if (isOutside(tag)) return OUTSIDE;
   if (!PREFIXED.test(tag)) return { role: "I", label: tag };
   return { role: ROLES[tag[0].toUpperCase()], label: tag.slice(2) || UNTYPED };

@@ -1,16 +1,12 @@
 // Spans that arrive as offsets: their edges, their order and how they meet tokens.
 import type { Source } from "../errors.ts";
 import { tokenize } from "../text/tokenize.ts";
-import type { Document, Entity, Span } from "./document.ts";
+import { byPosition, type Document, type Entity, firstEndingAfter, type Span } from "./document.ts";
 import type { ReadOptions } from "./options.ts";
 import { badInput, quote, type Reporter } from "./problems.ts";
 
 /** For a format that gives each span a line of its own, that line. */
 export const spanSources = new WeakMap<Entity, Source>();
-
-export function byPosition(a: Span, b: Span): number {
-  return a.start - b.start || b.end - a.end;
-}
 
 /** Keeps the longer of entities that overlap. They are given, and come back, in order. */
 export function withoutOverlaps(entities: readonly Entity[], onLoss?: (lost: Entity) => void): Entity[] {
@@ -29,13 +25,8 @@ export function withoutOverlaps(entities: readonly Entity[], onLoss?: (lost: Ent
 
 /** The token that `offset` falls strictly inside. */
 function tokenCutAt(tokens: readonly Span[], offset: number): Span | undefined {
-  let low = 0;
-  for (let high = tokens.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (tokens[middle].end <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return tokens[low]?.start < offset ? tokens[low] : undefined;
+  const token = tokens[firstEndingAfter(tokens, offset)];
+  return token?.start < offset ? token : undefined;
 }
 
 function moved(text: string, entity: Entity, start: number, end: number): Entity {

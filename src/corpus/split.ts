@@ -54,7 +54,7 @@ function groupsOf(documents: readonly Document[]): { groups: Group[]; totals: nu
  * For each post, the index of its part. Groups are dealt at random, those with the rarest type first, each to the part
  * that it leaves least full for its share, in posts and in every type that it holds.
  */
-export function assignParts(documents: readonly Document[], shares: readonly number[], seed = 1): number[] {
+function assignParts(documents: readonly Document[], shares: readonly number[], seed = 1): number[] {
   const { groups, totals } = groupsOf(documents);
   if (groups.length < shares.length) throw tooFew(groups.length, shares.length);
   const rarest = ({ counts }: Group): number =>

@@ -1,23 +1,12 @@
 // Puts another system's output on the gold posts' own text, so that spans can be compared.
 import { splitTokens } from "../corpus/align.ts";
-import { type Document, type Entity, entityAt, type Span } from "../corpus/document.ts";
+import { type Document, type Entity, entityAt, firstEndingAfter, type Span } from "../corpus/document.ts";
 import { quote } from "../corpus/problems.ts";
 import { describeSource, MixtagError } from "../errors.ts";
 import { tokenize } from "../text/tokenize.ts";
 
 const wordsOf = (text: string, tokens: readonly Span[]): string[] =>
   tokens.map(({ start, end }) => text.slice(start, end));
-
-/** The index of the first of some ordered spans that ends after `position`. */
-export function firstEndingAfter(spans: readonly Span[], position: number): number {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (spans[middle].end > position) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
 
 /** The first and last of `tokens` that a span touches. The last is before the first if it touches none. */
 export function touched(tokens: readonly Span[], { start, end }: Span): [first: number, last: number] {

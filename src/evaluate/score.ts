@@ -29,7 +29,7 @@ export const ratio = (part: number, whole: number): number => (whole === 0 ? 0 :
 
 export const f1Of = ({ gold, predicted, correct }: Counts): number => ratio(2 * correct, gold + predicted);
 
-export function scoreOf(counts: Counts): Score {
+function scoreOf(counts: Counts): Score {
   const { gold, predicted, correct } = counts;
   const [precision, recall] = [ratio(correct, predicted), ratio(correct, gold)];
   return { precision, recall, f1: f1Of(counts), gold, predicted, correct };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { matchOptions } from "../evaluate/options.ts";
 
-export const VARIATIONS = ["all", "alone", "without", "subsets"] as const;
+const VARIATIONS = ["all", "alone", "without", "subsets"] as const;
 export type Variation = (typeof VARIATIONS)[number];
 
 const names = z.array(z.string().min(1)).min(1);

@@ -19,11 +19,11 @@ import { type Control, parseWith } from "../options.ts";
 import { Tagger } from "../tagger/tagger.ts";
 import { checkLabels } from "../train/train.ts";
 import { mapInOrder } from "../util/in-order.ts";
+import { contentHash } from "./content-hash.ts";
 import { readBytes, writeAtomically } from "./files.ts";
 import { nodeHost } from "./host.ts";
 import { openRunner } from "./jobs/open.ts";
 import { runnerOptions } from "./jobs/options.ts";
-import { contentHash } from "./jobs/runner.ts";
 import { readModel } from "./models.ts";
 import { type Corpus, documentsOf } from "./train.ts";
 import { readVectors } from "./vectors.ts";
@@ -66,7 +66,7 @@ async function takeLessons(
     const hashes = await Promise.all(teachers.map(({ bytes }) => runner.share(bytes)));
     const lessonFrom = async (first: number): Promise<Example[]> => {
       const input = { teachers: hashes, posts: posts.slice(first, first + CHUNK) };
-      const file = settings.checkpoint && join(settings.checkpoint, contentHash(Buffer.from(JSON.stringify(input))));
+      const file = settings.checkpoint && join(settings.checkpoint, contentHash(JSON.stringify(input)));
       const size = input.posts.reduce((total, { tokens }) => total + tokens.length * tags.size, 0);
       let lesson = file && existsSync(file) ? await readBytes(file) : undefined;
       if (lesson?.length !== size) {

@@ -1,6 +1,6 @@
 // Reads the files of --gazetteer and --ignore: a name on each line, and optionally its label in a second column.
 import { basename } from "node:path";
-import { CsvError, parse } from "csv-parse/sync";
+import { RowSplitter } from "../corpus/rows.ts";
 import { MixtagError } from "../errors.ts";
 import { parseWith } from "../options.ts";
 import { ANY_LABEL } from "../rules/name-list.ts";
@@ -40,16 +40,9 @@ function rowsOf(text: string, file: string): Row[] {
     .map((written, index) => {
       const line = index + 1;
       if (!delimiter) return { cells: [written.trim()], line };
-      // A name is one line, so only a line that opens a cell with a quote needs the parser.
-      const quoted = written.startsWith('"') || written.includes(`${delimiter}"`);
-      try {
-        const cells: string[] = quoted
-          ? parse(written, { delimiter, relax_quotes: true })[0]
-          : written.split(delimiter);
-        return { cells: cells.map((cell) => cell.trim()), line };
-      } catch (error) {
-        throw error instanceof CsvError ? refuse(file, line, "A quote is not closed.") : error;
-      }
+      // A name is one line, so a row never goes on in the next.
+      const cells = new RowSplitter(delimiter).push(written) ?? refuse(file, line, "A quote is not closed.");
+      return { cells: cells.map((cell) => cell.trim()), line };
     })
     .filter(({ cells }) => cells.some(Boolean) && !/^(?:#\s|#$|sep=)/.test(cells[0]));
 }

@@ -1,4 +1,4 @@
-import type { Entity } from "../corpus/document.ts";
+import { byPosition, type Entity } from "../corpus/document.ts";
 
 /** A model's name with a lower score is more likely wrong than right. */
 const LIKELY = 0.5;
@@ -20,7 +20,7 @@ function clearOf(
 /** All of `strong`, and those of `weak` that overlap none of them, in order. */
 export function fillIn(strong: Entity[], weak: readonly Entity[]): Entity[] {
   if (weak.length === 0) return strong;
-  return [...strong, ...clearOf(weak, strong)].sort((a, b) => a.start - b.start);
+  return [...strong, ...clearOf(weak, strong)].sort(byPosition);
 }
 
 /** `listed` replaces whatever it overlaps, except a likely, longer name around it: `Paris` spares `Paris Hilton`. */

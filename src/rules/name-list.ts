@@ -1,11 +1,11 @@
 // A user's names, compiled so that a model file can carry them, and found in posts and inside hashtags.
-import { type Entity, entityAt, type Span } from "../corpus/document.ts";
+import { byPosition, type Entity, entityAt, type Span } from "../corpus/document.ts";
 import { listsOfWord, PhraseBuilder, type PhraseData } from "../features/phrase-index.ts";
 import { PhraseMatcher } from "../features/phrase-matcher.ts";
 import type { TokenizedDocument } from "../model/model.ts";
 import { type HashtagSplitter, isHashtag } from "../text/hashtags.ts";
-import { isCommon, type SegmenterData, withoutAccents } from "../text/segmenter.ts";
-import { fold } from "../text/words.ts";
+import { isCommon, type SegmenterData } from "../text/segmenter.ts";
+import { fold, withoutAccents } from "../text/words.ts";
 
 /** In a list of names to ignore, the label of those that are ignored under every label. */
 export const ANY_LABEL = "*";
@@ -74,7 +74,7 @@ export class NameList {
         }
       }
     }
-    return mentions.sort((a, b) => a.start - b.start || b.end - a.end);
+    return mentions.sort(byPosition);
   }
 
   /** The leftmost-longest mentions that do not overlap. */

@@ -1,19 +1,13 @@
 // The conventions of posts: what is never a name, and how handles get types.
-import { type Entity, entityAt, type Span } from "../corpus/document.ts";
+import { type Entity, entityAt, firstEndingAfter, type Span } from "../corpus/document.ts";
 import type { TokenizedDocument } from "../model/model.ts";
 import { type HashtagSplitter, isHashtag } from "../text/hashtags.ts";
 import { fold, kindOf } from "../text/words.ts";
-import { firstWhere } from "../util/search.ts";
 
 /** An entity without one of these holds no handle, link, hashtag sign or retweet marker. */
 const SUSPECT = /[@＠#＃/]|https?:|www\.|\brt\b/i;
 /** The score of a handle taken for a person's because the model saw no likelier name in it. */
 const GUESS_SCORE = 0.5;
-
-/** The index of the first token that ends after `position`. */
-function tokenAfter(tokens: readonly Span[], position: number): number {
-  return firstWhere(tokens.length, (index) => tokens[index].end > position);
-}
 
 function isHandleOrLink(text: string, { start, end }: Span): boolean {
   const kind = kindOf(fold(text.slice(start, end)));
@@ -29,7 +23,7 @@ export function withoutMarkup({ text, tokens }: TokenizedDocument, entities: Ent
   return entities.flatMap((entity) => {
     const runs: Span[] = [];
     let run: Span | undefined;
-    for (let index = tokenAfter(tokens, entity.start); tokens[index]?.start < entity.end; index++) {
+    for (let index = firstEndingAfter(tokens, entity.start); tokens[index]?.start < entity.end; index++) {
       const token = tokens[index];
       if (isHashtag(text, { start: token.start, end: token.start + 3 })) {
         if (run && /[#＃]\S*$/.test(text.slice(Math.max(0, run.end - 100), run.end))) run = undefined;
@@ -79,7 +73,7 @@ export function typeHandles(
     const span = { start: token.start + 1, end: token.end };
     let best: { label?: string; score?: number } = { label: person, score: GUESS_SCORE };
     let covered = 0;
-    for (let index = tokenAfter(spelt, span.start); spelt[index]?.start < span.end; index++) {
+    for (let index = firstEndingAfter(spelt, span.start); spelt[index]?.start < span.end; index++) {
       const overlap = Math.min(span.end, spelt[index].end) - Math.max(span.start, spelt[index].start);
       if (overlap > covered && (spelt[index].score ?? 1) > GUESS_SCORE) [best, covered] = [spelt[index], overlap];
     }

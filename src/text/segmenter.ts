@@ -2,7 +2,7 @@
 import { hashString } from "../util/hash.ts";
 import { firstWhere } from "../util/search.ts";
 import { tokenize } from "./tokenize.ts";
-import { fold } from "./words.ts";
+import { fold, withoutAccents } from "./words.ts";
 
 /** Words are kept as sorted hashes, each with its cost: -ln(probability), in tenths. */
 export interface SegmenterData {
@@ -19,11 +19,6 @@ const LEAST_COUNT = 2;
 const COMMON_COST = 122;
 const LONGEST_WORD = 20;
 const LETTERS = /^[\p{L}\p{M}]+$/u;
-
-/** People leave accents out of hashtags, and often out of names. The marks of Indian scripts stay. */
-export function withoutAccents(text: string): string {
-  return /^[ -~]*$/.test(text) ? text : text.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-}
 
 function keyOf(word: string): number {
   return hashString(withoutAccents(word).toLowerCase());

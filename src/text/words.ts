@@ -45,3 +45,8 @@ export function shapeOf(word: string): string {
 export function squeeze(word: string, longest: 1 | 2): string {
   return word.replace(longest === 1 ? /(.)\1+/gu : /(.)\1{2,}/gu, "$1".repeat(longest));
 }
+
+/** People leave accents out of hashtags, and often out of names. The marks of Indian scripts stay. */
+export function withoutAccents(text: string): string {
+  return /^[ -~]*$/.test(text) ? text : text.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+}

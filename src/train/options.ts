@@ -6,7 +6,10 @@ import { learnerOptions } from "../linear/learner.ts";
 export const trainOptions = z.strictObject({
   resources: z.string().optional().describe("the folder of word lists, clusters, vectors and helper corpora"),
   base: z.string().optional().describe("the compact model to start from (default: the bundled one)"),
-  extend: z.boolean().optional().describe("keep that model's types and add the corpus's, which need label no others"),
+  extend: z
+    .boolean()
+    .optional()
+    .describe("add the corpus's new types to those of --base; the old types need no labels"),
   ...learnerOptions.shape,
   vectors: z.string().optional().describe("a file of word vectors, for recipes that read them"),
   classifier: z.enum(CLASSIFIERS).optional().describe("the classifier of a typing model"),

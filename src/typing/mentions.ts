@@ -1,4 +1,4 @@
-import type { Span } from "../corpus/document.ts";
+import { firstEndingAfter, type Span } from "../corpus/document.ts";
 import type { Model, TokenizedDocument } from "../model/model.ts";
 import type { HashtagSplitter } from "../text/hashtags.ts";
 import { tokenize } from "../text/tokenize.ts";
@@ -66,7 +66,7 @@ export class MentionReader {
     return spans.map(({ start, end }) => {
       const own = text.slice(start, end);
       const words = tokenize(own).flatMap((token) => this.wordsOf(own.slice(token.start, token.end)));
-      const first = firstWhere(tokens.length, (token) => tokens[token].end > start);
+      const first = firstEndingAfter(tokens, start);
       const last = firstWhere(tokens.length, (token) => tokens[token].start >= end) - 1;
       return { post, text: own, start, end, first, last, words, vector: this.sum(words) };
     });
@@ -85,8 +85,6 @@ export class MentionReader {
   private partsOfSpeech(document: TokenizedDocument): string[] {
     const tagged = this.helper?.find?.(document);
     if (!tagged) return [];
-    return document.tokens.map(
-      ({ start }) => tagged[firstWhere(tagged.length, (at) => tagged[at].end > start)]?.label ?? "",
-    );
+    return document.tokens.map(({ start }) => tagged[firstEndingAfter(tagged, start)]?.label ?? "");
   }
 }

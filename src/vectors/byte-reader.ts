@@ -1,3 +1,5 @@
+import { joinBytes } from "../util/bytes.ts";
+
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 /** A window on a stream of bytes, which holds no more than the record being read and one chunk. */
@@ -33,14 +35,4 @@ export class ByteReader {
   async close(): Promise<void> {
     await this.chunks.return?.();
   }
-}
-
-export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(parts.reduce((total, { length }) => total + length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    joined.set(part, offset);
-    offset += part.length;
-  }
-  return joined;
 }

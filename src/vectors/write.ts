@@ -1,4 +1,4 @@
-import { joinBytes } from "./byte-reader.ts";
+import { joinBytes } from "../util/bytes.ts";
 import { encodeVectors, quantise } from "./quantise.ts";
 import type { WordVectors } from "./vectors.ts";
 

@@ -35,6 +35,6 @@ export function define(command: Command): void {
     .requiredOption("-o, --output <file>", "where to write; .gz is gzipped, - is standard output");
   addFlags(pruner, pruneOptions).action(prune);
   const finder = command.command("neighbours").alias("neighbors").description("list the nearest words by cosine");
-  finder.argument("<file>", FILE).argument("<word...>").option("--json", "print JSON");
+  finder.argument("<file>", FILE).argument("<word...>", "the words to look up").option("--json", "print JSON");
   addFlags(finder, neighbourOptions).action(neighbours);
 }

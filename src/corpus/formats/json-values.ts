@@ -11,7 +11,7 @@ export interface JsonRecord {
 }
 
 /** What an X archive puts before its array. It is skipped, never run. */
-export const ARCHIVE_PREFIX = /^\s*(?:window\.YTD\.[\w.]+|Grailbird\.data\.\w+)\s*=/;
+const ARCHIVE_PREFIX = /^\s*(?:window\.YTD\.[\w.]+|Grailbird\.data\.\w+)\s*=/;
 
 /** Finds where each record begins and ends, by following strings and brackets. JSON.parse does the rest. */
 class Splitter {

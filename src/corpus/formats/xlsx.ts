@@ -2,7 +2,7 @@
 import { Unzip, UnzipInflate, zipSync } from "fflate";
 import { readSheet, SheetNotFoundError } from "read-excel-file/universal";
 import { MixtagError } from "../../errors.ts";
-import { joinBytes } from "../decode.ts";
+import { joinBytes } from "../../util/bytes.ts";
 import type { Document } from "../document.ts";
 import type { Input } from "../input.ts";
 import { expandsTooFar, LIMITS } from "../limits.ts";

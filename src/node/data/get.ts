@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { MixtagError } from "../../errors.ts";
 import { type Control, parseWith } from "../../options.ts";
+import { contentHash } from "../content-hash.ts";
 import { readBytes, writeAtomically } from "../files.ts";
 import { type Catalogue, DATA_SETS, type DataSet, type PublishedFile } from "./catalogue.ts";
 
@@ -23,8 +23,6 @@ export interface FetchedFile {
   /** False if the right file was already there. */
   downloaded: boolean;
 }
-
-const sha256Of = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
 
 /** The sets with these names. A name also stands for the sets under it: `lexicons` is all the word lists. */
 export function dataSetsNamed(names: readonly string[], catalogue = DATA_SETS): [name: string, set: DataSet][] {
@@ -57,8 +55,8 @@ async function download(published: PublishedFile, mirror: string, signal?: Abort
     throw failure(`The download failed (${cause?.message || message}).`);
   }
   const bytes = Buffer.concat(chunks);
-  if (sha256Of(bytes) === published.sha256) return bytes;
-  throw failure(`The download has SHA-256 ${sha256Of(bytes)}, not the published ${published.sha256}.`);
+  if (contentHash(bytes) === published.sha256) return bytes;
+  throw failure(`The download has SHA-256 ${contentHash(bytes)}, not the published ${published.sha256}.`);
 }
 
 /** Downloads data sets from their pinned commits, checking each hash. Files that are already right are left alone. */
@@ -74,7 +72,7 @@ export async function getData(
     onProgress?.({ task: "files", done: fetched.length, total: files.length, detail: published.file });
     const path = join(resources, published.file);
     const present = existsSync(path);
-    const right = present && sha256Of(await readBytes(path)) === published.sha256;
+    const right = present && contentHash(await readBytes(path)) === published.sha256;
     if (present && !right && !force) {
       const remedy = "Move it away, or replace it with --force.";
       throw new MixtagError("resource", "This file differs from the published one.", remedy, { file: path });

@@ -1,12 +1,10 @@
 // Where an encoder's files come from: a folder, or a repository on the Hugging Face hub.
-import { createWriteStream, existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { join } from "node:path";
 import { MixtagError } from "../../errors.ts";
 import type { Control } from "../../options.ts";
-import { fileError } from "../files.ts";
+import { writePieces } from "../streams.ts";
 
 const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
 
@@ -30,23 +28,19 @@ async function download(id: string, file: string, path: string, { signal, onProg
   if (response.status === 404) return false;
   const body = response.ok && response.body ? response.body : refuse(`HTTP ${response.status}`);
   const total = Math.ceil(Number(response.headers.get("content-length")) / 1e6);
-  const partial = `${path}.${crypto.randomUUID()}.part`;
+  async function* watched(): AsyncGenerator<Uint8Array> {
+    let bytes = 0;
+    for await (const chunk of body) {
+      bytes += chunk.length;
+      onProgress?.({ task: `downloading ${file}, MB`, done: Math.ceil(bytes / 1e6), total });
+      yield chunk;
+    }
+  }
   try {
-    await mkdir(dirname(path), { recursive: true });
-    await pipeline(async function* () {
-      let bytes = 0;
-      for await (const chunk of body) {
-        bytes += chunk.length;
-        onProgress?.({ task: `downloading ${file}, MB`, done: Math.ceil(bytes / 1e6), total });
-        yield chunk;
-      }
-    }, createWriteStream(partial));
-    await rename(partial, path);
+    await writePieces(watched(), path);
     return true;
   } catch (error) {
-    await rm(partial, { force: true });
-    const explained = fileError(error, path, "output");
-    if (explained instanceof MixtagError) throw explained;
+    if (error instanceof MixtagError) throw error;
     return refuse((error as Error).message);
   }
 }

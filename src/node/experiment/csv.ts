@@ -1,4 +1,4 @@
-import { stringify } from "csv-stringify/sync";
+import { formatRow } from "../../corpus/rows.ts";
 import { foldDeviation, groupBy, type Measure, ranked, type Sweep } from "../../experiment/results.ts";
 
 const FIGURES = ["precision", "recall", "f1", "macroPrecision", "macroRecall", "macroF1", "gold", "overlap"] as const;
@@ -23,5 +23,6 @@ export function resultsCsv({ results, rank }: Sweep): string {
       return tested.map(([test, measure]) => ({ ...setup, ...held, test, ...columnsOf("test", measure) }));
     }),
   );
-  return stringify(rows, { header: true, escape_formulas: true });
+  const table = [Object.keys(rows[0] ?? {}), ...rows.map((row) => Object.values(row).map((cell) => `${cell ?? ""}`))];
+  return table.map((cells) => formatRow(cells, ",")).join("");
 }

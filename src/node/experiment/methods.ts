@@ -1,4 +1,5 @@
 // Recipes and ready-made models, as the makers of trials.
+
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { CLASSIFIERS, type ClassifierName } from "../../classify/options.ts";
@@ -21,9 +22,10 @@ import { FEATURES, type FeatureName, THESIS_FEATURES } from "../../typing/featur
 import { typingRecipe } from "../../typing/recipe.ts";
 import { type MatrixMaker, matrixMaker } from "../../typing/sweep-input.ts";
 import { customise as customiseTyping } from "../../typing/train.ts";
+import { contentHash } from "../content-hash.ts";
 import { taggerOf } from "../evaluate.ts";
 import { nodeHost } from "../host.ts";
-import { contentHash, type Runner } from "../jobs/runner.ts";
+import type { Runner } from "../jobs/runner.ts";
 import { readRecipe, recipeNames } from "../recipes.ts";
 import { openResources } from "../resources.ts";
 import { fixedOptions, type SweepSettings } from "./options.ts";
@@ -72,7 +74,7 @@ function stampOf({ recipe, resources, options }: TrainingJob): string {
   const text = JSON.stringify([recipe, { file: options.vectors }], (key, value) =>
     value && /^(?:files?|folders?|exclude)$/.test(key) ? [value].flat().map(dated) : value,
   );
-  return contentHash(new TextEncoder().encode(text));
+  return contentHash(text);
 }
 
 function choicesOf(job: TrainingJob): Choices {

@@ -13,10 +13,11 @@ import { type NamedCorpus, splitsOf } from "../../experiment/splits.ts";
 import type { Trial } from "../../experiment/trial.ts";
 import { type Control, otherOptions, parseWith } from "../../options.ts";
 import { defaultRecipe } from "../../train/train.ts";
+import { contentHash } from "../content-hash.ts";
 import { writeAtomically } from "../files.ts";
 import { openRunner } from "../jobs/open.ts";
 import { type RunnerOptions, runnerOptions } from "../jobs/options.ts";
-import { contentHash, type Runner } from "../jobs/runner.ts";
+import type { Runner } from "../jobs/runner.ts";
 import { Journal } from "../journal.ts";
 import { type Corpus, documentsOf } from "../train.ts";
 import { resultsCsv } from "./csv.ts";
@@ -90,8 +91,7 @@ async function methodsOf(context: SweepContext): Promise<SweepMethod[]> {
 }
 
 function laboratoryOf(runner: Runner, journal: Journal<Tally[]> | undefined, control: Control): Laboratory<Trial> {
-  const keyOf = (trial: Trial): string =>
-    contentHash(new TextEncoder().encode(JSON.stringify([manifest.version, trial]))).slice(0, 32);
+  const keyOf = (trial: Trial): string => contentHash(JSON.stringify([manifest.version, trial])).slice(0, 32);
   // Many trials have the same thing to say.
   const said = new Set<string>();
   const onWarning = (message: string): void => {

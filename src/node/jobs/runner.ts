@@ -1,11 +1,6 @@
-import { createHash } from "node:crypto";
 import type { Control } from "../../options.ts";
 import { mapInOrder } from "../../util/in-order.ts";
 import type { JobInput, JobName, JobOutput } from "./registry.ts";
-
-export function contentHash(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex");
-}
 
 /** Runs the jobs of registry.ts somewhere other than this thread. Close it when done. */
 export abstract class Runner {

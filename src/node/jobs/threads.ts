@@ -3,10 +3,11 @@ import { availableParallelism } from "node:os";
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { Piscina } from "piscina";
 import type { Control, Progress } from "../../options.ts";
+import { contentHash } from "../content-hash.ts";
 import { packageFile } from "../package-files.ts";
 import { errorOf, type Outcome } from "./job.ts";
 import type { JobInput, JobName, JobOutput } from "./registry.ts";
-import { contentHash, Runner } from "./runner.ts";
+import { Runner } from "./runner.ts";
 import type { Task } from "./thread.ts";
 
 /** A port whose messages reach `control`, and a function that delivers the last of them. */

@@ -3,9 +3,10 @@ import { Queue, QueueEvents } from "bullmq";
 import type { Redis } from "ioredis";
 import { MixtagError } from "../../errors.ts";
 import type { Control, Progress } from "../../options.ts";
+import { contentHash } from "../content-hash.ts";
 import { errorOf } from "../jobs/job.ts";
 import type { JobInput, JobName, JobOutput } from "../jobs/registry.ts";
-import { contentHash, Runner } from "../jobs/runner.ts";
+import { Runner } from "../jobs/runner.ts";
 import { connect, type JobData, KEEP_SECONDS, KEYS, publicAddress, QUEUE, VERSION, workerThreads } from "./store.ts";
 import { unlessAborted, withinMoments } from "./waiting.ts";
 

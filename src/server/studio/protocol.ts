@@ -5,7 +5,7 @@ import type { Agreement } from "../../evaluate/agreement.ts";
 import type { LabelledSpan, Scores } from "../../evaluate/score.ts";
 import { COMMAND_KEYS, MOST_TYPES } from "./taxonomy.ts";
 
-export const personName = z
+const personName = z
   .string()
   .trim()
   .regex(/^[^\p{Cc}\p{Cs}]{1,80}$/u, "give a name of 1 to 80 characters");
