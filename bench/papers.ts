@@ -20,7 +20,8 @@ async function splits(training: string[], dev: string, test: string): Promise<Sp
   return { train: await read(training), dev: await read([dev]), test: await read([test]) };
 }
 
-const conll = (folder: string): Promise<Splits> => splits([`${folder}/train.conll`], `${folder}/dev.conll`, `${folder}/test.conll`);
+const conll = (folder: string): Promise<Splits> =>
+  splits([`${folder}/train.conll`], `${folder}/dev.conll`, `${folder}/test.conll`);
 
 async function calcs(): Promise<Splits> {
   const all = await read(["calcs18-spa-eng/train.txt"]);
@@ -30,28 +31,46 @@ async function calcs(): Promise<Splits> {
 /** Each `ne` token is an entity; the other gold columns are dropped. */
 async function iconNames(): Promise<Splits> {
   const names = async (files: string[]): Promise<Document[]> =>
-    (await read(files.map((file) => `icon-ben-eng/${file}.txt`), { tagColumn: 2 })).map(({ text, tokens, entities = [] }) => ({
+    (
+      await read(
+        files.map((file) => `icon-ben-eng/${file}.txt`),
+        { tagColumn: 2 },
+      )
+    ).map(({ text, tokens, entities = [] }) => ({
       text,
       tokens,
       entities: entities.filter(({ label }) => /^ne\b/.test(label)).map((entity) => ({ ...entity, label: "ne" })),
     }));
-  return { train: await names(["4_BN_EN_TRAIN_2015"]), test: await names(["1_FB_BN_EN_CR", "2_TWT_BN_EN_CR", "3_WA_BN_EN_CR_CORRECTED"]) };
+  return {
+    train: await names(["4_BN_EN_TRAIN_2015"]),
+    test: await names(["1_FB_BN_EN_CR", "2_TWT_BN_EN_CR", "3_WA_BN_EN_CR_CORRECTED"]),
+  };
 }
 
-const eachLearner = (recipe: string): TrainOptions[] => (["crf", "memm", "mira", "svm"] as const).map((learner) => ({ recipe, learner }));
+const eachLearner = (recipe: string): TrainOptions[] =>
+  (["crf", "memm", "mira", "svm"] as const).map((learner) => ({ recipe, learner }));
 
 const EXPERIMENTS: Record<string, [() => Promise<Splits>, TrainOptions[]]> = {
-  wnut16: [() => splits(["wnut16/train", "wnut16/dev_2015"], "wnut16/dev", "wnut16/test"), [{ recipe: "wnut16" }, { recipe: "linear" }]],
+  wnut16: [
+    () => splits(["wnut16/train", "wnut16/dev_2015"], "wnut16/dev", "wnut16/test"),
+    [{ recipe: "wnut16" }, { recipe: "linear" }],
+  ],
   untyped: [
     () => splits(["wnut16/train_notypes", "wnut16/dev_2015_notypes"], "wnut16/dev_notypes", "wnut16/test_notypes"),
     [{ recipe: "wnut16", stage: "untyped" }, { recipe: "linear" }],
   ],
   calcs18: [calcs, [{ recipe: "calcs18" }, { recipe: "calcs18", stage: "mentions" }, { recipe: "linear" }]],
-  "hin-eng-ner": [() => conll("hin-eng-ner"), [{ recipe: "fire15" }, ...eachLearner("cmcs-tourism"), { recipe: "linear" }]],
+  "hin-eng-ner": [
+    () => conll("hin-eng-ner"),
+    [{ recipe: "fire15" }, ...eachLearner("cmcs-tourism"), { recipe: "linear" }],
+  ],
   hiner: [() => conll("hiner"), [{ recipe: "fire15" }, { recipe: "fire15-hindi" }, { recipe: "linear" }]],
   "icon-ben-eng": [iconNames, eachLearner("cmcs-tourism")],
   language: [
-    async () => ({ train: await read(["lince-lid-spa-eng/train.conll"]), test: await read(["lince-lid-spa-eng/dev.conll"]) }),
+    async () => ({
+      train: await read(["lince-lid-spa-eng/train.conll"]),
+      test: await read(["lince-lid-spa-eng/dev.conll"]),
+    }),
     [{ recipe: "sequence" }],
   ],
 };
@@ -61,7 +80,12 @@ const isWanted = (name: string): boolean => process.env.ROWS?.split(",").include
 
 async function score(test: Document[], options: EvaluateOptions): Promise<Record<string, string>> {
   const { precision, recall, f1, interval = [] } = await evaluate(test, options);
-  return { precision: percent(precision), recall: percent(recall), F1: percent(f1), "95% interval": interval.map(percent).join(" to ") };
+  return {
+    precision: percent(precision),
+    recall: percent(recall),
+    F1: percent(f1),
+    "95% interval": interval.map(percent).join(" to "),
+  };
 }
 
 for (const [name, [open, trials]] of Object.entries(EXPERIMENTS).filter(([name]) => isWanted(name))) {
@@ -69,7 +93,10 @@ for (const [name, [open, trials]] of Object.entries(EXPERIMENTS).filter(([name])
   const rows = [];
   for (const options of trials) {
     const model = await train(corpus, { ...options, dev, exclude: test, resources: dataPath() });
-    rows.push({ system: Object.values(options).join(", "), ...(await score(test, { model, untyped: "stage" in options })) });
+    rows.push({
+      system: Object.values(options).join(", "),
+      ...(await score(test, { model, untyped: "stage" in options })),
+    });
   }
   printTable(name, rows);
 }
@@ -86,8 +113,17 @@ if (isWanted("raw")) {
   const rows = [];
   for (const [corpus, posts] of Object.entries({ "btc section E": sectionE, "neel2016 training": neel })) {
     const f1 = async (tokensOf: (post: Document) => Document["tokens"]): Promise<string> =>
-      (await score(posts.map((post) => ({ ...post, tokens: tokensOf(post) })), { model, untyped: true })).F1;
-    rows.push({ corpus, "given tokens": await f1((post) => alignEntities(post).tokens), "raw text": await f1(() => undefined) });
+      (
+        await score(
+          posts.map((post) => ({ ...post, tokens: tokensOf(post) })),
+          { model, untyped: true },
+        )
+      ).F1;
+    rows.push({
+      corpus,
+      "given tokens": await f1((post) => alignEntities(post).tokens),
+      "raw text": await f1(() => undefined),
+    });
   }
   printTable("Untyped F1 of a model trained on btc's tokens", rows);
 }

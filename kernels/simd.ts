@@ -14,7 +14,17 @@ export function laneMax(v: v128): f32 {
 
 // V8 builds a vector constant anew at each use, in several instructions; a load from memory takes one.
 // Adding 1.5 × 2^23 rounds to an integer and leaves it in the low bits.
-const EXP = memory.data<f32>([12582912, <f32>Math.LOG2E, <f32>Math.LN2, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1]);
+const EXP = memory.data<f32>([
+  12582912,
+  <f32>Math.LOG2E,
+  <f32>Math.LN2,
+  1.0 / 720,
+  1.0 / 120,
+  1.0 / 24,
+  1.0 / 6,
+  0.5,
+  1,
+]);
 
 /** e^x for x in [-87, 87]: 2^n by exponent bits, times a Taylor polynomial of the remainder. */
 export function exp4(x: v128): v128 {

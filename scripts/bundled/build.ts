@@ -16,9 +16,10 @@ const [output = "models/bundled.mixtag", tenths = "10", passes = "8"] = process.
 const famous = (count: number, ...lists: string[]): string[] =>
   lists.flatMap((list) => names[list].slice(0, count).filter((name) => !/[(,:]/.test(name)));
 
+const lessons = [...(await lessonsOf("english", Number(tenths))), ...(await lessonsOf("multilingual", Number(tenths)))];
 const student = await trainStudent({
   teachers: [{ labels: LABELS, social: true, segmenter, fingerprints: new Float64Array() }],
-  lessons: (await lessonsOf(Number(tenths))).map(corrected),
+  lessons: lessons.map(corrected),
   labelled: [...train, ...train.filter(isOwn)].map((document) => ({ document })),
   // BTC's posts are left out here: only those with names were kept, which would raise the bias against O.
   dev: dev.filter(({ fields }) => fields?.origin !== "btc").map((document) => ({ document })),

@@ -26,22 +26,15 @@ async function trainTeacher(classroom: Classroom, english: boolean, seed: number
   return classroom.train(LABELS, inPass, { iterations: 6, seed });
 }
 
-async function teacherOf(name: keyof typeof ENCODERS) {
+/** The first `tenths` of the posts of every source that these teachers read, with their probabilities. */
+export async function lessonsOf(name: keyof typeof ENCODERS, tenths: number): Promise<Example[]> {
+  const english = name === "english";
   const classroom = await Classroom.open(ENCODERS[name]);
   const heads: HeadData[] = [];
-  for (const seed of [1, 2]) {
-    heads.push(await once(`teacher-${name}-${seed}`, () => trainTeacher(classroom, name === "english", seed)));
-  }
-  return { classroom, heads };
-}
-
-export const teachers = { english: await teacherOf("english"), multilingual: await teacherOf("multilingual") };
-
-/** The first `tenths` of every source's posts, with their teacher's probabilities. */
-export async function lessonsOf(tenths: number): Promise<Example[]> {
+  for (const seed of [1, 2])
+    heads.push(await once(`teacher-${name}-${seed}`, () => trainTeacher(classroom, english, seed)));
   const lessons: Example[][] = [];
-  for (const origin of ORIGINS) {
-    const { classroom, heads } = teachers[isEnglish(origin) ? "english" : "multilingual"];
+  for (const origin of ORIGINS.filter((origin) => isEnglish(origin) === english)) {
     for (const [part, posts] of (await unlabelledParts(origin)).slice(0, tenths).entries()) {
       const lesson = await once(`lesson-${origin}-${part}`, () => classroom.teach(heads, posts.map(withHandlesMasked)));
       lessons.push(splitLesson(posts, lesson, new TagSet(LABELS)));
