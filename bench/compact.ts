@@ -1,10 +1,9 @@
 // The bundled model (or MIXTAG_MODEL) beside spaCy and compromise: raw text to entities on one thread; size, start, memory.
-import { spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { statSync, writeFileSync } from "node:fs";
 import nlp from "compromise";
-import { load } from "../src/node/models.ts";
 import { seededRandom, shuffle } from "../src/util/random.ts";
-import { CLI, peer, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
+import { CLI, command, median, mixtag, peer, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
 
 const MODEL = process.env.MIXTAG_MODEL ?? "models/bundled.mixtag";
 /** The peers are slow, so they read the start of the same shuffled posts. */
@@ -17,7 +16,7 @@ writeFileSync(workPath("compact-sample.txt"), sample.join("\n"));
 writeFileSync(workPath("compact-posts.txt"), posts.join("\n"));
 
 // Each post is tagged once, by a tagger that starts with an empty cache.
-const tagger = await load(MODEL);
+const tagger = await mixtag.load(MODEL);
 const ours = POSTS / (await seconds(() => posts.reduce((total, post) => total + tagger.tag(post).length, 0)));
 const spacy = PEER_POSTS / peer<{ seconds: number }>("spacy_speed.py", workPath("compact-sample.txt")).seconds;
 nlp("Warming up in London.").topics();
@@ -31,42 +30,19 @@ printTable(
   })),
 );
 
-function node(args: string[]): string {
-  const { status, stderr } = spawnSync(process.execPath, args, {
-    encoding: "utf8",
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  if (status !== 0) throw new Error(stderr);
-  return stderr;
-}
-
-async function medianMilliseconds(args: string[]): Promise<number> {
-  const times: number[] = [];
-  for (let run = 0; run < 11; run++) times.push(1000 * (await seconds(() => node(args))));
-  return times.sort((a, b) => a - b)[5];
-}
-
-function peakMegabytes(args: string[]): number {
-  const report = "data:text/javascript,process.on('exit',()=>console.error('\\n'+process.resourceUsage().maxRSS))";
-  return (
-    Number(
-      node(["--import", report, ...args])
-        .trim()
-        .split("\n")
-        .at(-1),
-    ) * 1024e-6
-  );
-}
-
-const tag = [CLI, "tag", "--model", MODEL];
+const tag = ["tag", "--model", MODEL];
 const oneText = [...tag, "--text", "omg shakira en #Miami 😍"];
-const [bare, start] = [await medianMilliseconds(["-e", "0"]), await medianMilliseconds(oneText)];
+const [bare, start]: number[][] = [[], []];
+for (let run = 0; run < 21; run++) {
+  bare.push(await seconds(() => execFileSync(process.execPath, ["-e", "0"])));
+  start.push(await seconds(() => execFileSync(process.execPath, [CLI, ...oneText])));
+}
 printTable("Size and start of the compact model", [
   {
     "file, MB": statSync(MODEL).size / 1e6,
-    "`tag --text`, ms": start,
-    "times `node -e 0`": start / bare,
-    "peak MB, one text": peakMegabytes(oneText),
-    "peak MB, 100,000 posts": peakMegabytes([...tag, "--threads", "1", workPath("compact-posts.txt")]),
+    "`tag --text`, ms": 1000 * median(start),
+    "times `node -e 0`": median(start) / median(bare),
+    "peak MB, one text": command(...oneText).megabytes,
+    "peak MB, 100,000 posts": command(...tag, "--threads", "1", workPath("compact-posts.txt")).megabytes,
   },
 ]);

@@ -4,12 +4,12 @@ import { modelLabelled } from "../scripts/model-labelled.ts";
 import type { Document } from "../src/corpus/document.ts";
 import { evaluate } from "../src/evaluate/evaluate.ts";
 import { outcomesOf } from "../src/neural/tune.ts";
-import { readCorpus, writeCorpus } from "../src/node/corpus.ts";
+import { readCorpus } from "../src/node/corpus.ts";
 import { load } from "../src/node/models.ts";
 import { train } from "../src/node/train.ts";
 import type { Tagger } from "../src/tagger/tagger.ts";
 import { seededRandom, shuffle } from "../src/util/random.ts";
-import { dataPath, peer, printTable, workPath } from "./harness.ts";
+import { crfsuiteSystem, dataPath, printTable, range } from "./harness.ts";
 
 const base = process.env.MIXTAG_MODEL ?? "models/bundled.mixtag";
 const onDev = process.argv.includes("--dev");
@@ -38,14 +38,6 @@ function draw(posts: Document[], seed: number): Document[] {
   ).slice(0, POSTS);
 }
 
-async function crfsuite(posts: Document[], test: Document[]): Promise<Document[]> {
-  const files = ["train.conll", "test.conll", "crfsuite", "answers.conll"].map((name) => workPath(`few-shot.${name}`));
-  await writeCorpus(posts, files[0]);
-  await writeCorpus(test, files[1]);
-  peer("crfsuite.py", "system", "", ...files);
-  return readCorpus(files[3]);
-}
-
 const few = [];
 for (const [corpus, [pool, test]] of Object.entries(corpora)) {
   for (let seed = 1; seed <= DRAWS; seed++) {
@@ -53,8 +45,8 @@ for (const [corpus, [pool, test]] of Object.entries(corpora)) {
     const start = performance.now();
     const model = await train(posts, { base, threads: 1 });
     const seconds = (performance.now() - start) / 1000;
-    const { f1, baseline } = await evaluate(test, { model, baseline: await crfsuite(posts, test) });
-    const lead = baseline?.interval.map((bound) => (100 * bound).toFixed(1)).join(" to ") ?? "";
+    const { f1, baseline } = await evaluate(test, { model, baseline: (await crfsuiteSystem(posts, test)).answers });
+    const lead = range(baseline?.interval ?? []);
     const scores = { mixtag: 100 * f1, CRFsuite: 100 * (baseline?.f1 ?? 0), "lead, 95%": lead };
     few.push({ corpus, draw: seed, ...scores, "calibration error": calibrationError(model, test), seconds });
   }

@@ -1,9 +1,12 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { Document } from "../src/corpus/document.ts";
 
 export const PYTHON = process.env.PYTHON ?? "python3";
 export const CLI = resolve("dist/cli.js");
+/** The built package, as users get it. */
+export const mixtag: typeof import("../src/node/index.ts") = await import(resolve("dist/node.js"));
 
 /** A path in the data folder (see docs/benchmarks.md). */
 export function dataPath(path = ""): string {
@@ -14,6 +17,22 @@ export function dataPath(path = ""): string {
 export function workPath(name: string): string {
   mkdirSync(".cache/bench", { recursive: true });
   return resolve(".cache/bench", name);
+}
+
+/** Every unlabelled post, file by file. */
+export const allPosts = (): string[] =>
+  readdirSync(dataPath("unlabelled")).flatMap((file) => unlabelledPosts(file.replace(".txt", "")));
+
+/** Half a million distinct names from the public lists. */
+export function manyNames(): string[] {
+  const lists = [
+    ...readdirSync(dataPath("lexicons/wikidata")).map((name) => `wikidata/${name}`),
+    ...["film.film", "sports.pro_athlete", "people.person.lastnames", "people.family_name"].map(
+      (name) => `wnut16/${name}`,
+    ),
+  ];
+  const listed = lists.flatMap((path) => readFileSync(dataPath(`lexicons/${path}`), "utf8").split(/\r?\n/));
+  return [...new Set(listed)].filter(Boolean).slice(0, 500_000);
 }
 
 export function unlabelledPosts(name: string, count = Number.POSITIVE_INFINITY): string[] {
@@ -37,6 +56,43 @@ export function peer<Result>(script: string, ...args: string[]): Result {
     execFileSync(PYTHON, [join("bench/peers", script), ...args], { encoding: "utf8", env, maxBuffer: 2 ** 30 }),
   );
 }
+
+/** Trains python-crfsuite and tags `test`. It has words, affixes and shapes, and the clusters and lists of any `resources`. */
+export async function crfsuiteSystem(
+  posts: Document[],
+  test: Document[],
+  resources = "",
+): Promise<{ answers: Document[]; seconds: number }> {
+  const files = ["train.conll", "test.conll", "crfsuite", "answers.conll"].map((name) =>
+    workPath(`${process.pid}.${name}`),
+  );
+  await mixtag.writeCorpus(posts, files[0]);
+  await mixtag.writeCorpus(test, files[1]);
+  const { seconds } = peer<{ seconds: number }>("crfsuite.py", "system", resources, ...files);
+  return { answers: await mixtag.readCorpus(files[3]), seconds };
+}
+
+export interface Usage {
+  seconds: number;
+  megabytes: number;
+}
+
+/** Runs the command from start to exit, with its output thrown away. */
+export function command(...args: string[]): Usage {
+  const report = "data:text/javascript,process.on('exit',()=>console.error('\\n'+process.resourceUsage().maxRSS))";
+  const start = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, ["--import", report, CLI, ...args], {
+    encoding: "utf8",
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const seconds = (performance.now() - start) / 1000;
+  if (status !== 0) throw new Error(stderr);
+  return { seconds, megabytes: Number(stderr.trim().split("\n").at(-1)) * 1024e-6 };
+}
+
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const percent = (share: number): string => (100 * share).toFixed(1);
+export const range = (shares: readonly number[]): string => shares.map(percent).join(" to ");
 
 /** Prints rows as a Markdown table, numbers to three significant digits. */
 export function printTable(title: string, rows: Record<string, string | number>[]): void {

@@ -1,11 +1,19 @@
 // The linear engine beside python-crfsuite: training, tagging and memory.
-import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { CLI, dataPath, peer, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  allPosts,
+  command,
+  dataPath,
+  mixtag,
+  peer,
+  printTable,
+  seconds,
+  unlabelledPosts,
+  workPath,
+} from "./harness.ts";
 
-// The built package, as users get it.
-const { load, save, train }: typeof import("../src/node/index.ts") = await import(resolve("dist/node.js"));
+const { load, save, train } = mixtag;
 
 interface Run {
   seconds: number;
@@ -14,7 +22,7 @@ interface Run {
   megabytes: number;
 }
 
-const ITERATIONS = 40;
+const ITERATIONS = 100;
 const MIRA_PASSES = 10;
 const PEER_MODEL = workPath("peer.crfsuite");
 
@@ -109,13 +117,8 @@ async function tagging(): Promise<void> {
 }
 
 function memory(): void {
-  const all = readdirSync(dataPath("unlabelled")).flatMap((name) =>
-    readFileSync(dataPath(`unlabelled/${name}`), "utf8")
-      .trimEnd()
-      .split("\n"),
-  );
+  const all = allPosts();
   const file = workPath("many.txt");
-  const report = "data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
   const rows = [1, 10].map((copies) => {
     writeFileSync(file, "");
     // Each copy brings new words, as a real stream would.
@@ -128,9 +131,8 @@ function memory(): void {
           .join(""),
       );
     }
-    const command = ["--import", report, CLI, "tag", file, "--model", workPath("plain.mixtag"), "--threads", "1"];
-    const { stderr } = spawnSync(process.execPath, command, { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" });
-    return { posts: 400_000 * copies, "peak MB": Number(stderr.trim().split("\n").at(-1)) / 1024 };
+    const { megabytes } = command("tag", file, "--model", workPath("plain.mixtag"), "--threads", "1");
+    return { posts: 400_000 * copies, "peak MB": megabytes };
   });
   rmSync(file);
   printTable("Peak memory of `mixtag tag`", rows);

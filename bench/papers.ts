@@ -1,12 +1,12 @@
-// The accuracy figures of docs/papers.md. It takes a quarter of an hour; ROWS=wnut16,hiner runs the rows of some corpora.
-import { resolve } from "node:path";
+// The figures of docs/papers.md, each beside CRFsuite's. It takes a quarter of an hour;
+// ROWS=wnut16,hiner runs the rows of some corpora.
 import { alignEntities } from "../src/corpus/align.ts";
 import type { Document } from "../src/corpus/document.ts";
 import { withoutOverlaps } from "../src/corpus/spans.ts";
-import type { EvaluateOptions, TrainOptions } from "../src/node/index.ts";
-import { dataPath, printTable } from "./harness.ts";
+import type { TrainOptions } from "../src/node/index.ts";
+import { crfsuiteSystem, dataPath, mixtag, percent, printTable, range } from "./harness.ts";
 
-const { evaluate, readCorpus, train }: typeof import("../src/node/index.ts") = await import(resolve("dist/node.js"));
+const { evaluate, readCorpus, train } = mixtag;
 
 interface Splits {
   train: Document[];
@@ -75,27 +75,30 @@ const EXPERIMENTS: Record<string, [() => Promise<Splits>, TrainOptions[]]> = {
   ],
 };
 
-const percent = (share: number): string => (100 * share).toFixed(2);
 const isWanted = (name: string): boolean => process.env.ROWS?.split(",").includes(name) ?? true;
-
-async function score(test: Document[], options: EvaluateOptions): Promise<Record<string, string>> {
-  const { precision, recall, f1, interval = [] } = await evaluate(test, options);
-  return {
-    precision: percent(precision),
-    recall: percent(recall),
-    F1: percent(f1),
-    "95% interval": interval.map(percent).join(" to "),
-  };
-}
 
 for (const [name, [open, trials]] of Object.entries(EXPERIMENTS).filter(([name]) => isWanted(name))) {
   const { train: corpus, dev, test } = await open();
+  const peer = await crfsuiteSystem(corpus, test, dataPath());
   const rows = [];
   for (const options of trials) {
-    const model = await train(corpus, { ...options, dev, exclude: test, resources: dataPath() });
+    const start = performance.now();
+    const model = await train(corpus, { ...options, dev, exclude: test, resources: dataPath(), threads: 1 });
+    const seconds = (performance.now() - start) / 1000;
+    const { precision, recall, f1, baseline } = await evaluate(test, {
+      model,
+      baseline: peer.answers,
+      untyped: "stage" in options,
+    });
     rows.push({
       system: Object.values(options).join(", "),
-      ...(await score(test, { model, untyped: "stage" in options })),
+      precision: percent(precision),
+      recall: percent(recall),
+      F1: percent(f1),
+      CRFsuite: percent(baseline?.f1 ?? 0),
+      "lead, 95%": range(baseline?.interval ?? []),
+      "training s": seconds,
+      "CRFsuite s": peer.seconds,
     });
   }
   printTable(name, rows);
@@ -112,13 +115,10 @@ if (isWanted("raw")) {
   const model = await train(btc, { recipe: "linear" });
   const rows = [];
   for (const [corpus, posts] of Object.entries({ "btc section E": sectionE, "neel2016 training": neel })) {
-    const f1 = async (tokensOf: (post: Document) => Document["tokens"]): Promise<string> =>
-      (
-        await score(
-          posts.map((post) => ({ ...post, tokens: tokensOf(post) })),
-          { model, untyped: true },
-        )
-      ).F1;
+    const f1 = async (tokensOf: (post: Document) => Document["tokens"]): Promise<string> => {
+      const cut = posts.map((post) => ({ ...post, tokens: tokensOf(post) }));
+      return percent((await evaluate(cut, { model, untyped: true })).f1);
+    };
     rows.push({
       corpus,
       "given tokens": await f1((post) => alignEntities(post).tokens),

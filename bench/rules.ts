@@ -1,19 +1,12 @@
 // A gazetteer of 500,000 names, beside spaCy's PhraseMatcher, and the value rules: each from raw text, with no model.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { compileNames, NameList } from "../src/rules/name-list.ts";
 import { findValues } from "../src/rules/values.ts";
 import { HashtagSplitter } from "../src/text/hashtags.ts";
 import { tokenize } from "../src/text/tokenize.ts";
-import { dataPath, peer, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
+import { manyNames, peer, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
 
-const lists = [
-  ...readdirSync(dataPath("lexicons/wikidata")).map((name) => `wikidata/${name}`),
-  ...["film.film", "sports.pro_athlete", "people.person.lastnames", "people.family_name"].map(
-    (name) => `wnut16/${name}`,
-  ),
-];
-const listed = lists.flatMap((path) => readFileSync(dataPath(`lexicons/${path}`), "utf8").split(/\r?\n/));
-const names = [...new Set(listed)].filter(Boolean).slice(0, 500_000);
+const names = manyNames();
 const posts = unlabelledPosts("en-semeval", 20_000);
 const row = (system: string, building: number, matching: number, found: number) => ({
   system,

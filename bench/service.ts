@@ -1,7 +1,6 @@
 // `mixtag serve` beside spaCy behind FastAPI, and under overload. Servers and clients share this machine, on loopback.
 import { availableParallelism } from "node:os";
-import { load } from "../src/node/index.ts";
-import { CLI, PYTHON, printTable, seconds, unlabelledPosts } from "./harness.ts";
+import { CLI, mixtag, PYTHON, printTable, seconds, unlabelledPosts } from "./harness.ts";
 import { applyLoad, type Load, type Server, startServer } from "./support/http-load.ts";
 
 const BATCH = 500;
@@ -39,7 +38,7 @@ async function measure(url: string, size: number, clients: number): Promise<Load
   return applyLoad(url, bodies(timed, size).values(), clients, 3);
 }
 
-const mixtag = (...flags: string[]): Promise<Server> =>
+const serve = (...flags: string[]): Promise<Server> =>
   startServer(process.execPath, [CLI, "serve", "--port", "0", ...flags]);
 
 function spacy(): Promise<Server> {
@@ -47,7 +46,7 @@ function spacy(): Promise<Server> {
   return startServer(PYTHON, args.split(" "), (log) => log.split("startup complete").length > cores);
 }
 
-const single = await using(mixtag(), (url) => measure(url, 1, CLIENTS));
+const single = await using(serve(), (url) => measure(url, 1, CLIENTS));
 const peer = await using(spacy(), (url) => measure(url, 1, CLIENTS));
 printTable(
   `Single posts over HTTP, ${CLIENTS} clients`,
@@ -62,13 +61,13 @@ printTable(
   ),
 );
 
-const tagger = await load();
+const tagger = await mixtag.load();
 async function tagInProcess(texts: string[]): Promise<void> {
   for (const batch of slices(texts, BATCH)) await tagger.tagAll(batch);
 }
 await tagInProcess(warmUp);
 const library = timed.length / (await seconds(() => tagInProcess(timed)));
-const served = BATCH * rate(await using(mixtag("--threads", "1"), (url) => measure(url, BATCH, 4)));
+const served = BATCH * rate(await using(serve("--threads", "1"), (url) => measure(url, BATCH, 4)));
 printTable(
   `Batches of ${BATCH} posts, one tagging thread`,
   Object.entries({ library, "mixtag serve": served }).map(([through, speed]) => ({
@@ -82,7 +81,7 @@ function* forever<Item>(items: Item[]): Generator<Item> {
   for (;;) yield* items;
 }
 
-const overload = await using(mixtag(), async (url) => {
+const overload = await using(serve(), async (url) => {
   const all = bodies(posts, 200);
   // Fills the word cache first, which is bounded but would otherwise look like growth.
   await applyLoad(url, all.values(), 4, 10);

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { rmSync, statSync } from "node:fs";
 import { parseCorpus, studio } from "../src/node/index.ts";
 import type { PostView } from "../src/server/studio/protocol.ts";
-import { printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
+import { median, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
 
 const REPEATS = 21;
 const posts = ["en-tweeteval", "en-semeval", "hi-en", "es-en"].flatMap((name) => unlabelledPosts(name));
@@ -11,7 +11,7 @@ const posts = ["en-tweeteval", "en-semeval", "hi-en", "es-en"].flatMap((name) =>
 async function medianMs(work: () => Promise<unknown>): Promise<number> {
   const times: number[] = [];
   for (let repeat = 0; repeat < REPEATS; repeat++) times.push(1000 * (await seconds(work)));
-  return times.sort((a, b) => a - b)[REPEATS >> 1];
+  return median(times);
 }
 
 const rows = [];

@@ -1,14 +1,13 @@
 // `mixtag tag` on one thread and on every core, from start to exit, on a large input and a small one.
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { CLI, dataPath, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
+import { allPosts, command, printTable, workPath } from "./harness.ts";
 
-const posts = readdirSync(dataPath("unlabelled")).flatMap((file) => unlabelledPosts(file.replace(".txt", "")));
+const posts = allPosts();
 const rows = [];
 for (const [count, runs] of [
   [1000, 5],
-  [400_000, 1],
+  [400_000, 2],
 ]) {
   const input = workPath("threads.txt");
   writeFileSync(input, `${posts.slice(0, count).join("\n")}\n`);
@@ -19,8 +18,7 @@ for (const [count, runs] of [
   }));
   for (let run = 0; run < runs; run++) {
     for (const way of ways) {
-      const args = [CLI, "tag", input, "--from", "lines", "-o", way.output, ...way.flags];
-      way.best = Math.min(way.best, await seconds(() => execFileSync(process.execPath, args, { stdio: "pipe" })));
+      way.best = Math.min(way.best, command("tag", input, "-o", way.output, ...way.flags).seconds);
     }
   }
   const [one, all] = ways;

@@ -2,7 +2,7 @@ import { seededRandom, shuffle } from "../util/random.ts";
 import { forEachAttribute } from "./bags.ts";
 import { type Learner, previousTags, type Task } from "./learner.ts";
 
-/** Margins are about 1 wide. These turn them into log-odds that give the best likelihood on development sets. */
+/** Margins are about 1 wide. These rough factors put them on the scale of log-odds, for the lattice and its bias. */
 const MIRA_SCALE = 2.5;
 const SVM_SCALE = 3;
 
