@@ -11,6 +11,7 @@ import { encoderFile } from "../../src/node/encoder/repository.ts";
 import { load, train } from "../../src/node/index.ts";
 import { tokenize } from "../../src/text/tokenize.ts";
 import { namedPosts } from "../distill/posts.ts";
+import { expectStoredAnswers } from "../support/stored-models.ts";
 
 const WEIGHTS = "sentence-transformers/all-MiniLM-L6-v2";
 /** The same model, exported by others: the oracle for our own graph. */
@@ -91,6 +92,9 @@ describe("a compiled encoder", () => {
     const [found] = await (await load(await model.toBytes())).tagAll(["yesterday Gabriela flew to Nairobi"]);
     expect(found.map(({ text, label }) => `${text} ${label}`)).toEqual(["Gabriela WHO", "Nairobi WHERE"]);
   }, 60_000);
+
+  // ONNX Runtime's sums vary a little by processor.
+  test("a model of format version 1 gives the answers that it gave", () => expectStoredAnswers("encoder", 1));
 
   test.each([
     [{ "config.json": "{" }, /config\.json: This is not JSON/],

@@ -32,7 +32,7 @@ export const stemSpec = z.strictObject({
 
 export const stem: StepKind<z.output<typeof stemSpec>, undefined> = {
   async open({ language }) {
-    const stemmer = (await import("snowball-stemmers")).default.newStemmer(language);
+    const stemmer = (await import("snowball-stemmers")).newStemmer(language);
     return { gives: "view", view: (word) => stemmer.stem(word.slice(0, 64).toLowerCase()) };
   },
 };

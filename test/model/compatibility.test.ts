@@ -1,0 +1,6 @@
+import { test } from "vitest";
+import { expectStoredAnswers } from "../support/stored-models.ts";
+
+test.each(["linear", "compact", "typing"])("a %s model of format version 1 gives the answers that it gave", (kind) =>
+  expectStoredAnswers(kind),
+);
