@@ -8,14 +8,14 @@ import { wordsOfToken } from "../../src/encoder/encoder.ts";
 import type { TokenizedDocument } from "../../src/model/model.ts";
 import { tagsOf } from "../../src/neural/decoder.ts";
 import { nodeHost } from "../../src/node/host.ts";
-import { evaluate, readCorpus, train } from "../../src/node/index.ts";
+import { evaluate, readCorpus, train, writeCorpus } from "../../src/node/index.ts";
 import { Tagger } from "../../src/tagger/tagger.ts";
 import { tokenize } from "../../src/text/tokenize.ts";
 import { soloTeam } from "../../src/wasm/team.ts";
 import { lexicon } from "./knowledge.ts";
 import { isEnglish, ORIGINS, type Origin, unlabelledParts } from "./sources.ts";
 import { ENCODERS } from "./teacher.ts";
-import { DATA, once } from "./work.ts";
+import { DATA, once, WORK } from "./work.ts";
 
 const english = ORIGINS.filter(isEnglish);
 const CORPORA: Record<string, { train: string[]; dev: string | number; test: string; posts: Origin[] }> = {
@@ -33,17 +33,17 @@ const labelled = await read(...corpus.train);
 const dev = typeof corpus.dev === "number" ? labelled.splice(-corpus.dev) : await read(corpus.dev);
 const test = await read(corpus.test);
 
+/** The development score is for choosing; the test scores are for the table. */
 async function report(model: Tagger): Promise<void> {
-  const found = await model.tagAll(test);
-  const predictions = test.map((post, index) => model.withEntities(post, found[index]));
-  for (const options of [{}, { untyped: true }, { skipHandles: true }]) {
-    const { f1, interval } = await evaluate(test, { predictions, ...options });
-    console.log(
-      name,
-      model.data.kind,
-      JSON.stringify(options),
-      [f1, ...(interval ?? [])].map((value) => (100 * value).toFixed(1)).join(" "),
-    );
+  for (const [split, posts] of Object.entries({ dev, test })) {
+    const found = await model.tagAll(posts);
+    const predictions = posts.map((post, index) => model.withEntities(post, found[index]));
+    for (const options of [{}, { untyped: true }, { skipHandles: true }]) {
+      const { f1, interval = [] } = await evaluate(posts, { predictions, ...options });
+      const scores = [f1, ...interval].map((value) => (100 * value).toFixed(1));
+      console.log(name, model.data.kind, split, JSON.stringify(options), ...scores);
+    }
+    await writeCorpus(predictions, join(WORK, `answers-${name}-${model.data.kind}-${split}.jsonl`));
   }
 }
 

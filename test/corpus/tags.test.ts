@@ -184,3 +184,14 @@ describe("a row for each token", () => {
     expect(problems).toMatchObject([{ kind: "repaired", line: 1 }]);
   });
 });
+
+describe("a table of tokens", () => {
+  test("with padded cells reads as a clean one", async () => {
+    const [{ text, entities }] = await parseCorpus("word,tag\n José ,B-PER\nllega,O\n", { name: "t.csv" });
+    expect([text, entities]).toEqual(["José llega", [{ text: "José", label: "PER", start: 0, end: 4 }]]);
+  });
+
+  test("refuses an entity without a word, by its line", async () => {
+    await expect(parseCorpus("word,tag\nhi,O\n,B-PER\n", { name: "t.csv" })).rejects.toThrow(/t\.csv:3: .*no word/);
+  });
+});

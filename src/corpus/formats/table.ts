@@ -85,11 +85,16 @@ function tokenShape(names: string[], { options }: Input, header: Source, sample:
     keyOf: (cells) => cells[key] || undefined,
     read(rows) {
       const valuesOf = (at: number): string[] => rows.map(({ cells }) => cells[at].trim());
-      const post = fromTokens(rows.map(({ cells }) => cells[token]));
+      const post = fromTokens(rows.map(({ cells }) => cells[token].trim() || cells[token]));
       post.source = rows[0].source;
       if (others.length > 0) post.columns = Object.fromEntries(others.map((at) => [names[at], valuesOf(at)]));
       if (tag < 0 || ignoreLabels || !valuesOf(tag).some(Boolean)) return post;
-      return applyTags(post, valuesOf(tag), scheme, (index) => rows[index].source);
+      const empty = applyTags(post, valuesOf(tag), scheme, (index) => rows[index].source).entities?.find(
+        ({ text }) => !text,
+      );
+      if (!empty || post.plain) return post;
+      const { source } = rows[post.tokens.findIndex(({ start }) => start === empty.start)];
+      throw badInput(`This ${empty.label} has no word.`, "Fill in the word, or give --skip-invalid.", source);
     },
   };
 }
