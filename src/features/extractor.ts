@@ -1,11 +1,11 @@
 // Turns templates into attribute keys: 32-bit hashes of a template and its values. No feature string is ever built.
 import type { Attribute } from "../corpus/document.ts";
 import { MixtagError } from "../errors.ts";
-import { WordCache } from "../text/word-cache.ts";
 import { hashString, mix } from "../util/hash.ts";
 import type { Reading, Sentence } from "./sentence.ts";
 import { type Source, Sources } from "./sources.ts";
 import { FURTHEST_OFFSET, type Template } from "./template.ts";
+import { EDGE, EDGE_HASH, EDGE_SLOT, type Vocabulary } from "./vocabulary.ts";
 
 /** Takes the attributes of a token, or of a word at one place in the window. */
 export interface AttributeSink {
@@ -18,13 +18,6 @@ export interface NamedAttribute {
   key: number;
   value: number;
 }
-
-/** The value of everything beyond the ends of a post. */
-const EDGE = "<edge>";
-const EDGE_HASH = hashString(EDGE);
-
-/** The slot of the word beyond the ends of a post. */
-export const EDGE_SLOT = 0;
 
 type PlacedSource = { source: Source; offset: number };
 type Single = Extract<Source, { gives: "view" | "tags" }>;
@@ -44,29 +37,25 @@ const attributeOf = (attribute: Attribute): [string, number] =>
 export class Extractor {
   /** The offsets at which a word alone decides some attributes. */
   readonly window: number[];
-  private readonly sources: Sources;
   /** For each offset of the window, the templates that read only the word there. */
   private readonly wordTemplates: Compiled[][];
   private readonly tokenTemplates: Compiled[] = [];
   /** The sources that token templates read. */
   private readonly columns: Single[] = [];
-  private readonly words: WordCache;
-  /** [slots × views] the hash of each view of each cached word; 0 for no value. */
-  private wordHashes: Int32Array;
-  /** [tokens + 2 × FURTHEST_OFFSET, columns] the same for the sentence at hand. */
+  /** For each token template: its seed, its number of single atoms, and how far each one's cell is from the token's. */
+  private readonly program: Int32Array;
+  /** [tokens + 2 × FURTHEST_OFFSET, columns] the hash of each value in the sentence at hand; 0 for none. */
   private cells = new Int32Array(0);
 
-  /** `onWord` is told of each slot that a word has newly taken. */
   constructor(
     templates: readonly Template[],
     steps: ReadonlyMap<string, Reading>,
-    capacity: (window: number) => number,
-    onWord: (slot: number) => void,
+    private readonly vocabulary: Vocabulary,
   ) {
-    this.sources = new Sources(steps);
+    const sources = new Sources(steps, vocabulary);
     const byOffset = new Map<number, Compiled[]>([[0, []]]);
     for (const { name, atoms } of templates) {
-      const placed = atoms.map(({ path, offset }) => ({ source: this.sources.resolve(path), offset }));
+      const placed = atoms.map(({ path, offset }) => ({ source: sources.resolve(path), offset }));
       const { offset } = placed[0];
       const ofOneWord = placed.every((atom) => atom.source.gives === "view" && atom.offset === offset);
       if (ofOneWord) byOffset.set(offset, [...(byOffset.get(offset) ?? []), this.compile(name, placed, true)]);
@@ -74,62 +63,70 @@ export class Extractor {
     }
     this.window = [...byOffset.keys()];
     this.wordTemplates = [...byOffset.values()];
-    const { viewCount } = this.sources;
-    this.wordHashes = new Int32Array(1024 * viewCount).fill(EDGE_HASH, 0, viewCount);
-    this.words = new WordCache(capacity(this.window.length), (word, cached) => {
-      this.learn(word, cached + 1);
-      onWord(cached + 1);
-    });
+    this.program = Int32Array.from(
+      this.tokenTemplates.flatMap(({ seed, singles }) => [
+        seed,
+        singles.length,
+        ...singles.map(({ column, offset }) => offset * this.columns.length + column),
+      ]),
+    );
   }
 
   /** Gives the word in `slot` the rows `slot × window.length` onwards, one for each offset. */
   addWordAttributes(slot: number, sink: AttributeSink): void {
-    const { wordHashes, wordTemplates } = this;
-    const base = slot * this.sources.viewCount;
+    const { wordTemplates } = this;
+    const { hashes, viewCount } = this.vocabulary;
+    const base = slot * viewCount;
     for (let place = 0; place < wordTemplates.length; place++) {
       templates: for (const { seed, singles } of wordTemplates[place]) {
         let key = seed;
         for (const { column } of singles) {
-          if (wordHashes[base + column] === 0) continue templates;
-          key = mix(key, wordHashes[base + column]);
+          if (hashes[base + column] === 0) continue templates;
+          key = mix(key, hashes[base + column]);
         }
         sink.add(slot * wordTemplates.length + place, key, 1);
       }
     }
   }
 
-  /** Each token's slot, less one. The array is reused. */
-  read({ document }: Sentence): Int32Array {
-    return this.words.slotsOf(document.text, document.tokens);
-  }
-
   /** Writes, for each token, the word rows that it sums: [tokens × window.length]. */
-  writeWindows(cached: Int32Array, length: number, rows: Int32Array): void {
+  writeWindows(sentence: Sentence, rows: Int32Array): void {
     const { window } = this;
+    const { length } = sentence.document.tokens;
+    const slots = this.vocabulary.slotsOf(sentence);
     for (let t = 0, at = 0; t < length; t++) {
       for (let place = 0; place < window.length; place++) {
         const other = t + window[place];
-        rows[at++] = (other >= 0 && other < length ? cached[other] + 1 : EDGE_SLOT) * window.length + place;
+        rows[at++] = (other >= 0 && other < length ? slots[other] : EDGE_SLOT) * window.length + place;
       }
     }
   }
 
   /** Gives each token, in order, the attributes that no one word decides. */
-  addTokenAttributes(sentence: Sentence, cached: Int32Array, sink: AttributeSink): void {
-    const cells = this.fillCells(sentence, cached);
-    const width = this.columns.length;
-    for (let t = 0; t < sentence.document.tokens.length; t++) {
-      templates: for (const { seed, singles, multiple } of this.tokenTemplates) {
-        let key = seed;
-        for (const { column, offset } of singles) {
-          const hash = cells[(t + offset + FURTHEST_OFFSET) * width + column];
+  addTokenAttributes(sentence: Sentence, sink: AttributeSink): void {
+    const { program, tokenTemplates } = this;
+    const cells = this.fillCells(sentence);
+    const { length } = sentence.document.tokens;
+    const marksRead = tokenTemplates.map(({ multiple }) =>
+      multiple?.source.gives === "marks" ? (sentence.layers[multiple.source.step].marks ?? []) : undefined,
+    );
+    for (let t = 0; t < length; t++) {
+      const here = (t + FURTHEST_OFFSET) * this.columns.length;
+      templates: for (let template = 0, next = 0; template < tokenTemplates.length; template++) {
+        let key = program[next];
+        let at = next + 2;
+        for (next = at + program[next + 1]; at < next; at++) {
+          const hash = cells[here + program[at]];
           if (hash === 0) continue templates;
           key = mix(key, hash);
         }
+        const { multiple } = tokenTemplates[template];
+        const layer = marksRead[template];
         if (!multiple) sink.add(t, key, 1);
-        else if (multiple.source.gives === "marks") {
-          const marks = t + multiple.offset >= 0 && sentence.layers[multiple.source.step].marks?.[t + multiple.offset];
-          if (marks) for (const mark of marks) sink.add(t, mix(key, hashString(mark)), 1);
+        else if (layer) {
+          const other = t + multiple.offset;
+          const marks = other >= 0 && other < layer.length && layer[other];
+          if (marks) for (let mark = 0; mark < marks.length; mark++) sink.add(t, mix(key, marks[mark].hash), 1);
         } else {
           for (const attribute of this.valuesAt(sentence, multiple, t)) {
             if (typeof attribute === "string") sink.add(t, mix(key, hashString(attribute)), 1);
@@ -148,7 +145,7 @@ export class Extractor {
       if (!token) return EDGE;
       return source.gives === "tags"
         ? source.read(sentence)[t + offset]
-        : this.sources.valuesOf(text.slice(token.start, token.end))[source.index];
+        : this.vocabulary.valuesOf(text.slice(token.start, token.end))[source.index];
     };
     return [...this.wordTemplates.flat(), ...this.tokenTemplates].flatMap(({ name, seed, singles, multiple }) => {
       const values = singles.map(valueAt);
@@ -168,7 +165,7 @@ export class Extractor {
   private valuesAt({ document, layers }: Sentence, { source, offset }: PlacedSource, t: number): readonly Attribute[] {
     const at = t + offset;
     if (at < 0 || at >= document.tokens.length) return [];
-    if (source.gives === "marks") return layers[source.step].marks?.[at] ?? [];
+    if (source.gives === "marks") return layers[source.step].marks?.[at]?.map(({ name }) => name) ?? [];
     if (source.gives === "numbers") {
       const numbers = layers[source.step].numbers as Float32Array;
       return source.dimensions.map((name, index) => [name, numbers[at * source.dimensions.length + index]]);
@@ -200,23 +197,11 @@ export class Extractor {
     return compiled;
   }
 
-  private learn(word: string, slot: number): void {
-    const values = this.sources.valuesOf(word);
-    if ((slot + 1) * values.length > this.wordHashes.length) {
-      const larger = new Int32Array(2 * this.wordHashes.length);
-      larger.set(this.wordHashes);
-      this.wordHashes = larger;
-    }
-    for (let view = 0; view < values.length; view++) {
-      const value = values[view];
-      this.wordHashes[slot * values.length + view] = value === undefined ? 0 : hashString(value);
-    }
-  }
-
-  private fillCells(sentence: Sentence, cached: Int32Array): Int32Array {
+  private fillCells(sentence: Sentence): Int32Array {
     const { length } = sentence.document.tokens;
-    const { columns, wordHashes } = this;
-    const { viewCount } = this.sources;
+    const { columns } = this;
+    const slots = this.vocabulary.slotsOf(sentence);
+    const { hashes, viewCount } = this.vocabulary;
     const margin = FURTHEST_OFFSET * columns.length;
     const end = margin + length * columns.length;
     if (this.cells.length < end + margin) this.cells = new Int32Array(2 * (end + margin)).fill(EDGE_HASH);
@@ -225,7 +210,7 @@ export class Extractor {
       const source = columns[column];
       if (source.gives === "view") {
         for (let t = 0; t < length; t++)
-          cells[margin + t * columns.length + column] = wordHashes[(cached[t] + 1) * viewCount + source.index];
+          cells[margin + t * columns.length + column] = hashes[slots[t] * viewCount + source.index];
         continue;
       }
       const tags = source.read(sentence);

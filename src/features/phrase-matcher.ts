@@ -1,8 +1,8 @@
-import type { Span } from "../corpus/document.ts";
-import { WordCache } from "../text/word-cache.ts";
 import { mix } from "../util/hash.ts";
-import { findNode, hashWord, matchForm, type PhraseData } from "./phrase-index.ts";
+import { findNode, hashWord, type PhraseData } from "./phrase-index.ts";
+import type { Sentence } from "./sentence.ts";
 import { correctionsOf } from "./spellings.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 /** Tokens `first` to `last` are a phrase in each of `lists`. */
 export interface PhraseMatch {
@@ -13,36 +13,39 @@ export interface PhraseMatch {
 
 export class PhraseMatcher {
   /** For each cached word: its two hashes, and its node as the first word of a phrase. */
-  private readonly hashes: number[] = [];
-  private readonly roots: number[] = [];
+  private readonly hashes: number[] = [0, 0];
+  private readonly roots: number[] = [0];
   /** For each cached word: the two hashes of every listed word that it may misspell, and whether it is a common word. */
   private readonly corrections: number[][] = [];
   private readonly common: boolean[] = [];
-  private readonly words = new WordCache(2 ** 16, (word, slot) => {
-    const form = matchForm(word);
-    hashWord(form, this.hashes, slot);
-    this.roots[slot] = findNode(this.data, mix(0, this.hashes[2 * slot]), mix(0, this.hashes[2 * slot + 1]));
-    if (!this.data.spellings) return;
-    this.corrections[slot] = [];
-    const listed = correctionsOf(this.data.spellings, form);
-    for (const [index, correction] of listed.entries()) hashWord(correction, this.corrections[slot], index);
-    this.common[slot] = listed.length > 0 && this.isCommon(form);
-  });
 
   /** A word that `isCommon` is never taken, on its own, for a misspelt name: `apply` is not `Apple`. */
   constructor(
     private readonly data: PhraseData,
-    private readonly isCommon: (word: string) => boolean = () => false,
-  ) {}
+    private readonly vocabulary: Vocabulary,
+    isCommon: (word: string) => boolean = () => false,
+  ) {
+    vocabulary.listen((slot, form) => {
+      hashWord(form, this.hashes, slot);
+      this.roots[slot] = findNode(data, mix(0, this.hashes[2 * slot]), mix(0, this.hashes[2 * slot + 1]));
+      if (!data.spellings) return;
+      this.corrections[slot] = [];
+      const listed = correctionsOf(data.spellings, form);
+      for (const [index, correction] of listed.entries()) hashWord(correction, this.corrections[slot], index);
+      this.common[slot] = listed.length > 0 && isCommon(form);
+    });
+  }
 
   /** Every phrase in the post, by first token, then longest first, then exact before misspelt. */
-  matches(text: string, tokens: readonly Span[]): PhraseMatch[] {
+  matches(sentence: Pick<Sentence, "document">): PhraseMatch[] {
     const { data, hashes } = this;
-    const slots = this.words.slotsOf(text, tokens);
+    const { tokens } = sentence.document;
+    const slots = this.vocabulary.slotsOf(sentence);
     const matches: PhraseMatch[] = [];
     // Walks backwards and shortest first, so that one reversal gives the order.
     for (let first = tokens.length - 1; first >= 0; first--) {
       let node = this.roots[slots[first]];
+      if (node === 0) continue;
       let place = mix(0, hashes[2 * slots[first]]);
       let check = mix(0, hashes[2 * slots[first] + 1]);
       for (let last = first; ; ) {

@@ -1,12 +1,21 @@
 import type { Entity } from "../corpus/document.ts";
 import type { TokenizedDocument } from "../model/model.ts";
+import { hashString } from "../util/hash.ts";
+
+/** One of a token's several values, with its hash. */
+export interface Mark {
+  name: string;
+  hash: number;
+}
+
+export const markOf = (name: string): Mark => ({ name, hash: hashString(name) });
 
 /** What one step of a recipe says about a sentence. */
 export interface Layer {
   /** A value for each token. */
   tags?: (string | undefined)[];
   /** Any number of values for each token. */
-  marks?: (string[] | undefined)[];
+  marks?: (readonly Mark[] | undefined)[];
   /** [tokens × the step's dimensions] */
   numbers?: Float32Array;
   entities?: Entity[];

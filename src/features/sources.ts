@@ -1,8 +1,8 @@
 import { MixtagError } from "../errors.ts";
-import { fold } from "../text/words.ts";
 import type { Reading, Sentence, View } from "./sentence.ts";
 import { splitCall } from "./template.ts";
 import { POST_COLUMNS, SIZED_VIEWS, VIEWS } from "./views.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 /** Where an atom's value comes from. */
 export type Source =
@@ -15,26 +15,12 @@ export type Source =
 
 /** Resolves atoms' paths against the built-in views and a recipe's earlier steps. */
 export class Sources {
-  /** Word views in the order in which to apply them. Each reads the value of `parent`, or the folded word if that is -1. */
-  private readonly wordViews: { view: View; parent: number }[] = [];
   private readonly resolved = new Map<string, Source>();
 
-  constructor(private readonly steps: ReadonlyMap<string, Reading>) {}
-
-  get viewCount(): number {
-    return this.wordViews.length;
-  }
-
-  /** The value of every word view. */
-  valuesOf(word: string): (string | undefined)[] {
-    const folded = fold(word);
-    const values: (string | undefined)[] = [];
-    for (const { view, parent } of this.wordViews) {
-      const input = parent < 0 ? folded : values[parent];
-      values.push(input === undefined ? undefined : view(input));
-    }
-    return values;
-  }
+  constructor(
+    private readonly steps: ReadonlyMap<string, Reading>,
+    private readonly vocabulary: Vocabulary,
+  ) {}
 
   /** The same path always gives the same object. */
   resolve(path: readonly string[]): Source {
@@ -54,14 +40,14 @@ export class Sources {
     if (!step && Object.hasOwn(POST_COLUMNS, name)) {
       return { gives: "tags", read: ({ document }) => POST_COLUMNS[name](document, argument) };
     }
-    return { gives: "view", index: this.wordViews.push({ view: this.view(call), parent: -1 }) - 1 };
+    return this.wordView(call, -1);
   }
 
   private extend(path: readonly string[]): Source {
     const parent = this.resolve(path.slice(0, -1));
-    const view = this.view(path[path.length - 1]);
-    if (parent.gives === "view")
-      return { gives: "view", index: this.wordViews.push({ view, parent: parent.index }) - 1 };
+    const call = path[path.length - 1];
+    if (parent.gives === "view") return this.wordView(call, parent.index);
+    const view = this.view(call);
     if (parent.gives === "tags") {
       return { gives: "tags", read: (sentence) => parent.read(sentence).map((tag) => tag && view(tag)) };
     }
@@ -70,6 +56,12 @@ export class Sources {
       `"${path[0]}" has several values for a token, so no view applies to it.`,
       `Use "${path[0]}" alone.`,
     );
+  }
+
+  private wordView(call: string, parent: number): Source {
+    // A step may have the name of a built-in view that an earlier step read.
+    const name = this.steps.has(call) ? `step ${call}` : call;
+    return { gives: "view", index: this.vocabulary.column(name, this.view(call), parent) };
   }
 
   private view(call: string): View {

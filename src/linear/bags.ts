@@ -1,6 +1,7 @@
-import { EDGE_SLOT, Extractor } from "../features/extractor.ts";
+import { Extractor } from "../features/extractor.ts";
 import type { Reading, Sentence } from "../features/sentence.ts";
 import type { Template } from "../features/template.ts";
+import { EDGE_SLOT, Vocabulary } from "../features/vocabulary.ts";
 import { IntegerList } from "../util/integer-list.ts";
 
 /** Numbers attribute keys from 0 in order of first sight. */
@@ -65,14 +66,11 @@ export function collectBags(
   numberOf: (key: number) => number,
 ): Bags {
   let lastSlot = EDGE_SLOT;
-  const extractor = new Extractor(
-    templates,
-    steps,
-    () => Number.POSITIVE_INFINITY,
-    (slot) => {
-      lastSlot = slot;
-    },
-  );
+  const vocabulary = new Vocabulary(Number.POSITIVE_INFINITY);
+  const extractor = new Extractor(templates, steps, vocabulary);
+  vocabulary.listen((slot) => {
+    lastSlot = slot;
+  });
   const reach = extractor.window.length;
   const starts = new Int32Array(sentences.length + 1);
   for (const [index, { document }] of sentences.entries()) starts[index + 1] = starts[index] + document.tokens.length;
@@ -98,9 +96,8 @@ export function collectBags(
   const windows = new Int32Array(tokenCount * reach);
   for (const [index, sentence] of sentences.entries()) {
     firstBag = starts[index];
-    const cached = extractor.read(sentence);
-    extractor.writeWindows(cached, sentence.document.tokens.length, windows.subarray(firstBag * reach));
-    extractor.addTokenAttributes(sentence, cached, sink);
+    extractor.writeWindows(sentence, windows.subarray(firstBag * reach));
+    extractor.addTokenAttributes(sentence, sink);
   }
   firstBag = tokenCount;
   for (let slot = EDGE_SLOT; slot <= lastSlot; slot++) extractor.addWordAttributes(slot, sink);

@@ -1,6 +1,7 @@
-import { type AttributeSink, EDGE_SLOT, Extractor } from "../features/extractor.ts";
+import { type AttributeSink, Extractor } from "../features/extractor.ts";
 import type { Reading, Sentence } from "../features/sentence.ts";
 import { parseTemplates } from "../features/template.ts";
+import { EDGE_SLOT, type Vocabulary } from "../features/vocabulary.ts";
 import { Lattice } from "../sequence/lattice.ts";
 import { type TagScheme, TagSet } from "../sequence/tag-set.ts";
 import { type Block, Heap } from "../wasm/heap.ts";
@@ -33,7 +34,6 @@ export function normaliseLocally(lattice: Lattice, scores: number, length: numbe
 }
 
 const CACHE_BYTES = 24 * 2 ** 20;
-const MOST_CACHED_WORDS = 2 ** 16;
 const USES_IN_BATCH = 1024;
 
 /** Scores sentences with a linear model. Each distinct word's weights are summed once, into a row for each offset. */
@@ -49,8 +49,8 @@ export class LinearScorer implements AttributeSink {
   private scores = this.heap.floats(0);
   private windows = this.heap.integers(0);
   /** The slots that words have taken since the last sentence; they always form one range. */
-  private firstNew = Number.POSITIVE_INFINITY;
-  private lastNew = 0;
+  private firstNew = EDGE_SLOT;
+  private lastNew = EDGE_SLOT;
   /** The batch of attributes being gathered, and the rows that it is for. */
   private useWords = this.uses.view;
   private useValues: Float32Array = new Float32Array(0);
@@ -60,21 +60,21 @@ export class LinearScorer implements AttributeSink {
   constructor(
     private readonly data: LinearData,
     steps: ReadonlyMap<string, Reading>,
+    private readonly vocabulary: Vocabulary,
   ) {
     this.lattice = new Lattice(this.heap, new TagSet(data.labels, data.scheme));
     this.lattice.setTransitions(data.transitions, { outsideBias: data.outsideBias });
     const { stride } = this.lattice;
-    const capacity = (reach: number): number =>
-      Math.min(Math.floor(CACHE_BYTES / (4 * stride * reach)), MOST_CACHED_WORDS);
-    this.extractor = new Extractor(parseTemplates(data.templates), steps, capacity, (slot) => {
+    this.extractor = new Extractor(parseTemplates(data.templates), steps, vocabulary);
+    const size = this.extractor.window.length * stride;
+    const capacity = Math.floor(CACHE_BYTES / (4 * size));
+    vocabulary.listen((slot) => {
       this.firstNew = Math.min(this.firstNew, slot);
       this.lastNew = slot;
-    });
+    }, capacity);
     this.table = buildTable(this.heap, data.weights, stride);
     this.work = this.heap.floats(2 * stride);
-    const reach = this.extractor.window.length;
-    this.wordRows = this.heap.floats((capacity(reach) + 1) * reach * stride);
-    this.sumWords(EDGE_SLOT, EDGE_SLOT);
+    this.wordRows = this.heap.floats((capacity + 1) * size);
   }
 
   /** The address of the sentence's scores, for the lattice. */
@@ -82,11 +82,11 @@ export class LinearScorer implements AttributeSink {
     const { extractor, lattice, heap } = this;
     const { length } = sentence.document.tokens;
     const reach = extractor.window.length;
-    const cached = extractor.read(sentence);
+    this.vocabulary.slotsOf(sentence);
     if (this.firstNew <= this.lastNew) this.sumWords(this.firstNew, this.lastNew);
     this.scores = heap.atLeast(this.scores, length * lattice.stride);
     this.windows = heap.atLeast(this.windows, length * reach);
-    extractor.writeWindows(cached, length, this.windows.view);
+    extractor.writeWindows(sentence, this.windows.view);
     this.kernels.sumWindows(
       this.scores.address,
       length,
@@ -96,7 +96,7 @@ export class LinearScorer implements AttributeSink {
       4 * lattice.stride,
     );
     this.begin(this.scores);
-    extractor.addTokenAttributes(sentence, cached, this);
+    extractor.addTokenAttributes(sentence, this);
     this.flush();
     if (this.data.learner === "memm") normaliseLocally(lattice, this.scores.address, length, this.work);
     return this.scores.address;

@@ -1,5 +1,6 @@
 import type { Entity } from "../corpus/document.ts";
 import type { Sentence } from "../features/sentence.ts";
+import { Vocabulary } from "../features/vocabulary.ts";
 import type { Model, ModelData, TokenizedDocument } from "../model/model.ts";
 import { applyTokenStyle, type TokenStyle } from "../text/token-style.ts";
 import { answeringSteps, kindOfStep, type LinearRecipe } from "./recipe.ts";
@@ -30,8 +31,9 @@ export class Pipeline implements Model {
 
   static async open(data: PipelineData): Promise<Pipeline> {
     const steps = new Map<string, Step>();
+    const vocabulary = new Vocabulary();
     for (const spec of data.recipe.steps)
-      steps.set(spec.name, await kindOfStep(spec).open(spec, data.trained[spec.name], steps));
+      steps.set(spec.name, await kindOfStep(spec).open(spec, data.trained[spec.name], steps, vocabulary));
     return new Pipeline(data, steps);
   }
 

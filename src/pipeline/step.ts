@@ -2,6 +2,7 @@ import * as z from "zod";
 import { alignEntities } from "../corpus/align.ts";
 import type { Entity } from "../corpus/document.ts";
 import type { Layer, Reading, Sentence } from "../features/sentence.ts";
+import type { Vocabulary } from "../features/vocabulary.ts";
 import type { TrainingJob } from "../train/job.ts";
 
 /** What every step of a recipe has. */
@@ -44,7 +45,7 @@ export interface StepKind<Spec, Data> {
   train?(spec: Spec, training: StepTraining): Data | Promise<Data>;
   /** Of labelled posts that reached its data by way of another model. */
   fingerprints?(data: Data): Float64Array;
-  open(spec: Spec, data: Data, steps: Steps): Step | Promise<Step>;
+  open(spec: Spec, data: Data, steps: Steps, vocabulary: Vocabulary): Step | Promise<Step>;
 }
 
 /** The layer of a step that finds spans. Its tags are BIO. */

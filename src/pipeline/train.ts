@@ -3,6 +3,7 @@ import type { Document } from "../corpus/document.ts";
 import { fingerprint, fingerprintsOf } from "../corpus/fingerprint.ts";
 import { MixtagError } from "../errors.ts";
 import type { Sentence } from "../features/sentence.ts";
+import { Vocabulary } from "../features/vocabulary.ts";
 import type { TokenizedDocument } from "../model/model.ts";
 import { parseWith } from "../options.ts";
 import { applyTokenStyle, learnTokenStyle, type TokenStyle } from "../text/token-style.ts";
@@ -81,7 +82,7 @@ class PipelineTrainer {
       job: this.job,
       answers: this.answering.has(spec.name),
     });
-    return [data, await kind.open(spec, data, this.steps)];
+    return [data, await kind.open(spec, data, this.steps, new Vocabulary())];
   }
 
   private annotate(name: string, step: Step, sentences: readonly Sentence[]): void {

@@ -2,6 +2,7 @@
 import { byPosition, type Entity, entityAt, type Span } from "../corpus/document.ts";
 import { listsOfWord, PhraseBuilder, type PhraseData } from "../features/phrase-index.ts";
 import { PhraseMatcher } from "../features/phrase-matcher.ts";
+import { Vocabulary } from "../features/vocabulary.ts";
 import type { TokenizedDocument } from "../model/model.ts";
 import { type HashtagSplitter, isHashtag } from "../text/hashtags.ts";
 import { isCommon, type SegmenterData } from "../text/segmenter.ts";
@@ -53,7 +54,11 @@ export class NameList {
     private readonly splitter: HashtagSplitter,
     segmenter?: SegmenterData,
   ) {
-    this.matcher = new PhraseMatcher(data.phrases, segmenter && ((word) => isCommon(segmenter, word)));
+    this.matcher = new PhraseMatcher(
+      data.phrases,
+      new Vocabulary(),
+      segmenter && ((word) => isCommon(segmenter, word)),
+    );
   }
 
   /** Every mention of a listed name, by position and then longest first. */
@@ -62,7 +67,7 @@ export class NameList {
     const add = (start: number, end: number, lists: number[]): void => {
       if (lists.length > 0) mentions.push({ start, end, labels: lists.map((list) => this.data.labels[list]) });
     };
-    for (const { first, last, lists } of this.matcher.matches(text, tokens)) {
+    for (const { first, last, lists } of this.matcher.matches({ document: { text, tokens } })) {
       add(tokens[first].start + (isHashtag(text, tokens[first]) ? 1 : 0), tokens[last].end, lists);
     }
     for (const token of tokens) {

@@ -1,6 +1,7 @@
 // What features see of a word. The post's text and offsets are never changed.
 import { decodeHTMLStrict } from "entities/decode";
 
+const PRINTABLE_ASCII = /^[ -~]*$/;
 const PLAIN_ASCII = /^[ -%'-~]*$/;
 
 /** Folds HTML entities, styled letters, Unicode normal forms and curly quotes. Case and marks stay. */
@@ -43,10 +44,16 @@ export function shapeOf(word: string): string {
 
 /** Cuts every run of one character down to `longest`: `sooooo` becomes `soo`. */
 export function squeeze(word: string, longest: 1 | 2): string {
+  if (longest === 1 && PRINTABLE_ASCII.test(word)) {
+    // Every new word's shape is squeezed, and a loop does that in a third of the time.
+    let kept = "";
+    for (let at = 0; at < word.length; at++) if (word.charCodeAt(at) !== word.charCodeAt(at + 1)) kept += word[at];
+    return kept;
+  }
   return word.replace(longest === 1 ? /(.)\1+/gu : /(.)\1{2,}/gu, "$1".repeat(longest));
 }
 
 /** People leave accents out of hashtags, and often out of names. The marks of Indian scripts stay. */
 export function withoutAccents(text: string): string {
-  return /^[ -~]*$/.test(text) ? text : text.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  return PRINTABLE_ASCII.test(text) ? text : text.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
 }

@@ -57,16 +57,17 @@ export const merge: StepKind<z.output<typeof mergeSpec>, undefined> = {
       labels: [...new Set(from.flatMap(labelsOf))].sort(),
       annotate(sentence) {
         const entitiesOf = (name: string): Entity[] => sentence.layers[name].entities ?? [];
-        const gates = within && new Map(entitiesOf(within).map((entity) => [entity.start, entity]));
-        const admitted = (entity: Entity): Entity[] => {
-          if (!gates) return [entity];
-          const gate = gates.get(entity.start);
-          return gate?.end === entity.end ? [{ ...entity, score: Math.min(entity.score ?? 1, gate.score ?? 1) }] : [];
-        };
-        return layerOf(
-          sentence,
-          from.map((name) => entitiesOf(name).flatMap(admitted)).reduce((strong, weak) => fillIn(strong, weak)),
-        );
+        const gates = within ? new Map(entitiesOf(within).map((entity) => [entity.start, entity])) : undefined;
+        let merged: Entity[] = [];
+        for (const name of from) {
+          const admitted = entitiesOf(name).filter(({ start, end }) => !gates || gates.get(start)?.end === end);
+          const scored = admitted.map((entity) => {
+            const gate = gates?.get(entity.start);
+            return gate ? { ...entity, score: Math.min(entity.score ?? 1, gate.score ?? 1) } : entity;
+          });
+          merged = fillIn(merged, scored);
+        }
+        return layerOf(sentence, merged);
       },
     };
   },

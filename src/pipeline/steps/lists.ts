@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { entityAt } from "../../corpus/document.ts";
 import { PhraseBuilder, type PhraseData } from "../../features/phrase-index.ts";
 import { longestMatches, PhraseMatcher } from "../../features/phrase-matcher.ts";
+import { type Mark, markOf } from "../../features/sentence.ts";
 import type { Resources } from "../../train/job.ts";
 import { pause } from "../../util/pause.ts";
 import { type StepKind, stepFields } from "../step.ts";
@@ -72,32 +72,39 @@ export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
     return { names, index: builder.build() };
   },
 
-  open(_spec, { names, index }) {
-    const matcher = new PhraseMatcher(index);
-    const marksOf = names.map((name) => ["U", "B", "I", "L"].map((place) => `${place}-${name}`));
+  open(_spec, { names, index }, _steps, vocabulary) {
+    const matcher = new PhraseMatcher(index, vocabulary);
+    const marksOf = names.map((name) => ["U", "B", "I", "L"].map((place) => markOf(`${place}-${name}`)));
+    // Most matches are of one word that no other match covers. Those share their marks.
+    const alone = new Map(index.sets.map((set) => [set, set.map((list) => marksOf[list][0])]));
     const free = new Int32Array(names.length);
     return {
       gives: "marks",
       labels: names,
-      annotate({ document: { text, tokens } }, wanted) {
-        const matches = matcher.matches(text, tokens);
-        const marks = new Array<string[] | undefined>(tokens.length);
+      annotate(sentence, wanted) {
+        const { text, tokens } = sentence.document;
+        const matches = matcher.matches(sentence);
+        const marks = new Array<readonly Mark[] | undefined>(tokens.length);
         free.fill(0);
         for (const { first, last, lists } of matches) {
+          if (first === last && !marks[first]) {
+            marks[first] = alone.get(lists);
+            for (const list of lists) free[list] = last + 1;
+            continue;
+          }
           for (const list of lists) {
             if (first < free[list]) continue;
             free[list] = last + 1;
             for (let t = first; t <= last; t++) {
-              const mark = marksOf[list][first === last ? 0 : t === first ? 1 : t < last ? 2 : 3];
-              if (!marks[t]?.push(mark)) marks[t] = [mark];
+              marks[t] = [...(marks[t] ?? []), marksOf[list][first === last ? 0 : t === first ? 1 : t < last ? 2 : 3]];
             }
           }
         }
         if (!wanted) return { marks };
-        const entities = longestMatches(matches).map(({ first, last, lists }) => ({
-          ...entityAt(text, { start: tokens[first].start, end: tokens[last].end }, names[lists[0]]),
-          score: 1,
-        }));
+        const entities = longestMatches(matches).map(({ first, last, lists }) => {
+          const [start, end] = [tokens[first].start, tokens[last].end];
+          return { text: text.slice(start, end), label: names[lists[0]], start, end, score: 1 };
+        });
         return { marks, entities };
       },
     };

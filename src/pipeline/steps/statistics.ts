@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { matchForm } from "../../features/phrase-index.ts";
-import { WordCache } from "../../text/word-cache.ts";
+import { type Mark, markOf } from "../../features/sentence.ts";
 import { goldLabels, type StepKind, stepFields } from "../step.ts";
 
 export const statisticsSpec = z.strictObject({
@@ -43,18 +43,18 @@ export const statistics: StepKind<z.output<typeof statisticsSpec>, Marked[]> = {
     });
   },
 
-  open({ measure }, marked) {
-    const known = new Map(marked);
-    const unknown = measure === "rare" ? ["rare"] : undefined;
-    const cached: (string[] | undefined)[] = [];
-    const words = new WordCache(2 ** 16, (word, slot) => {
-      cached[slot] = known.get(matchForm(word)) ?? unknown;
+  open({ measure }, marked, _steps, vocabulary) {
+    const known = new Map(marked.map(([word, marks]) => [word, marks.map(markOf)]));
+    const unknown = measure === "rare" ? [markOf("rare")] : undefined;
+    const cached: (Mark[] | undefined)[] = [undefined];
+    vocabulary.listen((slot, form) => {
+      cached[slot] = known.get(form) ?? unknown;
     });
     return {
       gives: "marks",
-      annotate({ document: { text, tokens } }) {
-        const slots = words.slotsOf(text, tokens);
-        return { marks: tokens.map((_, t) => cached[slots[t]]) };
+      annotate(sentence) {
+        const slots = vocabulary.slotsOf(sentence);
+        return { marks: sentence.document.tokens.map((_, t) => cached[slots[t]]) };
       },
     };
   },

@@ -136,12 +136,12 @@ export const tagger: StepKind<TaggerSpec, LinearData> = {
     }
   },
 
-  open(_spec, data, steps): TaggerStep {
+  open(_spec, data, steps, vocabulary): TaggerStep {
     // Laying out the weights takes time and memory, which a model that is trained only to be saved never needs.
     const earlier = new Map(steps);
     let built: LinearScorer | undefined;
     const scorer = (): LinearScorer => {
-      built ??= new LinearScorer(data, earlier);
+      built ??= new LinearScorer(data, earlier, vocabulary);
       return built;
     };
     return {
