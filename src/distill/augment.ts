@@ -40,8 +40,9 @@ export class Augmenter {
     };
     for (const example of examples) {
       const { text, tokens } = example.document;
-      for (const { first, last, label } of this.namesIn(example)) {
-        add(this.seen, label, wordsOf(text, tokens.slice(first, last + 1)));
+      for (const name of this.namesIn(example)) {
+        if (!this.isSwappable(example.document, name)) continue;
+        add(this.seen, name.label, wordsOf(text, tokens.slice(name.first, name.last + 1)));
       }
     }
     for (const [label, list] of Object.entries(names)) {
@@ -81,7 +82,7 @@ export class Augmenter {
       const name = names[next]?.first === token ? names[next++] : undefined;
       const end = (name?.last ?? token) + 1;
       const opening = copy.tokens.length;
-      const substitute = name && swapping && this.draw(name.label, words.slice(token, end), random);
+      const substitute = name && swapping && this.isSwappable(document, name) && this.draw(name.label, words.slice(token, end), random);
       if (substitute) {
         for (const [at, word] of substitute.entries()) {
           append(at === 0 ? gapBefore(token) : " ", word);
@@ -96,6 +97,12 @@ export class Augmenter {
       token = end;
     }
     return { ...example, document: copy, soft: soft && Uint8Array.from(rows) };
+  }
+
+  /** A handle, or a sign that a corpus labels apart, cannot trade places with a name. */
+  private isSwappable({ text, tokens }: Example["document"], { first, last }: TokenSpan): boolean {
+    const name = text.slice(tokens[first].start, tokens[last].end);
+    return /^[^@]*\p{L}/u.test(name) && text[tokens[first - 1]?.end - 1] !== "@";
   }
 
   /** The gold entities, or else the names that the teacher is sure of. */
