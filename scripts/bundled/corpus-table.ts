@@ -1,16 +1,16 @@
 // One row of the table in docs/neural.md: an encoder model and its compact student, from one corpus's labels alone.
-// Usage: tsx scripts/bundled/corpus-table.ts CORPUS [TENTHS of the unlabelled posts]
+// Usage: tsx scripts/bundled/corpus-table.ts CORPUS
 import { join } from "node:path";
 import { splitLesson, teach } from "../../src/distill/lessons.ts";
 import { augmentOptions } from "../../src/distill/options.ts";
 import { readerFor, trainStudent, withHandlesMasked } from "../../src/distill/student.ts";
-import { wordsOfToken } from "../../src/encoder/encoder.ts";
+import { encodeDocuments, wordsOfToken } from "../../src/encoder/encoder.ts";
 import type { TokenizedDocument } from "../../src/model/model.ts";
 import { tagsOf } from "../../src/neural/decoder.ts";
+import { openEncoder } from "../../src/node/encoder/open.ts";
 import { nodeHost } from "../../src/node/host.ts";
 import { evaluate, readCorpus, train, writeCorpus } from "../../src/node/index.ts";
 import { Tagger } from "../../src/tagger/tagger.ts";
-import { tokenize } from "../../src/text/tokenize.ts";
 import { soloTeam } from "../../src/wasm/team.ts";
 import { lexicon } from "./knowledge.ts";
 import { isEnglish, ORIGINS, type Origin, unlabelledParts } from "./sources.ts";
@@ -26,7 +26,10 @@ const CORPORA: Record<string, { train: string[]; dev: string | number; test: str
   "hin-eng-ner": { train: ["train.conll"], dev: "dev.conll", test: "test.conll", posts: ["hi-en"] },
 };
 
-const [name, tenths = "10"] = process.argv.slice(2);
+/** Posts with handles that the teacher reads, for a corpus that labels handles. */
+const WITH_HANDLES = 4000;
+
+const [name] = process.argv.slice(2);
 const corpus = CORPORA[name];
 const read = (...files: string[]) => readCorpus(files.map((file) => join(DATA, name, file)));
 const labelled = await read(...corpus.train);
@@ -36,6 +39,8 @@ const test = await read(corpus.test);
 /** The development score is for choosing; the test scores are for the table. */
 async function report(model: Tagger): Promise<void> {
   for (const [split, posts] of Object.entries({ dev, test })) {
+    // Keeps the vectors, so that another run encodes nothing.
+    await encodeDocuments(transformer, posts.map(readerFor(model.data)), { keep: true });
     const found = await model.tagAll(posts);
     const predictions = posts.map((post, index) => model.withEntities(post, found[index]));
     for (const options of [{}, { untyped: true }, { skipHandles: true }]) {
@@ -48,28 +53,38 @@ async function report(model: Tagger): Promise<void> {
 }
 
 const { name: encoder, ...layers } = corpus.posts === english ? ENCODERS.english : ENCODERS.multilingual;
+const transformer = await openEncoder({ name: encoder, ...layers }, { threads: 1 });
 const trained = async () => (await train(labelled, { recipe: "encoder", encoder, ...layers, dev, threads: 1 })).data;
 const teacher = await Tagger.open(await once(`teacher-${name}`, trained), nodeHost);
 await report(teacher);
 
-// These corpora keep hashtags whole. A post is used if the transformer has already read it in just that form.
+// The bundled model's teachers have read the posts with hashtags split and handles masked. A post is used if this
+// teacher would read it in just that form, which costs no encoding.
+const cut = readerFor(teacher.data);
 const wordsOf = ({ text, tokens }: TokenizedDocument): string =>
   tokens.flatMap(({ start, end }) => wordsOfToken(text.slice(start, end))).join(" ");
-const parts = await Promise.all(corpus.posts.map(unlabelledParts));
-const posts = parts
-  .flatMap((source) => source.slice(0, Number(tenths)).flat())
-  .map(withHandlesMasked)
-  .flatMap((post) => {
-    const whole = { text: post.text, tokens: tokenize(post.text) };
-    return wordsOf(whole) === wordsOf(post) ? [whole] : [];
-  });
+const sources = (await Promise.all(corpus.posts.map(unlabelledParts))).flat(2);
+const posts = sources.map(withHandlesMasked).flatMap((post) => {
+  const own = cut({ text: post.text });
+  return wordsOf(own) === wordsOf(post) ? [own] : [];
+});
+if (name === "btc") {
+  const withHandles = sources.filter(({ text }) => /@(?!user)\w/.test(text));
+  posts.push(...withHandles.slice(0, WITH_HANDLES).map(({ text }) => cut({ text })));
+}
 console.log(`${name}: ${posts.length} unlabelled posts`);
 
-const cut = readerFor(teacher.data);
+// In the code-mixed corpora a linear model knows much that the transformer does not, so it teaches too.
+const teachers =
+  corpus.posts === english
+    ? [teacher]
+    : [teacher, await train(labelled, { recipe: "linear", resources: DATA, dev, threads: 1 })];
+const lesson = await once(`lesson-${name}`, () => teach(teachers, posts));
+const gold = labelled.map((post) => ({ document: cut(post) }));
 const student = await trainStudent({
   teachers: [teacher.data],
-  lessons: splitLesson(posts, await teach([teacher], posts), tagsOf(teacher.data)),
-  labelled: labelled.map((post) => ({ document: cut(post) })),
+  lessons: splitLesson(posts, lesson, tagsOf(teacher.data)),
+  labelled: gold.length < posts.length ? [...gold, ...gold] : gold,
   dev: dev.map((post) => ({ document: cut(post) })),
   augmentation: augmentOptions.parse({}),
   lexicon,

@@ -1,9 +1,9 @@
 // Trains the bundled model's teachers, a pair for English and a pair for all the rest, and has them read the posts.
 import { splitLesson } from "../../src/distill/lessons.ts";
 import { withHandlesMasked } from "../../src/distill/student.ts";
+import type { DenseExample, HeadData } from "../../src/encoder/head.ts";
 import type { TokenizedDocument } from "../../src/model/model.ts";
 import type { Example } from "../../src/neural/example.ts";
-import type { DenseExample, HeadData } from "../../src/neural/head.ts";
 import { TagSet } from "../../src/sequence/tag-set.ts";
 import { isEnglish, LABELS, labelledPosts, ORIGINS, unlabelledParts } from "./sources.ts";
 import { Classroom, ENCODERS } from "./teacher.ts";

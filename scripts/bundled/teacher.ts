@@ -2,8 +2,8 @@
 import { keyOf } from "../../src/compact/keys.ts";
 import { CERTAIN } from "../../src/distill/lessons.ts";
 import { type Encoder, type EncoderSpec, encodeDocuments } from "../../src/encoder/encoder.ts";
+import { type DenseExample, Head, type HeadData, trainHead } from "../../src/encoder/head.ts";
 import type { TokenizedDocument } from "../../src/model/model.ts";
-import { type DenseExample, Head, type HeadData, trainHead } from "../../src/neural/head.ts";
 import type { NetworkOptions } from "../../src/neural/options.ts";
 import { openEncoder } from "../../src/node/encoder/open.ts";
 import { batches } from "../../src/util/batches.ts";
@@ -68,7 +68,7 @@ export class Classroom {
     const heads = teachers.map((teacher) => new Head({ ...teacher, outsideBias: 0 }));
     const lesson: number[] = [];
     for await (const batch of batches(await this.examples(posts), 32)) {
-      const answers = heads.map((head) => head.marginals(batch.map(({ vectors }) => vectors)));
+      const answers = heads.map((head) => head.marginals(batch));
       for (const [post, { length }] of answers[0].entries()) {
         for (let at = 0; at < length; at++) {
           lesson.push(

@@ -6,7 +6,7 @@ import type { HashtagSplitter } from "../text/hashtags.ts";
 import type { Random } from "../util/random.ts";
 import type { Block } from "../wasm/heap.ts";
 import { FOUND } from "./keys.ts";
-import { ANY_HANDLE, isHandle, SPELLING_BUCKETS, type Spelling, spellingOf, Terms } from "./spelling.ts";
+import { ADAGRAD_FLOOR, ANY_HANDLE, isHandle, SPELLING_BUCKETS, type Spelling, spellingOf, Terms } from "./spelling.ts";
 
 /** The part of words' rows that training does not change by itself. */
 export interface Groundwork {
@@ -24,7 +24,6 @@ export interface FeedSettings {
   splitter?: HashtagSplitter;
 }
 
-const ADAGRAD_FLOOR = 0.01;
 /** How often a word used once is passed off as unknown, which is how spelling rows learn to stand alone. */
 const FORGET_WORD = 0.2;
 /** How often it goes without its own row, so that the network does not lean on what new words lack. */

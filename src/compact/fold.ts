@@ -38,7 +38,7 @@ export function foldWords(
   return { ...rows, hashes };
 }
 
-export function foldSpellings({ table }: WordFeed, width: number): CodedRows {
+export function foldSpellings({ table }: Pick<WordFeed, "table">, width: number): CodedRows {
   const rows = emptyRows(SPELLING_BUCKETS, width, 8);
   for (let row = 0; row < SPELLING_BUCKETS; row++) setRow(rows, row, table.view, row * width);
   return rows;

@@ -9,6 +9,8 @@ import { bodyOf, FOUND, LONGEST_WORD, type Lookup, lookUp } from "./keys.ts";
 export const SPELLING_BUCKETS = 24_576;
 /** Shapes are few and common, so they have buckets of their own, which no affix shares. */
 const SHAPE_BUCKETS = 2048;
+/** Added to the sum of a row's squared gradients, so that its first steps are small. */
+export const ADAGRAD_FLOOR = 0.01;
 const MOST_TERMS = 4 * LONGEST_WORD;
 const AFFIX_WEIGHT = 0.5;
 const EDGE = 1;
@@ -117,7 +119,7 @@ export class Terms {
     return this;
   }
 
-  private addLetters(hash: number, weight: number): void {
+  addLetters(hash: number, weight: number): void {
     this.add(SHAPE_BUCKETS + ((hash >>> 0) % (SPELLING_BUCKETS - SHAPE_BUCKETS)), weight);
   }
 }

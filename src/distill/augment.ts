@@ -82,7 +82,8 @@ export class Augmenter {
       const name = names[next]?.first === token ? names[next++] : undefined;
       const end = (name?.last ?? token) + 1;
       const opening = copy.tokens.length;
-      const substitute = name && swapping && this.isSwappable(document, name) && this.draw(name.label, words.slice(token, end), random);
+      const substitute =
+        name && swapping && this.isSwappable(document, name) && this.draw(name.label, words.slice(token, end), random);
       if (substitute) {
         for (const [at, word] of substitute.entries()) {
           append(at === 0 ? gapBefore(token) : " ", word);

@@ -1,8 +1,8 @@
 import { MixtagError } from "../errors.ts";
 import type { Host, Model, ModelData, TokenizedDocument } from "../model/model.ts";
-import { Head, type HeadData } from "../neural/head.ts";
 import { applyTokenStyle, type TokenStyle } from "../text/token-style.ts";
 import { type Encoder, type EncoderOpener, type EncoderSpec, encodeDocuments } from "./encoder.ts";
+import { type DenseExample, Head, type HeadData } from "./head.ts";
 
 /** A trained network, and the name of the frozen transformer whose vectors it reads. */
 export interface EncoderData extends ModelData {
@@ -36,15 +36,15 @@ export async function openEncoderModel(data: EncoderData, host: Host): Promise<M
 
   async function run<Answer>(
     documents: readonly TokenizedDocument[],
-    answer: (documents: TokenizedDocument[], vectors: Int8Array[]) => Answer[],
+    answer: (posts: DenseExample[]) => Answer[],
   ): Promise<Answer[]> {
     const answers: Answer[] = [];
     for (let first = 0; first < documents.length; first += ENCODED_POSTS) {
       const chunk = documents.slice(first, first + ENCODED_POSTS);
       const vectors = await encodeDocuments(encoder, chunk);
-      for (let at = 0; at < chunk.length; at += SCORED_POSTS) {
-        answers.push(...answer(chunk.slice(at, at + SCORED_POSTS), vectors.slice(at, at + SCORED_POSTS)));
-      }
+      const posts = chunk.map((document, at) => ({ document, vectors: vectors[at] }));
+      for (let at = 0; at < posts.length; at += SCORED_POSTS)
+        answers.push(...answer(posts.slice(at, at + SCORED_POSTS)));
     }
     return answers;
   }
@@ -54,7 +54,7 @@ export async function openEncoderModel(data: EncoderData, host: Host): Promise<M
     tokens: applyTokenStyle(data.tokenStyle ?? [], text, tokens),
   });
   return {
-    findAll: (documents) => run(documents.map(styled), (batch, vectors) => head.find(batch, vectors)),
-    marginalsAll: (documents) => run(documents, (_, vectors) => head.marginals(vectors)),
+    findAll: (documents) => run(documents.map(styled), (posts) => head.find(posts)),
+    marginalsAll: (documents) => run(documents, (posts) => head.marginals(posts)),
   };
 }

@@ -3,12 +3,12 @@ import { type Document, labelsOf } from "../corpus/document.ts";
 import { fingerprintsOf } from "../corpus/fingerprint.ts";
 import { MixtagError } from "../errors.ts";
 import { exampleOf } from "../neural/example.ts";
-import { type DenseExample, trainHead } from "../neural/head.ts";
 import { networkOptions } from "../neural/options.ts";
 import { parseWith } from "../options.ts";
 import { applyTokenStyle, learnTokenStyle } from "../text/token-style.ts";
 import type { TrainingJob } from "../train/job.ts";
 import { encodeDocuments } from "./encoder.ts";
+import { type DenseExample, trainHead } from "./head.ts";
 import { type EncoderData, encoderOn } from "./model.ts";
 import { encoderOptions } from "./options.ts";
 

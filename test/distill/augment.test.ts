@@ -27,6 +27,16 @@ test("gold spans follow a change of case that changes the length", () => {
   expect(document.entities).toEqual([{ text: "WEISS", label: "WHO", start: 17, end: 22 }]);
 });
 
+test("a handle, or its sign labelled apart, is never swapped for a name", () => {
+  const text = "hi @ bob and @ann";
+  const entities = [
+    [3, 4],
+    [5, 8],
+    [13, 17],
+  ].map(([start, end]) => entityAt(text, { start, end }, "WHO"));
+  expect(vary(exampleOf({ text, entities }), { swap: 1 }).document.text).toBe(text);
+});
+
 test("a swapped-in name takes over the teacher's probabilities and the old name's case", () => {
   const rows = [
     [255, 0, 0],

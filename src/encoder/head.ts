@@ -1,18 +1,20 @@
 // The network over dense vectors that something else computes for each token, such as a frozen transformer.
+import type { CodedRows } from "../compact/data.ts";
+import { foldSpellings } from "../compact/fold.ts";
 import type { Entity } from "../corpus/document.ts";
-import type { TokenizedDocument } from "../model/model.ts";
+import { Decoder, type Decoding, tagsOf } from "../neural/decoder.ts";
+import { type Example, examplesOf, type Job } from "../neural/example.ts";
+import { initialNetwork } from "../neural/initialise.ts";
+import type { NetworkKernels } from "../neural/kernels.ts";
+import { Network } from "../neural/network.ts";
+import { type NetworkSettings, networkOptions, settingsOf } from "../neural/options.ts";
+import type { NetworkData } from "../neural/shape.ts";
+import { type Feed, fit, scoresOf } from "../neural/trainer.ts";
+import { tune } from "../neural/tune.ts";
 import { parseWith } from "../options.ts";
 import { padded } from "../wasm/heap.ts";
 import { soloTeam } from "../wasm/team.ts";
-import { Decoder, type Decoding, tagsOf } from "./decoder.ts";
-import { type Example, examplesOf, type Job } from "./example.ts";
-import { initialNetwork } from "./initialise.ts";
-import type { NetworkKernels } from "./kernels.ts";
-import { Network } from "./network.ts";
-import { type NetworkSettings, networkOptions, settingsOf } from "./options.ts";
-import type { NetworkData } from "./shape.ts";
-import { type Feed, fit, scoresOf } from "./trainer.ts";
-import { tune } from "./tune.ts";
+import { SpellingRows } from "./spelling-rows.ts";
 
 /** Tokens × dimensions, on any scale. */
 export type TokenVectors = Float32Array | Int16Array | Int8Array;
@@ -25,6 +27,7 @@ interface Standardiser {
 
 export interface HeadData extends Decoding, Standardiser {
   network: NetworkData;
+  spellings: CodedRows;
 }
 
 const DEFAULTS: NetworkSettings = {
@@ -61,25 +64,31 @@ function standardiserOf(examples: readonly DenseExample[], dimensions: number): 
   return { means, scales };
 }
 
-/** Loads posts' vectors into a network. */
-function loaderFor(network: Network, standardiser: Standardiser, dropout = 0) {
+function feedFor(
+  network: Network,
+  standardiser: Standardiser,
+  spellings: SpellingRows,
+  dropout = 0,
+): Feed<DenseExample> {
   const { inputs, shape, team } = network;
   const { standardiseRows, dropOut } = team.heap.kernels<NetworkKernels>();
   const [means, scales] = [team.heap.copy(standardiser.means), team.heap.copy(standardiser.scales)];
-  return (posts: readonly TokenVectors[], random?: () => number): void => {
-    const lengths = posts.map(({ length }) => length / shape.inputs);
+  const load = (posts: readonly DenseExample[], random?: () => number): void => {
+    const lengths = posts.map(({ document }) => document.tokens.length);
     const tokens = lengths.reduce((total, length) => total + length, 0);
     network.arrange(lengths, tokens);
     const { view, address, columns } = inputs;
     let offset = 0;
-    for (const vectors of posts) {
+    for (const { vectors } of posts) {
       for (let start = 0; start < vectors.length; start += shape.inputs, offset += columns) {
         view.set(vectors.subarray(start, start + shape.inputs), offset);
       }
     }
     standardiseRows(address, inputs.stride, tokens, means.address, scales.address);
     if (random) dropOut(address, address, tokens * columns, dropout, Math.floor(random() * 2 ** 31));
+    spellings.add(posts.map(({ document }) => document));
   };
+  return { load, learn: (pace) => spellings.learn(pace) };
 }
 
 export async function trainHead(job: Job<DenseExample> & { dimensions: number }): Promise<HeadData> {
@@ -88,14 +97,8 @@ export async function trainHead(job: Job<DenseExample> & { dimensions: number })
   const shape = { inputs: job.dimensions, width, hidden, convolutions, tags: tagsOf(job).size };
   const network = new Network(job.team, initialNetwork(shape, seed));
   const standardiser = standardiserOf(examplesOf(job, 0), job.dimensions);
-  const load = loaderFor(network, standardiser, dropout);
-  const feed: Feed<DenseExample> = {
-    load: (examples, random) =>
-      load(
-        examples.map(({ vectors }) => vectors),
-        random,
-      ),
-  };
+  const spellings = new SpellingRows(network);
+  const feed = feedFor(network, standardiser, spellings, dropout);
   await fit(network, feed, job, settings);
   const { dev = [] } = job;
   const decoding = tune(
@@ -103,34 +106,34 @@ export async function trainHead(job: Job<DenseExample> & { dimensions: number })
     dev.map(({ document }) => document),
     scoresOf(network, feed, dev),
   );
-  return { ...decoding, ...standardiser, network: network.data };
+  return { ...decoding, ...standardiser, network: network.data, spellings: foldSpellings(spellings, width) };
 }
 
 /** A trained head. It is quickest given some dozens of posts at a time. */
 export class Head {
   private readonly network: Network;
   private readonly decoder: Decoder;
-  private readonly load: (posts: readonly TokenVectors[]) => void;
+  private readonly feed: Feed<DenseExample>;
 
   constructor(data: HeadData) {
     this.network = new Network(soloTeam(), data.network);
     this.decoder = new Decoder(this.network.team.heap, data);
-    this.load = loaderFor(this.network, data);
+    this.feed = feedFor(this.network, data, new SpellingRows(this.network, data.spellings));
   }
 
-  find(documents: readonly TokenizedDocument[], vectors: readonly TokenVectors[]): Entity[][] {
-    return this.score(vectors).map((scores, post) => this.decoder.entities(scores, documents[post]));
+  find(posts: readonly DenseExample[]): Entity[][] {
+    return this.score(posts).map((scores, post) => this.decoder.entities(scores, posts[post].document));
   }
 
   /** For each post, the probability of each tag at each token. */
-  marginals(vectors: readonly TokenVectors[]): Float32Array[] {
-    return this.score(vectors).map((scores, post) => this.decoder.marginals(scores, this.network.batch.lengths[post]));
+  marginals(posts: readonly DenseExample[]): Float32Array[] {
+    return this.score(posts).map((scores, post) => this.decoder.marginals(scores, this.network.batch.lengths[post]));
   }
 
   /** The address of each post's scores. */
-  private score(vectors: readonly TokenVectors[]): number[] {
+  private score(posts: readonly DenseExample[]): number[] {
     const { network } = this;
-    this.load(vectors);
+    this.feed.load(posts);
     network.forward();
     return network.batch.starts.map((row) => network.scores.addressOf(row));
   }

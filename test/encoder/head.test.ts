@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { entityAt, fromTokens } from "../../src/corpus/document.ts";
+import { type DenseExample, Head, trainHead } from "../../src/encoder/head.ts";
 import { scoreEntities } from "../../src/evaluate/score.ts";
-import { type DenseExample, Head, trainHead } from "../../src/neural/head.ts";
 import { seededRandom } from "../../src/util/random.ts";
 import { soloTeam } from "../../src/wasm/team.ts";
 
@@ -41,8 +41,8 @@ test("learns labels that depend on distant context, the same way each time", asy
   const data = await train();
   const head = new Head(data);
   const unseen = examples(50, 3);
-  const [documents, vectors] = [unseen.map(({ document }) => document), unseen.map((example) => example.vectors)];
-  const found = head.find(documents, vectors);
+  const documents = unseen.map(({ document }) => document);
+  const found = head.find(unseen);
   expect(
     scoreEntities(
       documents.map(({ entities = [] }) => entities),
@@ -50,7 +50,7 @@ test("learns labels that depend on distant context, the same way each time", asy
     ).f1,
   ).toBeGreaterThan(0.97);
 
-  const [marginals] = head.marginals(vectors);
+  const [marginals] = head.marginals(unseen);
   expect(marginals).toHaveLength(6 * 5);
   expect(marginals.subarray(25).reduce((sum, value) => sum + value)).toBeCloseTo(1, 4);
   expect(await train()).toEqual(data);
