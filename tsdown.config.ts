@@ -1,17 +1,24 @@
 import { defineConfig } from "tsdown";
 
-// Every file lands directly in dist/, so `new URL("../models/…", import.meta.url)` holds in any chunk.
-export default defineConfig({
-  entry: {
-    index: "src/index.ts",
-    node: "src/node/index.ts",
-    "team-thread": "src/node/team-thread.ts",
-    cli: "src/cli/main.ts",
-    "job-thread": "src/node/jobs/thread.ts",
+const common = { platform: "node", fixedExtension: false } as const;
+const library = { index: "src/index.ts", node: "src/node/index.ts" };
+
+export default defineConfig([
+  {
+    ...common,
+    name: "code",
+    // Every file lands directly in dist/, so `new URL("../models/…", import.meta.url)` holds in any chunk.
+    entry: {
+      ...library,
+      "team-thread": "src/node/team-thread.ts",
+      cli: "src/cli/main.ts",
+      "job-thread": "src/node/jobs/thread.ts",
+    },
+    // Leaves dist/studio, which Vite builds.
+    clean: ["dist/*.js"],
+    dts: false,
+    // Loading zod's hundred files would be a third of a command's start. The declarations still name the package.
+    deps: { alwaysBundle: [/^zod/], onlyBundle: false },
   },
-  // Leaves dist/studio, which Vite builds.
-  clean: ["dist/*.*"],
-  platform: "node",
-  fixedExtension: false,
-  dts: true,
-});
+  { ...common, name: "types", entry: library, clean: ["dist/*.d.ts"], dts: { emitDtsOnly: true } },
+]);

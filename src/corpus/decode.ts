@@ -1,11 +1,10 @@
 // Bytes to text, piece by piece.
 
-import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { MixtagError } from "../errors.ts";
 import { joinBytes } from "../util/bytes.ts";
 
 const LINE_FEED = 10;
-const utf8 = new globalThis.TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** Where to cut: after the last whole line or, in a very long line, before its last character. */
 function endOfWhole(bytes: Uint8Array): number {
@@ -16,25 +15,16 @@ function endOfWhole(bytes: Uint8Array): number {
 }
 
 /** Excel writes Windows-1252 and does not say so. A line that is not UTF-8 is taken for that. */
-function decodeUnmarked(bytes: Uint8Array, onLegacy: () => void): string {
+function decodeUnmarked(bytes: Uint8Array, legacy: (line: Uint8Array) => string): string {
   try {
     return utf8.decode(bytes);
   } catch {
     const middle =
       bytes.lastIndexOf(LINE_FEED, Math.max(0, (bytes.length >> 1) - 1)) + 1 || bytes.indexOf(LINE_FEED) + 1;
     if (middle > 0 && middle < bytes.length) {
-      return decodeUnmarked(bytes.subarray(0, middle), onLegacy) + decodeUnmarked(bytes.subarray(middle), onLegacy);
+      return decodeUnmarked(bytes.subarray(0, middle), legacy) + decodeUnmarked(bytes.subarray(middle), legacy);
     }
-    onLegacy();
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
-function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
-  try {
-    return new TextDecoder(encoding);
-  } catch {
-    throw new MixtagError("usage", `There is no encoding "${encoding}".`, "Give a name such as windows-1251.");
+    return legacy(bytes);
   }
 }
 
@@ -44,6 +34,19 @@ export async function* decodeText(
   encoding: string | undefined,
   onLegacy: () => void,
 ): AsyncGenerator<string> {
+  // Loaded only now, since a command that is given its text needs none of its two dozen files.
+  const { getBOMEncoding, TextDecoder } = await import("@exodus/bytes/encoding.js");
+  function decoderFor(name: string): InstanceType<typeof TextDecoder> {
+    try {
+      return new TextDecoder(name);
+    } catch {
+      throw new MixtagError("usage", `There is no encoding "${name}".`, "Give a name such as windows-1251.");
+    }
+  }
+  function legacy(line: Uint8Array): string {
+    onLegacy();
+    return new TextDecoder("windows-1252").decode(line);
+  }
   let declared: InstanceType<typeof TextDecoder> | undefined;
   let rest: Uint8Array | undefined;
   for await (const chunk of chunks) {
@@ -57,7 +60,7 @@ export async function* decodeText(
     const bytes: Uint8Array = rest.length > 0 ? joinBytes([rest, chunk]) : chunk;
     const end = endOfWhole(bytes);
     rest = bytes.subarray(end);
-    if (end > 0) yield decodeUnmarked(bytes.subarray(0, end), onLegacy);
+    if (end > 0) yield decodeUnmarked(bytes.subarray(0, end), legacy);
   }
-  if (rest) yield declared ? declared.decode() : decodeUnmarked(rest, onLegacy);
+  if (rest) yield declared ? declared.decode() : decodeUnmarked(rest, legacy);
 }
