@@ -10,7 +10,7 @@ import { lexicon } from "./knowledge.ts";
 import { dev, isOwn, lessonsOf, train } from "./lessons.ts";
 import { LABELS, names, segmenter } from "./sources.ts";
 
-const [output = "models/bundled.mixtag", tenths = "10", passes = "8"] = process.argv.slice(2);
+const [output = "models/bundled.mixtag", tenths = "10", passes = "10"] = process.argv.slice(2);
 
 /** Each list starts with its oldest Wikidata entries, which are the best known. */
 const famous = (count: number, ...lists: string[]): string[] =>
