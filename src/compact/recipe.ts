@@ -28,6 +28,8 @@ type CompactRecipe = z.output<typeof compactRecipe>;
 
 /** A corpus this small is learnt in batches too short to share among threads. */
 const FEW_POSTS = 1000;
+/** A new type has no old tag to start from, so its network must move further than one that is only relabelled. */
+const EXTENSION_RATE = 0.005;
 
 function checkOptions({ options, control }: TrainingJob, { scratch }: CompactRecipe): void {
   if (!scratch && options.resources !== undefined) {
@@ -106,7 +108,8 @@ async function extend(job: TrainingJob, base: CompactData, common: Common): Prom
   }
   const cut = cutterOf({ ...base, splitsHashtags: base.splitsHashtags || base.social });
   const [examples, dev] = [job.documents, job.dev].map((documents) => examplesFrom(documents, cut, labels));
-  const { readers, fingerprints } = await trainCalibrated({ ...common, base, labels, examples, dev });
+  const options = { learningRate: EXTENSION_RATE, ...common.options };
+  const { readers, fingerprints } = await trainCalibrated({ ...common, options, base, labels, examples, dev });
   return { ...base, labels: [...base.labels, ...labels], readers: [...base.readers, ...readers], fingerprints };
 }
 
