@@ -35,10 +35,10 @@ function captionOf({ opinions, gold, state }: PostView, { person, order }: Sessi
   return `Dashed marks are suggestions from ${status.suggestingFrom === "project" ? "your" : "the bundled"} model`;
 }
 
-function learningNote({ activity, run, trainingError }: Status): string {
+function learningNote({ activity, counts, run, trainingError }: Status): string {
   if (activity === "training") return "Training…";
   if (trainingError) return "Training failed";
-  if (!run) return "Training starts after about 10 posts";
+  if (!run) return counts.labelled < 10 ? "Training starts after about 10 posts" : "Not trained yet";
   return `Trained on ${plural(run.trainedOn, "post")}${run.scores.gold > 0 ? ` · F1 ${points(run.scores.f1)}` : ""}`;
 }
 
