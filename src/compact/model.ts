@@ -5,8 +5,13 @@ import { type Cutter, cutterOf } from "./cuts.ts";
 import type { CompactData } from "./data.ts";
 import { Reader } from "./reader.ts";
 
-/** An added type takes a span from an older one only if it is more likely right than wrong. */
-const CONFIDENT = 0.5;
+/** An added type takes a span from an older one if it is likely and scores higher, or if it is sure. */
+const [LIKELY, SURE] = [0.5, 0.9];
+
+function outranks({ start, end, score = 1 }: Entity, older: readonly Entity[]): boolean {
+  if (score < LIKELY) return false;
+  return score >= SURE || !older.some((other) => other.start < end && start < other.end && (other.score ?? 1) > score);
+}
 
 /** The older tags share what probability an extension leaves to O. */
 function joinMarginals(older: Float32Array, added: Float32Array, tokens: number): Float32Array {
@@ -34,7 +39,7 @@ export class CompactModel implements Model {
     let entities = this.first.find(document);
     for (const extension of this.extensions) {
       const added = extension.find(document);
-      const confident = added.filter(({ score = 1 }) => score >= CONFIDENT);
+      const confident = added.filter((entity) => outranks(entity, entities));
       entities = fillIn(fillIn(confident, entities), added);
     }
     return entities;
