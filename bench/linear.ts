@@ -93,7 +93,7 @@ function convergence(): void {
 
 async function tagging(): Promise<void> {
   const posts = ["en-semeval", "en-crisislex", "en-tweeteval", "es-en"].flatMap((name) =>
-    unlabelledPosts(name, 10_000),
+    unlabelledPosts(name, 25_000),
   );
   writeFileSync(workPath("posts.txt"), posts.join("\n"));
   theirs(attributeFile("wnut16/train"), "lbfgs", { max_iterations: ITERATIONS });

@@ -197,7 +197,8 @@ export function integerLstm(
     const token = <usize>(leftward ? length - 1 - step : step);
     const state = states + token * 2 * part + side;
     const word = projected + load<usize>(slots + (token << 2)) * 8 * part + 4 * side;
-    rowProduct(work, word, leftward ? state + 2 * part : state - 2 * part, layer);
+    if (step === 0) memory.copy(work, word, 4 * part);
+    else rowProduct(work, word, leftward ? state + 2 * part : state - 2 * part, layer);
     for (let at: usize = 0; at < part; at += 16) {
       const z = work + at;
       const written = i16x8.q15mulr_sat_s(gate(v128.load(z)), squash(v128.load(z + 3 * part), 4));

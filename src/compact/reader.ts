@@ -1,4 +1,4 @@
-import type { Entity } from "../corpus/document.ts";
+import type { Entity, Span } from "../corpus/document.ts";
 import type { TokenizedDocument } from "../model/model.ts";
 import { Decoder } from "../neural/decoder.ts";
 import { HashtagSplitter } from "../text/hashtags.ts";
@@ -6,11 +6,12 @@ import { WordCache } from "../text/word-cache.ts";
 import { Heap } from "../wasm/heap.ts";
 import type { CompactData, ReaderData } from "./data.ts";
 import { IntegerNetwork } from "./integer-network.ts";
-import { ANY_HANDLE, isHandle, spellingOf, Terms } from "./spelling.ts";
+import { ANY_HANDLE, spellingOf, Terms } from "./spelling.ts";
 import { WordTable } from "./word-table.ts";
 
 /** A cached word takes 768 bytes at the default size. */
 const CACHED_WORDS = 50_000;
+const [AT_SIGN, SMALL_H] = [64, 104];
 
 interface ReaderKernels {
   addCodedTerms(row: number, codes: number, scales: number, width: number, terms: number, count: number): void;
@@ -21,9 +22,6 @@ export class Reader {
   private readonly network: IntegerNetwork;
   private readonly decoder: Decoder;
   private readonly cache: WordCache;
-  /** For each of the cache's slots, where the network keeps the word's projection. */
-  private rowOfSlot = new Int32Array(CACHED_WORDS);
-  private rowsUsed = 0;
 
   constructor({ words, social, segmenter }: CompactData, data: ReaderData) {
     const heap = new Heap();
@@ -35,24 +33,21 @@ export class Reader {
     const terms = new Terms(heap);
     this.network = new IntegerNetwork(heap, data.network);
     this.decoder = new Decoder(heap, data);
-    const project = (word: string): number => {
+    const project = (word: string, slot: number): void => {
       const { row } = this.network;
       const spelling = spellingOf(word, table.has, splitter);
       table.addMean(spelling.hashes, row.view.fill(0));
       terms.spell(spelling, spelling.found);
       addCodedTerms(row.address, codes.address, scales.address, row.length, terms.address, terms.count);
-      this.network.project(this.rowsUsed);
-      return this.rowsUsed++;
+      this.network.project(slot);
     };
     // Links and handles are half of all new words. Every link reads alike, and so do handles that cannot be entities.
-    let [link, handle] = [0, 0];
-    this.cache = new WordCache(CACHED_WORDS, (word, slot) => {
-      if (slot === 0) {
-        this.rowsUsed = 0;
-        [link, handle] = [project("http://"), project(ANY_HANDLE)];
-      }
-      this.rowOfSlot[slot] = /^https?:/.test(word) ? link : masksHandles && isHandle(word) ? handle : project(word);
-    });
+    const standIn = (text: string, { start, end }: Span): string | undefined => {
+      const first = text.charCodeAt(start);
+      if (first === AT_SIGN) return masksHandles && end - start > 1 ? ANY_HANDLE : undefined;
+      return first === SMALL_H && end - start > 4 && /^https?:/.test(text.slice(start, end)) ? "http://" : undefined;
+    };
+    this.cache = new WordCache(CACHED_WORDS, project, standIn);
   }
 
   find(document: TokenizedDocument): Entity[] {
@@ -65,10 +60,7 @@ export class Reader {
 
   private score({ text, tokens }: TokenizedDocument): number {
     // A post longer than the cache empties it, so nothing that growing loses is needed.
-    if (tokens.length > this.rowOfSlot.length) this.rowOfSlot = new Int32Array(tokens.length);
-    this.network.reserve(this.rowOfSlot.length + 2);
-    const slots = this.cache.slotsOf(text, tokens);
-    for (let token = 0; token < tokens.length; token++) slots[token] = this.rowOfSlot[slots[token]];
-    return this.network.score(slots, tokens.length);
+    this.network.reserve(Math.max(CACHED_WORDS, tokens.length));
+    return this.network.score(this.cache.slotsOf(text, tokens), tokens.length);
   }
 }

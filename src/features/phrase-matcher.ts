@@ -25,7 +25,8 @@ export class PhraseMatcher {
     private readonly vocabulary: Vocabulary,
     isCommon: (word: string) => boolean = () => false,
   ) {
-    vocabulary.listen((slot, form) => {
+    vocabulary.listen((slot, formOf) => {
+      const form = formOf();
       hashWord(form, this.hashes, slot);
       this.roots[slot] = findNode(data, mix(0, this.hashes[2 * slot]), mix(0, this.hashes[2 * slot + 1]));
       if (!data.spellings) return;

@@ -10,8 +10,8 @@ export const EDGE_HASH = hashString(EDGE);
 /** The slot of the word beyond the ends of a post. */
 export const EDGE_SLOT = 0;
 
-/** Is told of each word that takes a slot, in its match form. */
-type Listener = (slot: number, form: string) => void;
+/** Is told of each word that takes a slot, and can ask for its match form. */
+type Listener = (slot: number, form: () => string) => void;
 
 /**
  * The distinct words that a model has met lately, each in a slot from 1 on. A recipe's steps share one, so that a word
@@ -85,7 +85,11 @@ export class Vocabulary {
       const value = values[view];
       this.hashes[slot * values.length + view] = value === undefined ? 0 : hashString(value);
     }
-    const form = matchForm(word);
+    let known: string | undefined;
+    const form = (): string => {
+      known ??= matchForm(word);
+      return known;
+    };
     for (const listener of this.listeners) listener(slot, form);
   }
 }

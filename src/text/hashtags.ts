@@ -53,8 +53,8 @@ export class HashtagSplitter {
       }
     }
     if (this.cache.size >= CACHED_TAGS) this.cache.clear();
-    // A slice would keep its whole post in memory.
-    if (segmenter) this.cache.set([...body].join(""), words);
+    // A long slice would keep its whole post in memory.
+    if (segmenter) this.cache.set(body.length < 13 ? body : [...body].join(""), words);
     return words;
   }
 }

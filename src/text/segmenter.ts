@@ -1,6 +1,6 @@
 // Finds the words in a run of letters (`prayforparis`) by the cheapest path under a model of word frequencies.
-import { hashString } from "../util/hash.ts";
-import { firstWhere } from "../util/search.ts";
+import { HASH_START, hashEnd, hashStep, hashString } from "../util/hash.ts";
+import { directoryOf } from "../util/hash-directory.ts";
 import { tokenize } from "./tokenize.ts";
 import { fold, withoutAccents } from "./words.ts";
 
@@ -18,6 +18,7 @@ const SHORT_WORD_COST = 20;
 const LEAST_COUNT = 2;
 const COMMON_COST = 122;
 const LONGEST_WORD = 20;
+const NO_PATH = 2 ** 29;
 const LETTERS = /^[\p{L}\p{M}]+$/u;
 
 function keyOf(word: string): number {
@@ -56,29 +57,37 @@ export function segmenterOfCounts(written: Iterable<[word: string, times: number
   };
 }
 
-function costOf({ hashes, costs }: SegmenterData, word: string): number {
-  const hash = /^[a-z]*$/.test(word) ? hashString(word) : keyOf(word);
-  const at = firstWhere(hashes.length, (index) => hashes[index] >= hash);
-  if (hashes[at] !== hash) return UNKNOWN_WORD_COST + UNKNOWN_LETTER_COST * word.length;
-  return costs[at] + (word.length <= 2 ? SHORT_WORD_COST : 0);
+/** The cost of a word of this length, by its place in the segmenter, or -1. */
+function costAt({ costs }: SegmenterData, at: number, length: number): number {
+  if (at < 0) return UNKNOWN_WORD_COST + UNKNOWN_LETTER_COST * length;
+  return costs[at] + (length <= 2 ? SHORT_WORD_COST : 0);
 }
 
 /** Whether a lower-case word is more frequent than about one in 200,000. */
 export function isCommon(data: SegmenterData, word: string): boolean {
-  return costOf(data, word) <= COMMON_COST;
+  return costAt(data, directoryOf(data.hashes).indexOf(keyOf(word)), word.length) <= COMMON_COST;
 }
 
 /** The index after each word of `letters`. */
 export function segment(data: SegmenterData, letters: string): number[] {
   const { length } = letters;
-  const lower = letters.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+  const directory = directoryOf(data.hashes);
+  // An ASCII word's key is its lower case, which can be hashed a letter at a time.
+  const isAscii = /^[A-Za-z]*$/.test(letters);
   // best[end] = min over start of best[start] + cost(letters[start..end]) + the cost of a cut
-  const best = new Float64Array(length + 1).fill(Number.POSITIVE_INFINITY, 1);
-  const from = new Int32Array(length + 1);
-  for (let end = 1; end <= length; end++) {
-    if (/[\p{M}\udc00-\udfff]/u.test(letters[end] ?? "")) continue;
-    for (let start = Math.max(0, end - LONGEST_WORD); start < end; start++) {
-      const cost = best[start] + costOf(data, lower.slice(start, end)) + CUT_COST;
+  const best: number[] = new Array(length + 1).fill(NO_PATH);
+  const from: number[] = new Array(length + 1).fill(0);
+  best[0] = 0;
+  for (let start = 0; start < length; start++) {
+    // No word costs less than nothing, so such a path has already lost.
+    if (best[start] + CUT_COST >= best[length]) continue;
+    let hash = HASH_START;
+    for (let end = start + 1; end <= Math.min(length, start + LONGEST_WORD); end++) {
+      hash = hashStep(hash, letters.charCodeAt(end - 1) | 32);
+      if (best[start] + CUT_COST >= best[end]) continue;
+      if (!isAscii && /[\p{M}\udc00-\udfff]/u.test(letters[end] ?? "")) continue;
+      const key = isAscii ? hashEnd(hash, end - start) : keyOf(letters.slice(start, end));
+      const cost = best[start] + costAt(data, directory.indexOf(key), end - start) + CUT_COST;
       if (cost >= best[end]) continue;
       best[end] = cost;
       from[end] = start;

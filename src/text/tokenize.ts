@@ -50,6 +50,21 @@ function endOfMatch(pattern: RegExp, text: string, start: number): number {
   return pattern.test(text) ? pattern.lastIndex : 0;
 }
 
+const isBreak = (text: string, at: number): boolean => at >= text.length || text.charCodeAt(at) <= 32;
+
+/** One of `! , . : ?` before a break. */
+function isLoneMark(text: string, at: number): boolean {
+  const unit = text.charCodeAt(at);
+  return (unit === 33 || unit === 44 || unit === 46 || unit === 58 || unit === 63) && isBreak(text, at + 1);
+}
+
+/** Whether a run of this many letters surely ends its token at `at`. Up to four may be `Prof.` or `D:`. */
+function endsWord(text: string, at: number, letters: number): boolean {
+  if (isBreak(text, at)) return true;
+  const unit = text.charCodeAt(at);
+  return unit === 33 || unit === 44 || unit === 63 || (letters > 4 && isLoneMark(text, at));
+}
+
 /** Cuts a post into tokens. Nothing but white space and direction marks lies between them. */
 export function tokenize(text: string): Span[] {
   const tokens: Span[] = [];
@@ -60,17 +75,18 @@ export function tokenize(text: string): Span[] {
       start++;
       continue;
     }
-    // Most tokens are ASCII letters followed by a space, and need no pattern.
+    // Most tokens are ASCII letters or one mark, before a space or a mark that joins nothing, and need no pattern.
     let end = start;
     while (end < length && ((text.charCodeAt(end) | 32) - 97) >>> 0 < 26) end++;
-    if (end === start || (end < length && text.charCodeAt(end) > 32)) {
+    if (end === start && isLoneMark(text, start)) end++;
+    else if (end === start || !endsWord(text, end, end - start)) {
       const afterSpace = first > 127 ? endOfMatch(SPACE, text, start) : 0;
       if (afterSpace) {
         start = afterSpace;
         continue;
       }
       end =
-        endOfMatch(ALPHANUMERIC, text, start) ||
+        (first !== 35 && first !== 64 && endOfMatch(ALPHANUMERIC, text, start)) ||
         (first > 127 || first === 35 || first === 42 ? endOfMatch(EMOJI, text, start) : 0) ||
         endOfMatch(SYMBOLIC, text, start) ||
         endOfMatch(CHARACTER, text, start);

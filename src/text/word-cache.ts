@@ -13,11 +13,12 @@ export class WordCache {
 
   /**
    * `prepare` is called for a word when it takes a slot. Slots count up from 0, and pass `capacity` only for one post
-   * with more distinct words than that.
+   * with more distinct words than that. `standIn` may give a word to read in place of a token.
    */
   constructor(
     private readonly capacity: number,
     private readonly prepare: (word: string, slot: number) => void,
+    private readonly standIn?: (text: string, token: Span) => string | undefined,
   ) {}
 
   /** The slot of each token. The array may be longer than the tokens, and is reused by the next call. */
@@ -27,11 +28,15 @@ export class WordCache {
       this.size = 0;
     }
     if (tokens.length > this.slots.length) this.slots = new Int32Array(2 * tokens.length);
-    for (let index = 0; index < tokens.length; index++) this.slots[index] = this.slotOf(text, tokens[index]);
+    for (let index = 0; index < tokens.length; index++) {
+      const token = tokens[index];
+      const other = this.standIn?.(text, token);
+      this.slots[index] = other ? this.slotOf(other, 0, other.length) : this.slotOf(text, token.start, token.end);
+    }
     return this.slots;
   }
 
-  private slotOf(text: string, { start, end }: Span): number {
+  private slotOf(text: string, start: number, end: number): number {
     let low = 0x811c9dc5 | 0;
     let high = end - start;
     for (let at = start; at < end; at++) {

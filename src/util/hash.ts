@@ -6,9 +6,14 @@ export function mix(hash: number, value: number): number {
   return Math.imul(product ^ (product >>> 15), 0xc2b2ae35) ^ (product >>> 13);
 }
 
+// A string's hash in steps, for a caller that hashes every prefix of it.
+export const HASH_START = 0x811c9dc5 | 0;
+export const hashStep = (hash: number, unit: number): number => Math.imul(hash ^ unit, 0x01000193);
+export const hashEnd = (hash: number, length: number): number => mix(hash, length) || 1;
+
 /** A signed 32-bit hash that is never 0, so that 0 can mean "no value". */
 export function hashString(text: string, seed = 0): number {
-  let hash = 0x811c9dc5 ^ seed;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return mix(hash, text.length) || 1;
+  let hash = HASH_START ^ seed;
+  for (let at = 0; at < text.length; at++) hash = hashStep(hash, text.charCodeAt(at));
+  return hashEnd(hash, text.length);
 }

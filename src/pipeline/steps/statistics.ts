@@ -48,7 +48,7 @@ export const statistics: StepKind<z.output<typeof statisticsSpec>, Marked[]> = {
     const unknown = measure === "rare" ? [markOf("rare")] : undefined;
     const cached: (Mark[] | undefined)[] = [undefined];
     vocabulary.listen((slot, form) => {
-      cached[slot] = known.get(form) ?? unknown;
+      cached[slot] = known.get(form()) ?? unknown;
     });
     return {
       gives: "marks",
