@@ -23,7 +23,6 @@ interface Run {
 }
 
 const ITERATIONS = 100;
-const MIRA_PASSES = 10;
 const PEER_MODEL = workPath("peer.crfsuite");
 
 const ours = (file: string, options: object): Run =>
@@ -41,35 +40,41 @@ function attributeFile(corpus: string): string {
   return file;
 }
 
-function training(): void {
+/** Both train on one attribute file, with each number of `threads` of ours. */
+function race(
+  title: string,
+  algorithm: string,
+  options: object,
+  rounds: [iterations: number, threads: number[]][],
+): void {
   const rows = ["calcs18-spa-eng/train.txt", "wnut16/train"].flatMap((corpus) => {
     const file = attributeFile(corpus);
-    const row = (learner: string, threads: number, them: Run, us: Run): Record<string, string | number> => ({
-      corpus: corpus.split("/")[0],
-      learner,
-      threads,
-      "CRFsuite s": them.seconds,
-      "mixtag s": us.seconds,
-      ratio: them.seconds / them.iterations / (us.seconds / us.iterations),
-      "CRFsuite MB": them.megabytes,
-      "mixtag MB": us.megabytes,
+    return rounds.flatMap(([iterations, threadCounts]) => {
+      const them = theirs(file, algorithm, { max_iterations: iterations });
+      return threadCounts.map((threads) => {
+        const us = ours(file, { ...options, iterations, threads });
+        return {
+          corpus: corpus.split("/")[0],
+          iterations,
+          threads,
+          "CRFsuite s": them.seconds,
+          "mixtag s": us.seconds,
+          ratio: them.seconds / them.iterations / (us.seconds / us.iterations),
+          "CRFsuite MB": them.megabytes,
+          "mixtag MB": us.megabytes,
+        };
+      });
     });
-    const passiveAggressive = theirs(file, "pa", { max_iterations: MIRA_PASSES });
-    const lbfgs = theirs(file, "lbfgs", { max_iterations: ITERATIONS });
-    return [
-      ...[1, 2].map((threads) =>
-        row(`CRF, ${ITERATIONS} iterations`, threads, lbfgs, ours(file, { iterations: ITERATIONS, threads })),
-      ),
-      row(
-        `MIRA against PA, ${MIRA_PASSES} passes`,
-        1,
-        passiveAggressive,
-        ours(file, { learner: "mira", iterations: MIRA_PASSES, threads: 1 }),
-      ),
-    ];
   });
-  printTable("Training on the same attribute file", rows);
+  printTable(title, rows);
 }
+
+const training = (): void => race("CRF", "lbfgs", {}, [[ITERATIONS, [1, 2]]]);
+const mira = (): void =>
+  race("MIRA against passive-aggressive", "pa", { learner: "mira" }, [
+    [10, [1]],
+    [ITERATIONS, [1]],
+  ]);
 
 function convergence(): void {
   const file = attributeFile("wnut16/train");
@@ -99,7 +104,7 @@ async function tagging(): Promise<void> {
   theirs(attributeFile("wnut16/train"), "lbfgs", { max_iterations: ITERATIONS });
   const them = peer<{ whole: number; decoding: number }>("crfsuite.py", "tag", PEER_MODEL, workPath("posts.txt"));
   const rows = [];
-  for (const recipe of ["bench/support/plain-recipe.json", "linear", "wnut16"]) {
+  for (const recipe of ["bench/support/plain-recipe.json", "linear", "fire15", "wnut16"]) {
     const model = workPath(`${recipe.includes("plain") ? "plain" : recipe}.mixtag`);
     await save(await train(dataPath("wnut16/train"), { recipe, resources: dataPath() }), model);
     // Freshly loaded, so that no word is cached.
@@ -138,5 +143,5 @@ function memory(): void {
   printTable("Peak memory of `mixtag tag`", rows);
 }
 
-const PARTS = { training, convergence, tagging, memory };
+const PARTS = { training, mira, convergence, tagging, memory };
 for (const [name, part] of Object.entries(PARTS)) if (process.env.PARTS?.includes(name) ?? true) await part();

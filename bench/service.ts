@@ -87,7 +87,7 @@ const overload = await using(serve(), async (url) => {
   await applyLoad(url, all.values(), 4, 10);
   const batches = forever(all);
   const rows = [];
-  for (let round = 1; round <= 5; round++) {
+  for (let round = 1; round <= 12; round++) {
     const { sent, replies, lost } = await applyLoad(url, batches, 256, 3);
     const memory = (await (await fetch(`${url}/metrics`)).text()).match(/^process_resident_memory_bytes (\d+)/m);
     const [tagged, refused] = [replies[200]?.length ?? 0, replies[429]?.length ?? 0];

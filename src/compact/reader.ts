@@ -10,7 +10,7 @@ import { ANY_HANDLE, spellingOf, Terms } from "./spelling.ts";
 import { WordTable } from "./word-table.ts";
 
 /** A cached word takes 768 bytes at the default size. */
-const CACHED_WORDS = 50_000;
+const CACHED_WORDS = 36_000;
 const [AT_SIGN, SMALL_H] = [64, 104];
 
 interface ReaderKernels {
