@@ -1,6 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
-import { modelLabelled } from "../../scripts/model-labelled.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { fingerprintsOf } from "../../src/corpus/fingerprint.ts";
+import { encodeModel } from "../../src/model/file.ts";
+import { nodeHost } from "../../src/node/host.ts";
 import { CLASSIFIERS, evaluate, load, save, train } from "../../src/node/index.ts";
 import { tokenize } from "../../src/text/tokenize.ts";
 import { MentionEncoder } from "../../src/typing/encoder.ts";
@@ -140,8 +142,10 @@ test("the bundled model's opinion types handles and hashtags, and never describe
   expect(labelsOf(model.tag(post("dinner with [@JessicaSmith|X] in #[Toronto|X]")))).toEqual(["PER", "LOC"]);
 
   const warnings = [];
-  const learnt = (await modelLabelled()).train.filter(({ entities }) => entities.length > 0).slice(0, 20);
-  const { data } = await train(learnt, { recipe: "typing", onWarning: (message) => warnings.push(message) });
+  const havingLearnt = await encodeModel({ ...(await load()).data, fingerprints: fingerprintsOf(corpus) });
+  const spy = vi.spyOn(nodeHost, "bundledModel").mockResolvedValue(havingLearnt);
+  onTestFinished(() => spy.mockRestore());
+  const { data } = await train(corpus, { recipe: "typing", onWarning: (message) => warnings.push(message) });
   expect(data.borrowed.features).not.toContain("tagger");
   expect(warnings).toEqual([expect.stringMatching(/learnt the labels of \d+ of these posts/)]);
 });
