@@ -26,8 +26,8 @@ const DEPTH = 3;
 /** Only what a model reads: a post's other fields need not travel. */
 function modelInput(post: Post): Post {
   if (typeof post?.valueOf() !== "object") return post;
-  const { text, tokens, columns, attributes } = post as Exclude<Post, string>;
-  return tokens || columns || attributes ? { text, tokens, columns, attributes } : text;
+  const { text, tokens, columns, attributes, entities } = post as Exclude<Post, string>;
+  return tokens || columns || attributes || entities ? { text, tokens, columns, attributes, entities } : text;
 }
 
 async function tagOn(runner: Runner, model: string, posts: Post[], options: TagOptions): Promise<Entity[][]> {

@@ -164,6 +164,14 @@ test("follows another tagger, in memory and once saved", async () => {
   expect(() => finder.withTyper(finder)).toThrow(/cannot retype/);
 });
 
+test("the command types the spans of a file, also once threads join in", async () => {
+  const file = scratch({ "spans.jsonl": `${JSON.stringify(post("saw [goa|X] today"))}\n`.repeat(60_000) });
+  await save(await trainTyper({ groups: ["vector", "cosine"] }), file("m.mixtag"));
+  const { stdout, status } = mixtag(["tag", file("spans.jsonl"), "--model", file("m.mixtag"), "--threads", "2"]);
+  expect(status).toBe(0);
+  expect(stdout.match(/"label":"LOC"/g)).toHaveLength(60_000);
+});
+
 test("says what is wrong", async () => {
   const typer = await trainTyper();
   expect(() => typer.tag("saw goa")).toThrow(/--retype/);

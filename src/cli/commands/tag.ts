@@ -19,7 +19,7 @@ interface Flags {
   output?: string;
 }
 
-/** Labels in the input are not read, so the options about them are left out. */
+/** Labels in the input are read only by a typing model, so the options about them are left out. */
 const inputOptions = readOptions.omit({ inputScheme: true, tagNames: true, misaligned: true });
 
 function outputOptions(flags: Flags, output: string): WriteOptions {
@@ -51,11 +51,13 @@ async function run(files: string[], flags: Flags): Promise<void> {
       .filter((value) => typeof value === "string"),
   ]);
 
+  const tagger = await load(model, lists);
+  // A typing model labels the spans that the input has.
+  reading.ignoreLabels = tagger.data.kind !== "typing";
   const posts: Document[] | AsyncIterable<Document[]> = text === undefined ? streamCorpus(paths, reading) : [{ text }];
   // The writers convert offsets, since some need to slice the text first.
   const { offsets: _, ...tagging } = flagsOf(tagStreamOptions, flags);
   const watching = { signal, onWarning, onProgress: output === STANDARD ? undefined : onProgress };
-  const tagger = await load(model, lists);
   const tagged = tagBatches(posts, { ...tagging, ...watching, model: tagger });
   await writeCorpus(writing.tokens ? withTokens(tagged, tagger) : tagged, output, writing);
 }
