@@ -9,13 +9,13 @@ import type { TokenizedDocument } from "../../src/model/model.ts";
 import { tagsOf } from "../../src/neural/decoder.ts";
 import { openEncoder } from "../../src/node/encoder/open.ts";
 import { nodeHost } from "../../src/node/host.ts";
-import { evaluate, readCorpus, train, writeCorpus } from "../../src/node/index.ts";
+import { evaluate, readCorpus, train } from "../../src/node/index.ts";
 import { Tagger } from "../../src/tagger/tagger.ts";
 import { soloTeam } from "../../src/wasm/team.ts";
 import { lexicon } from "./knowledge.ts";
 import { isEnglish, ORIGINS, type Origin, unlabelledParts } from "./sources.ts";
 import { ENCODERS } from "./teacher.ts";
-import { DATA, once, WORK } from "./work.ts";
+import { DATA, once } from "./work.ts";
 
 const english = ORIGINS.filter(isEnglish);
 const CORPORA: Record<string, { train: string[]; dev: string | number; test: string; posts: Origin[] }> = {
@@ -48,7 +48,6 @@ async function report(model: Tagger): Promise<void> {
       const scores = [f1, ...interval].map((value) => (100 * value).toFixed(1));
       console.log(name, model.data.kind, split, JSON.stringify(options), ...scores);
     }
-    await writeCorpus(predictions, join(WORK, `answers-${name}-${model.data.kind}-${split}.jsonl`));
   }
 }
 
@@ -75,11 +74,10 @@ if (name === "btc") {
 console.log(`${name}: ${posts.length} unlabelled posts`);
 
 // In the code-mixed corpora a linear model knows much that the transformer does not, so it teaches too.
-const teachers =
-  corpus.posts === english
-    ? [teacher]
-    : [teacher, await train(labelled, { recipe: "linear", resources: DATA, dev, threads: 1 })];
-const lesson = await once(`lesson-${name}`, () => teach(teachers, posts));
+const lesson = await once(`lesson-${name}`, async () => {
+  if (corpus.posts === english) return teach([teacher], posts);
+  return teach([teacher, await train(labelled, { recipe: "linear", resources: DATA, dev, threads: 1 })], posts);
+});
 const gold = labelled.map((post) => ({ document: cut(post) }));
 const student = await trainStudent({
   teachers: [teacher.data],

@@ -6,7 +6,7 @@ import type { ModelData } from "../../src/model/model.ts";
 import { readBytes, writeAtomically } from "../../src/node/files.ts";
 
 export const DATA = process.env.MIXTAG_DATA ?? "../shared/data";
-export const WORK = process.env.MIXTAG_WORK ?? ".cache/bundled";
+const WORK = process.env.MIXTAG_WORK ?? ".cache/bundled";
 
 /** A result is JSON with typed arrays, which is what a model file holds. */
 export async function once<Result>(step: string, make: () => Result | Promise<Result>): Promise<Result> {

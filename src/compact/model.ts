@@ -1,4 +1,4 @@
-import type { Entity } from "../corpus/document.ts";
+import { type Entity, firstEndingAfter } from "../corpus/document.ts";
 import type { Model, TokenizedDocument } from "../model/model.ts";
 import { fillIn } from "../rules/merge.ts";
 import { type Cutter, cutterOf } from "./cuts.ts";
@@ -10,7 +10,11 @@ const [LIKELY, SURE] = [0.5, 0.9];
 
 function outranks({ start, end, score = 1 }: Entity, older: readonly Entity[]): boolean {
   if (score < LIKELY) return false;
-  return score >= SURE || !older.some((other) => other.start < end && start < other.end && (other.score ?? 1) > score);
+  if (score >= SURE) return true;
+  for (let at = firstEndingAfter(older, start); older[at]?.start < end; at++) {
+    if ((older[at].score ?? 1) > score) return false;
+  }
+  return true;
 }
 
 /** The older tags share what probability an extension leaves to O. */

@@ -6,7 +6,7 @@ import { WordCache } from "../text/word-cache.ts";
 import { Heap } from "../wasm/heap.ts";
 import type { CompactData, ReaderData } from "./data.ts";
 import { IntegerNetwork } from "./integer-network.ts";
-import { ANY_HANDLE, spellingOf, Terms } from "./spelling.ts";
+import { ANY_HANDLE, isHandle, spellingOf, Terms } from "./spelling.ts";
 import { WordTable } from "./word-table.ts";
 
 /** A cached word takes 768 bytes at the default size. */
@@ -44,8 +44,10 @@ export class Reader {
     // Links and handles are half of all new words. Every link reads alike, and so do handles that cannot be entities.
     const standIn = (text: string, { start, end }: Span): string | undefined => {
       const first = text.charCodeAt(start);
-      if (first === AT_SIGN) return masksHandles && end - start > 1 ? ANY_HANDLE : undefined;
-      return first === SMALL_H && end - start > 4 && /^https?:/.test(text.slice(start, end)) ? "http://" : undefined;
+      if (first !== AT_SIGN && first !== SMALL_H) return undefined;
+      const word = text.slice(start, end);
+      if (/^https?:/.test(word)) return "http://";
+      return masksHandles && isHandle(word) ? ANY_HANDLE : undefined;
     };
     this.cache = new WordCache(CACHED_WORDS, project, standIn);
   }

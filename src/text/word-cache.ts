@@ -1,4 +1,5 @@
 import type { Span } from "../corpus/document.ts";
+import { HASH_START, hashStep } from "../util/hash.ts";
 
 /**
  * Gives each distinct word a slot, so that work on it is done once. Words are known by a 64-bit hash: no string is cut
@@ -37,11 +38,11 @@ export class WordCache {
   }
 
   private slotOf(text: string, start: number, end: number): number {
-    let low = 0x811c9dc5 | 0;
+    let low = HASH_START;
     let high = end - start;
     for (let at = start; at < end; at++) {
       const unit = text.charCodeAt(at);
-      low = Math.imul(low ^ unit, 0x01000193);
+      low = hashStep(low, unit);
       high = Math.imul(high + unit, 0x9e3779b1) ^ (high >>> 15);
     }
     const entry = this.find(low, high);

@@ -1,5 +1,5 @@
-/** Finds a hash in a sorted array of them. Its top bits lead to a run of one or two, so a search costs two cache misses. */
-class HashDirectory {
+/** Finds a hash in a sorted array of them. Its top bits lead to a run of a few, so a search costs about two cache misses. */
+export class HashDirectory {
   private readonly shift: number;
   /** For each value of the top bits, from the most negative on: where its hashes start. */
   private readonly starts: Int32Array;
@@ -23,8 +23,6 @@ class HashDirectory {
     return (hash ^ (1 << 31)) >>> this.shift;
   }
 }
-
-export type { HashDirectory };
 
 const directories = new WeakMap<Int32Array, HashDirectory>();
 

@@ -6,7 +6,7 @@ export function mix(hash: number, value: number): number {
   return Math.imul(product ^ (product >>> 15), 0xc2b2ae35) ^ (product >>> 13);
 }
 
-// A string's hash in steps, for a caller that hashes every prefix of it.
+// A string's hash in steps, for a caller that hashes a stretch of text without cutting it out.
 export const HASH_START = 0x811c9dc5 | 0;
 export const hashStep = (hash: number, unit: number): number => Math.imul(hash ^ unit, 0x01000193);
 export const hashEnd = (hash: number, length: number): number => mix(hash, length) || 1;
