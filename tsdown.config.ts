@@ -1,7 +1,7 @@
 import { defineConfig } from "tsdown";
 
 const common = { platform: "node", fixedExtension: false } as const;
-const library = { index: "src/index.ts", node: "src/node/index.ts" };
+const library = { index: "src/index.ts", node: "src/node.ts" };
 
 export default defineConfig([
   {
@@ -10,9 +10,9 @@ export default defineConfig([
     // Every file lands directly in dist/, so `new URL("../models/…", import.meta.url)` holds in any chunk.
     entry: {
       ...library,
-      "team-thread": "src/node/team-thread.ts",
+      "pool-thread": "src/node/host/pool-thread.ts",
       cli: "src/cli/main.ts",
-      "job-thread": "src/node/jobs/thread.ts",
+      "job-thread": "src/node/parallel/thread.ts",
     },
     // Leaves dist/studio, which Vite builds.
     clean: ["dist/*.js"],

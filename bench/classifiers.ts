@@ -2,14 +2,14 @@
 // MIXTAG_VECTORS names a file of vectors; without it the bundled model's are used. `--large` adds the wide and the tall
 // problem for scikit-learn too, whose SVMs then need many minutes.
 import { writeFileSync } from "node:fs";
-import { type Matrix, selectColumns, zeros } from "../src/classify/matrix.ts";
-import { nodeHost } from "../src/node/host.ts";
-import { CLASSIFIERS, type ClassifierName, fitClassifier, readCorpus } from "../src/node/index.ts";
-import { readRecipe } from "../src/node/recipes.ts";
-import { openResources } from "../src/node/resources.ts";
-import { THESIS_FEATURES } from "../src/typing/features.ts";
-import { type MentionRows, matrixMaker } from "../src/typing/sweep-input.ts";
-import { seededRandom } from "../src/util/random.ts";
+import { type Matrix, selectColumns, zeros } from "../src/core/matrix/matrix.ts";
+import { seededRandom } from "../src/core/util/random.ts";
+import { THESIS_FEATURES } from "../src/models/typing/features.ts";
+import { type MentionRows, matrixMaker } from "../src/models/typing/sweep-input.ts";
+import { nodeHost } from "../src/node/host/host.ts";
+import { readRecipe } from "../src/node/io/recipes.ts";
+import { openResources } from "../src/node/io/resources.ts";
+import { CLASSIFIERS, type ClassifierName, fitClassifier, readCorpus } from "../src/node.ts";
 import { dataPath, peer, printTable, workPath } from "./harness.ts";
 
 type Fit = [name: ClassifierName, seed: number];

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { statSync, writeFileSync } from "node:fs";
 import nlp from "compromise";
-import { seededRandom, shuffle } from "../src/util/random.ts";
+import { seededRandom, shuffle } from "../src/core/util/random.ts";
 import { CLI, command, median, mixtag, peer, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
 
 const MODEL = process.env.MIXTAG_MODEL ?? "models/bundled.mixtag";

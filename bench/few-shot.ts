@@ -1,14 +1,14 @@
 // Training from the bundled model (or MIXTAG_MODEL): 200 posts beside CRFsuite, an added type, and calibration.
 // `--dev` scores the development sets in place of the test sets.
 import { modelLabelled } from "../scripts/model-labelled.ts";
-import type { Document } from "../src/corpus/document.ts";
+import type { Document } from "../src/core/document.ts";
+import { seededRandom, shuffle } from "../src/core/util/random.ts";
 import { evaluate } from "../src/evaluate/evaluate.ts";
-import { outcomesOf } from "../src/neural/tune.ts";
-import { readCorpus } from "../src/node/corpus.ts";
-import { load } from "../src/node/models.ts";
-import { train } from "../src/node/train.ts";
+import { outcomesOf } from "../src/models/neural/network/tune.ts";
+import { load } from "../src/node/host/models.ts";
+import { train } from "../src/node/host/train.ts";
+import { readCorpus } from "../src/node/io/corpus.ts";
 import type { Tagger } from "../src/tagger/tagger.ts";
-import { seededRandom, shuffle } from "../src/util/random.ts";
 import { crfsuiteSystem, dataPath, printTable, range } from "./harness.ts";
 
 const base = process.env.MIXTAG_MODEL ?? "models/bundled.mixtag";

@@ -1,6 +1,6 @@
 // What reading and writing add to tagging: each input format beside plain lines.
 import { writeFileSync } from "node:fs";
-import type { Document } from "../src/corpus/document.ts";
+import type { Document } from "../src/core/document.ts";
 import { command, mixtag, printTable, type Usage, unlabelledPosts, workPath } from "./harness.ts";
 
 const texts = [...unlabelledPosts("en-semeval"), ...unlabelledPosts("en-emoji")].slice(

@@ -1,12 +1,12 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Document } from "../src/corpus/document.ts";
+import type { Document } from "../src/core/document.ts";
 
 export const PYTHON = process.env.PYTHON ?? "python3";
 export const CLI = resolve("dist/cli.js");
 /** The built package, as users get it. */
-export const mixtag: typeof import("../src/node/index.ts") = await import(resolve("dist/node.js"));
+export const mixtag: typeof import("../src/node.ts") = await import(resolve("dist/node.js"));
 
 /** A path in the data folder (see docs/benchmarks.md). */
 export function dataPath(path = ""): string {

@@ -1,13 +1,13 @@
 // How well the bundled model finds names in hashtags and types handles. `dev` as the argument keeps off the test sets.
 
 import { modelLabelled } from "../scripts/model-labelled.ts";
-import type { Document, Entity, Span } from "../src/corpus/document.ts";
+import type { Document, Entity, Span } from "../src/core/document.ts";
+import { isHashtag } from "../src/core/text/hashtags.ts";
+import { tokenize } from "../src/core/text/tokenize.ts";
 import { scoreEntities } from "../src/evaluate/score.ts";
-import { nodeHost } from "../src/node/host.ts";
-import { load, readCorpus } from "../src/node/index.ts";
+import { nodeHost } from "../src/node/host/host.ts";
+import { load, readCorpus } from "../src/node.ts";
 import { Tagger } from "../src/tagger/tagger.ts";
-import { isHashtag } from "../src/text/hashtags.ts";
-import { tokenize } from "../src/text/tokenize.ts";
 import { dataPath, printTable } from "./harness.ts";
 
 const development = process.argv[2] === "dev";

@@ -1,7 +1,7 @@
 // Every tagging feature through the library, the command, HTTP and a browser, on one thread.
 // 400,000 posts go through every interface for English, and through the command for the rest; FULL=1 fills the table.
 import { writeFileSync } from "node:fs";
-import { seededRandom, shuffle } from "../src/util/random.ts";
+import { seededRandom, shuffle } from "../src/core/util/random.ts";
 import { dataPath, manyNames, mixtag, printTable, unlabelledPosts, workPath } from "./harness.ts";
 import { type Case, INTERFACES } from "./support/interfaces.ts";
 

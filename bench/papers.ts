@@ -1,9 +1,10 @@
 // The figures of docs/papers.md, each beside CRFsuite's. It takes a quarter of an hour;
 // ROWS=wnut16,hiner runs the rows of some corpora.
-import { alignEntities } from "../src/corpus/align.ts";
-import type { Document } from "../src/corpus/document.ts";
+
+import type { Document } from "../src/core/document.ts";
+import { alignEntities } from "../src/core/text/align.ts";
 import { withoutOverlaps } from "../src/corpus/spans.ts";
-import type { TrainOptions } from "../src/node/index.ts";
+import type { TrainOptions } from "../src/node.ts";
 import { crfsuiteSystem, dataPath, mixtag, percent, printTable, range } from "./harness.ts";
 
 const { evaluate, readCorpus, train } = mixtag;

@@ -1,9 +1,9 @@
 // A gazetteer of 500,000 names, beside spaCy's PhraseMatcher, and the value rules: each from raw text, with no model.
 import { writeFileSync } from "node:fs";
+import { HashtagSplitter } from "../src/core/text/hashtags.ts";
+import { tokenize } from "../src/core/text/tokenize.ts";
 import { compileNames, NameList } from "../src/rules/name-list.ts";
 import { findValues } from "../src/rules/values.ts";
-import { HashtagSplitter } from "../src/text/hashtags.ts";
-import { tokenize } from "../src/text/tokenize.ts";
 import { manyNames, peer, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
 
 const names = manyNames();

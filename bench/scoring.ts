@@ -1,6 +1,6 @@
 // The scorer against seqeval and the published figures, on the seven W-NUT 2017 submissions.
 import assert from "node:assert/strict";
-import { evaluate, readCorpus, type Scores } from "../src/node/index.ts";
+import { evaluate, readCorpus, type Scores } from "../src/node.ts";
 import { dataPath, peer, printTable, seconds } from "./harness.ts";
 
 const PUBLISHED = {

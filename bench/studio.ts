@@ -1,7 +1,7 @@
 // The studio's server at 20,000 and 200,000 posts: import, and what a person waits for while labelling.
 import { randomUUID } from "node:crypto";
 import { rmSync, statSync } from "node:fs";
-import { parseCorpus, studio } from "../src/node/index.ts";
+import { parseCorpus, studio } from "../src/node.ts";
 import type { PostView } from "../src/server/studio/protocol.ts";
 import { median, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
 

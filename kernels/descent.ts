@@ -1,4 +1,4 @@
-// Steps of L-BFGS and OWL-QN (src/sequence/lbfgs.ts) on f32 vectors whose length is a multiple of four.
+// Steps of L-BFGS and OWL-QN (src/core/sequence/lbfgs.ts) on f32 vectors whose length is a multiple of four.
 import { laneSum } from "./simd";
 import { combine, dot } from "./vector";
 

@@ -1,4 +1,4 @@
-// A training corpus as a sparse matrix (see src/linear/design.ts). A bag is a set of attributes. Bags 0 to N-1 belong
+// A training corpus as a sparse matrix (see src/models/linear/learners/design.ts). A bag is a set of attributes. Bags 0 to N-1 belong
 // to the N tokens; each later one holds what one distinct word gives the token at one offset from it.
 //   weights  [L + 2] transition rows, a row for each common attribute, then single cells for the rare ones
 //   scores   a row for each bag

@@ -1,4 +1,4 @@
-// Kernels keep no state and allocate nothing: every buffer is an address from src/wasm/heap.ts.
+// Kernels keep no state and allocate nothing: every buffer is an address from src/core/wasm/heap.ts.
 
 export * from "./descent";
 export { scoreBags, sumCells, sumLists } from "./design";

@@ -5,7 +5,7 @@
 import { addRow, bump, Reduce, Rows, weighRows } from "./rows";
 import { exp4, laneMax, laneSum } from "./simd";
 
-/** Written by src/sequence/lattice.ts. */
+/** Written by src/core/sequence/lattice.ts. */
 @unmanaged
 export class Lattice {
   size!: i32;

@@ -1,4 +1,4 @@
-// Tagging with a linear model (src/linear/weight-table.ts).
+// Tagging with a linear model (src/models/linear/learners/weights.ts).
 //   table    open addressing; an entry is an attribute's key and the address of its record, which is 0 if empty
 //   record   a count, then that many pairs of a tag's byte offset and a weight; or -1, then a whole row
 import { addRow, bump, Reduce, Rows } from "./rows";

@@ -2,7 +2,7 @@
 
 const UNIT: f32 = 1024;
 
-/** Written by src/compact/integer-network.ts. */
+/** Written by src/models/neural/compact/integer-network.ts. */
 @unmanaged
 export class IntegerLayer {
   /** Panels of eight columns. A vector of one holds four columns' weights for two successive inputs. */

@@ -1,4 +1,4 @@
-// The inner loops of growing a Gini tree; see src/classify/trees.ts.
+// The inner loops of growing a Gini tree; see src/models/typing/classifiers/trees.ts.
 // Every column is sorted once. A node's samples are then put in order without comparing: each sets the bit of its
 // position in that column's order, and the bits are read back, with a summary bit for each word to skip empty ones.
 

@@ -25,7 +25,7 @@ async function compile(flags: string): Promise<string> {
 }
 
 writeFileSync(
-  "src/wasm/binaries.ts",
+  "src/core/wasm/binaries.ts",
   `// Made by scripts/build-kernels.ts.
 export const privateMemory: string = "${await compile(FLAGS)}";
 export const sharedMemory: string = "${await compile(`${FLAGS} --enable threads --sharedMemory`)}";

@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Document, entityAt } from "../src/corpus/document.ts";
-import { MixtagError } from "../src/errors.ts";
-import { readBytes } from "../src/node/files.ts";
+import { type Document, entityAt } from "../src/core/document.ts";
+import { MixtagError } from "../src/core/errors.ts";
+import { readBytes } from "../src/node/io/files.ts";
 
 const LABELS = fileURLToPath(new URL("../data/model-labelled", import.meta.url));
 

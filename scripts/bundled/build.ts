@@ -1,10 +1,10 @@
 // Rebuilds the bundled model: see "Rebuilding" in docs/model-card.md.
 // Usage: tsx scripts/bundled/build.ts [OUTPUT] [TENTHS of the posts] [PASSES]
 import { progressPrinter } from "../../src/cli/terminal.ts";
-import { trainStudent } from "../../src/distill/student.ts";
-import { encodeModel } from "../../src/model/file.ts";
-import { writeAtomically } from "../../src/node/files.ts";
-import { soloTeam } from "../../src/wasm/team.ts";
+import { encodeModel } from "../../src/core/model/file.ts";
+import { singleThreadPool } from "../../src/core/wasm/thread-pool.ts";
+import { trainStudent } from "../../src/models/neural/distill/student.ts";
+import { writeAtomically } from "../../src/node/io/files.ts";
 import { corrected, knownNames } from "./corrections.ts";
 import { lexicon } from "./knowledge.ts";
 import { dev, isOwn, lessonsOf, train } from "./lessons.ts";
@@ -19,7 +19,7 @@ const famous = (count: number, ...lists: string[]): string[] =>
 const lessons = [...(await lessonsOf("english", Number(tenths))), ...(await lessonsOf("multilingual", Number(tenths)))];
 const student = await trainStudent({
   teachers: [{ labels: LABELS, social: true, segmenter, fingerprints: new Float64Array() }],
-  lessons: lessons.map(corrected),
+  taught: lessons.map(corrected),
   labelled: [...train, ...train.filter(isOwn)].map((document) => ({ document })),
   // BTC's posts are left out here: only those with names were kept, which would raise the bias against O.
   dev: dev.filter(({ fields }) => fields?.origin !== "btc").map((document) => ({ document })),
@@ -33,7 +33,7 @@ const student = await trainStudent({
   },
   lexicon,
   options: { iterations: Number(passes) },
-  team: soloTeam(),
+  pool: singleThreadPool(),
   control: { onProgress: progressPrinter() },
 });
 await writeAtomically(output, await encodeModel({ ...student, recipe: { name: "bundled" } }));

@@ -1,5 +1,5 @@
 // Brings other corpora under the bundled model's conventions.
-import { type Document, type Entity, entityAt } from "../../src/corpus/document.ts";
+import { type Document, type Entity, entityAt } from "../../src/core/document.ts";
 
 const SYNONYMS = {
   PERSON: ["person", "PER", "Per"],

@@ -1,17 +1,17 @@
 // One row of the table in docs/neural.md: an encoder model and its compact student, from one corpus's labels alone.
 // Usage: tsx scripts/bundled/corpus-table.ts CORPUS
 import { join } from "node:path";
-import { splitLesson, teach } from "../../src/distill/lessons.ts";
-import { augmentOptions } from "../../src/distill/options.ts";
-import { readerFor, trainStudent, withHandlesMasked } from "../../src/distill/student.ts";
-import { encodeDocuments, wordsOfToken } from "../../src/encoder/encoder.ts";
-import type { TokenizedDocument } from "../../src/model/model.ts";
-import { tagsOf } from "../../src/neural/decoder.ts";
-import { openEncoder } from "../../src/node/encoder/open.ts";
-import { nodeHost } from "../../src/node/host.ts";
-import { evaluate, readCorpus, train } from "../../src/node/index.ts";
+import type { TokenizedDocument } from "../../src/core/document.ts";
+import { singleThreadPool } from "../../src/core/wasm/thread-pool.ts";
+import { augmentOptions } from "../../src/models/neural/distill/options.ts";
+import { teach, withSoftTargets } from "../../src/models/neural/distill/soft-targets.ts";
+import { tokenizerFor, trainStudent, withHandlesMasked } from "../../src/models/neural/distill/student.ts";
+import { encodeDocuments, wordsOfToken } from "../../src/models/neural/encoder/encoder.ts";
+import { tagsOf } from "../../src/models/neural/network/decoder.ts";
+import { nodeHost } from "../../src/node/host/host.ts";
+import { openEncoder } from "../../src/node/onnx/open.ts";
+import { evaluate, readCorpus, train } from "../../src/node.ts";
 import { Tagger } from "../../src/tagger/tagger.ts";
-import { soloTeam } from "../../src/wasm/team.ts";
 import { lexicon } from "./knowledge.ts";
 import { isEnglish, ORIGINS, type Origin, unlabelledParts } from "./sources.ts";
 import { ENCODERS } from "./teacher.ts";
@@ -40,7 +40,7 @@ const test = await read(corpus.test);
 async function report(model: Tagger): Promise<void> {
   for (const [split, posts] of Object.entries({ dev, test })) {
     // Keeps the vectors, so that another run encodes nothing.
-    await encodeDocuments(transformer, posts.map(readerFor(model.data)), { keep: true });
+    await encodeDocuments(transformer, posts.map(tokenizerFor(model.data)), { keep: true });
     const found = await model.tagAll(posts);
     const predictions = posts.map((post, index) => model.withEntities(post, found[index]));
     for (const options of [{}, { untyped: true }, { skipHandles: true }]) {
@@ -59,7 +59,7 @@ await report(teacher);
 
 // The bundled model's teachers have read the posts with hashtags split and handles masked. A post is used if this
 // teacher would read it in just that form, which costs no encoding.
-const cut = readerFor(teacher.data);
+const cut = tokenizerFor(teacher.data);
 const wordsOf = ({ text, tokens }: TokenizedDocument): string =>
   tokens.flatMap(({ start, end }) => wordsOfToken(text.slice(start, end))).join(" ");
 const sources = (await Promise.all(corpus.posts.map(unlabelledParts))).flat(2);
@@ -74,18 +74,18 @@ if (name === "btc") {
 console.log(`${name}: ${posts.length} unlabelled posts`);
 
 // In the code-mixed corpora a linear model knows much that the transformer does not, so it teaches too.
-const lesson = await once(`lesson-${name}`, async () => {
+const targets = await once(`targets-${name}`, async () => {
   if (corpus.posts === english) return teach([teacher], posts);
   return teach([teacher, await train(labelled, { recipe: "linear", resources: DATA, dev, threads: 1 })], posts);
 });
 const gold = labelled.map((post) => ({ document: cut(post) }));
 const student = await trainStudent({
   teachers: [teacher.data],
-  lessons: splitLesson(posts, lesson, tagsOf(teacher.data)),
+  taught: withSoftTargets(posts, targets, tagsOf(teacher.data)),
   labelled: gold.length < posts.length ? [...gold, ...gold] : gold,
   dev: dev.map((post) => ({ document: cut(post) })),
   augmentation: augmentOptions.parse({}),
   lexicon,
-  team: soloTeam(),
+  pool: singleThreadPool(),
 });
 await report(await Tagger.open(student, nodeHost));

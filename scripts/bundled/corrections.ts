@@ -1,9 +1,9 @@
 // Teachers miss the same frequent names again and again, mostly in lower-case Hindi and Bengali. A short list mends that.
 import { readFileSync } from "node:fs";
-import { CERTAIN } from "../../src/distill/lessons.ts";
-import type { Example } from "../../src/neural/example.ts";
-import { TagSet } from "../../src/sequence/tag-set.ts";
-import { tokenize } from "../../src/text/tokenize.ts";
+import { TagSet } from "../../src/core/sequence/tag-set.ts";
+import { tokenize } from "../../src/core/text/tokenize.ts";
+import { CERTAIN } from "../../src/models/neural/distill/soft-targets.ts";
+import type { Example } from "../../src/models/neural/network/example.ts";
 import { LABELS } from "./sources.ts";
 
 const NONE = "NONE";

@@ -1,6 +1,6 @@
 // What teachers and students know of words before they see a label.
-import { Lexicon } from "../../src/compact/lexicon.ts";
-import { readVectors } from "../../src/node/vectors.ts";
+import { Lexicon } from "../../src/models/neural/compact/lexicon.ts";
+import { readVectors } from "../../src/node/io/vectors.ts";
 import { allTexts, names } from "./sources.ts";
 import { subwordVectors } from "./subword-vectors.ts";
 import { once, required } from "./work.ts";

@@ -1,10 +1,11 @@
 // Trains the bundled model's teachers, a pair for English and a pair for all the rest, and has them read the posts.
-import { splitLesson } from "../../src/distill/lessons.ts";
-import { withHandlesMasked } from "../../src/distill/student.ts";
-import type { DenseExample, HeadData } from "../../src/encoder/head.ts";
-import type { TokenizedDocument } from "../../src/model/model.ts";
-import type { Example } from "../../src/neural/example.ts";
-import { TagSet } from "../../src/sequence/tag-set.ts";
+
+import type { TokenizedDocument } from "../../src/core/document.ts";
+import { TagSet } from "../../src/core/sequence/tag-set.ts";
+import { withSoftTargets } from "../../src/models/neural/distill/soft-targets.ts";
+import { withHandlesMasked } from "../../src/models/neural/distill/student.ts";
+import type { DenseExample, HeadData } from "../../src/models/neural/encoder/head.ts";
+import type { Example } from "../../src/models/neural/network/example.ts";
 import { isEnglish, LABELS, labelledPosts, ORIGINS, unlabelledParts } from "./sources.ts";
 import { Classroom, ENCODERS } from "./teacher.ts";
 import { once } from "./work.ts";
@@ -37,7 +38,7 @@ export async function lessonsOf(name: keyof typeof ENCODERS, tenths: number): Pr
   for (const origin of ORIGINS.filter((origin) => isEnglish(origin) === english)) {
     for (const [part, posts] of (await unlabelledParts(origin)).slice(0, tenths).entries()) {
       const lesson = await once(`lesson-${origin}-${part}`, () => classroom.teach(heads, posts.map(withHandlesMasked)));
-      lessons.push(splitLesson(posts, lesson, new TagSet(LABELS)));
+      lessons.push(withSoftTargets(posts, lesson, new TagSet(LABELS)));
     }
   }
   return lessons.flat();

@@ -3,10 +3,10 @@
 import { execFileSync } from "node:child_process";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Document, type Entity, entityAt } from "../../src/corpus/document.ts";
+import { type Document, type Entity, entityAt } from "../../src/core/document.ts";
 import { countsByPost, pairedBootstrap } from "../../src/evaluate/bootstrap.ts";
 import { scoreEntities } from "../../src/evaluate/score.ts";
-import { load, readCorpus } from "../../src/node/index.ts";
+import { load, readCorpus } from "../../src/node.ts";
 import { asBundled, withSignsJoined } from "./conventions.ts";
 import { DATA, once } from "./work.ts";
 

@@ -1,13 +1,12 @@
 // All that the bundled model learns from. Nothing else in the data folder is under terms that allow it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Document } from "../../src/corpus/document.ts";
-import { fingerprint, fingerprintsOf } from "../../src/corpus/fingerprint.ts";
-import { mostInstructiveFirst } from "../../src/distill/select.ts";
-import { readerFor } from "../../src/distill/student.ts";
-import type { TokenizedDocument } from "../../src/model/model.ts";
-import { readCorpus } from "../../src/node/corpus.ts";
-import { learnSegmenter } from "../../src/text/segmenter.ts";
+import type { Document, TokenizedDocument } from "../../src/core/document.ts";
+import { fingerprint, fingerprintsOf } from "../../src/core/text/fingerprint.ts";
+import { learnSegmenter } from "../../src/core/text/segmenter.ts";
+import { mostInstructiveFirst } from "../../src/models/neural/distill/select.ts";
+import { tokenizerFor } from "../../src/models/neural/distill/student.ts";
+import { readCorpus } from "../../src/node/io/corpus.ts";
 import { modelLabelled, type Split } from "../model-labelled.ts";
 import { asBundled, withSignsJoined } from "./conventions.ts";
 import { DATA, once } from "./work.ts";
@@ -46,7 +45,7 @@ export const textsOf = (origin: Origin): string[] =>
 export const allTexts = ORIGINS.flatMap(textsOf);
 
 export const segmenter = await once("segmenter", () => learnSegmenter(allTexts, Object.values(names).flat()));
-const read = readerFor({ social: true, segmenter });
+const read = tokenizerFor({ social: true, segmenter });
 
 /** A post cut as the bundled model cuts it. */
 const prepared = (post: Document): TokenizedDocument => ({ ...read(post), fields: post.fields });

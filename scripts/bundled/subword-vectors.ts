@@ -1,12 +1,12 @@
 // Word vectors for every language, from a multilingual encoder's input embeddings. The English vectors lack most
 // Spanish, Hindi and Bengali words; these put them in one space.
 import { open, readFile } from "node:fs/promises";
-import { PieceCutter } from "../../src/node/encoder/pieces.ts";
-import { encoderFile } from "../../src/node/encoder/repository.ts";
-import { readSafetensors } from "../../src/node/encoder/safetensors.ts";
-import { tokenize } from "../../src/text/tokenize.ts";
-import { fold, kindOf } from "../../src/text/words.ts";
-import { seededRandom } from "../../src/util/random.ts";
+import { tokenize } from "../../src/core/text/tokenize.ts";
+import { fold, kindOf } from "../../src/core/text/words.ts";
+import { seededRandom } from "../../src/core/util/random.ts";
+import { PieceCutter } from "../../src/node/onnx/pieces.ts";
+import { encoderFile } from "../../src/node/onnx/repository.ts";
+import { readSafetensors } from "../../src/node/onnx/safetensors.ts";
 import { WordVectors } from "../../src/vectors/vectors.ts";
 
 const DIMENSIONS = 128;

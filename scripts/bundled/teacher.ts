@@ -1,14 +1,16 @@
 // A teacher is the encoder recipe's network, given the lexicon's inputs beside the transformer's vectors.
-import { keyOf } from "../../src/compact/keys.ts";
-import { CERTAIN } from "../../src/distill/lessons.ts";
-import { type Encoder, type EncoderSpec, encodeDocuments } from "../../src/encoder/encoder.ts";
-import { type DenseExample, Head, type HeadData, trainHead } from "../../src/encoder/head.ts";
-import type { TokenizedDocument } from "../../src/model/model.ts";
-import type { NetworkOptions } from "../../src/neural/options.ts";
-import { openEncoder } from "../../src/node/encoder/open.ts";
-import { batches } from "../../src/util/batches.ts";
-import { hashString } from "../../src/util/hash.ts";
-import { soloTeam } from "../../src/wasm/team.ts";
+
+import type { TokenizedDocument } from "../../src/core/document.ts";
+import type { Encoder, EncoderSpec } from "../../src/core/model/encoder.ts";
+import { batches } from "../../src/core/util/batches.ts";
+import { hashString } from "../../src/core/util/hash.ts";
+import { singleThreadPool } from "../../src/core/wasm/thread-pool.ts";
+import { keyOf } from "../../src/models/neural/compact/keys.ts";
+import { CERTAIN } from "../../src/models/neural/distill/soft-targets.ts";
+import { encodeDocuments } from "../../src/models/neural/encoder/encoder.ts";
+import { type DenseExample, Head, type HeadData, trainHead } from "../../src/models/neural/encoder/head.ts";
+import type { NetworkOptions } from "../../src/models/neural/network/options.ts";
+import { openEncoder } from "../../src/node/onnx/open.ts";
 import { lexicon, MULTILINGUAL_ENCODER } from "./knowledge.ts";
 import { required } from "./work.ts";
 
@@ -60,10 +62,10 @@ export class Classroom {
 
   train(labels: string[], examples: (pass: number) => DenseExample[], options: NetworkOptions): Promise<HeadData> {
     const dimensions = this.encoder.width + lexicon.dimensions;
-    return trainHead({ labels, examples, dimensions, options, team: soloTeam() });
+    return trainHead({ labels, examples, dimensions, options, pool: singleThreadPool() });
   }
 
-  /** The teachers' mean probabilities, without any bias against O, laid out for `splitLesson`. */
+  /** The teachers' mean probabilities, without any bias against O, laid out for `withSoftTargets`. */
   async teach(teachers: HeadData[], posts: readonly TokenizedDocument[]): Promise<Uint8Array> {
     const heads = teachers.map((teacher) => new Head({ ...teacher, outsideBias: 0 }));
     const lesson: number[] = [];

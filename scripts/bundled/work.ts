@@ -1,9 +1,9 @@
 // Keeps each step's result in a folder, so that a killed build resumes. Delete a file to redo its step.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { decodeModel, encodeModel } from "../../src/model/file.ts";
-import type { ModelData } from "../../src/model/model.ts";
-import { readBytes, writeAtomically } from "../../src/node/files.ts";
+import { decodeModel, encodeModel } from "../../src/core/model/file.ts";
+import type { ModelData } from "../../src/core/model/model.ts";
+import { readBytes, writeAtomically } from "../../src/node/io/files.ts";
 
 export const DATA = process.env.MIXTAG_DATA ?? "../shared/data";
 const WORK = process.env.MIXTAG_WORK ?? ".cache/bundled";

@@ -2,10 +2,10 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import type { Document } from "../../src/corpus/document.ts";
-import { readCorpus, writeCorpus } from "../../src/node/corpus.ts";
-import { tokenize } from "../../src/text/tokenize.ts";
-import { seededRandom } from "../../src/util/random.ts";
+import type { Document } from "../../src/core/document.ts";
+import { tokenize } from "../../src/core/text/tokenize.ts";
+import { seededRandom } from "../../src/core/util/random.ts";
+import { readCorpus, writeCorpus } from "../../src/node/io/corpus.ts";
 import { workbook } from "../../test/support/workbook.ts";
 
 const jsonLines = (records: object[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join("");

@@ -1,4 +1,4 @@
-import { describeSource } from "../errors.ts";
+import { describeSource } from "../core/errors.ts";
 import type { Interval } from "../evaluate/bootstrap.ts";
 import type { Confusion } from "../evaluate/confusion.ts";
 import type { Evaluation } from "../evaluate/evaluate.ts";

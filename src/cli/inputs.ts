@@ -1,5 +1,5 @@
-import { MixtagError } from "../errors.ts";
-import { STANDARD } from "../node/streams.ts";
+import { MixtagError } from "../core/errors.ts";
+import { STANDARD } from "../node/io/streams.ts";
 
 /** The files named or, with none, standard input. A bare command in a terminal would only seem to hang. */
 export function filesOrPipe(files: string[], remedy: string): string[] {

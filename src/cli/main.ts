@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { MixtagError } from "../errors.ts";
-import { fileError } from "../node/files.ts";
+import { MixtagError } from "../core/errors.ts";
+import { fileError } from "../node/io/files.ts";
 import { createProgram } from "./program.ts";
 import { say } from "./terminal.ts";
 

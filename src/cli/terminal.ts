@@ -1,4 +1,4 @@
-import type { Control, Progress } from "../options.ts";
+import type { Control, Progress } from "../core/options.ts";
 
 function duration(seconds: number): string {
   return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;

@@ -1,8 +1,9 @@
 // Counts and faults of labelled corpora.
-import { describeSource } from "../errors.ts";
-import type { Document } from "./document.ts";
-import { fingerprint } from "./fingerprint.ts";
-import type { InputFormat } from "./formats.ts";
+
+import type { Document } from "../core/document.ts";
+import { describeSource } from "../core/errors.ts";
+import { fingerprint } from "../core/text/fingerprint.ts";
+import type { InputFormat } from "./format-names.ts";
 import { type Problem, type ProblemKind, quote } from "./problems.ts";
 import { decodeTags, detectScheme, isWellFormed, type Scheme } from "./schemes.ts";
 import { spanSources } from "./spans.ts";

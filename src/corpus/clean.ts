@@ -1,9 +1,9 @@
 // What `convert` does between reading and writing.
 import * as z from "zod";
-import { parseWith } from "../options.ts";
-import type { Document } from "./document.ts";
+import type { Document } from "../core/document.ts";
+import { parseWith } from "../core/options.ts";
+import { fingerprint } from "../core/text/fingerprint.ts";
 import { valueAt } from "./fields.ts";
-import { fingerprint } from "./fingerprint.ts";
 import { isObject } from "./json-text.ts";
 
 export const cleanOptions = z.object({

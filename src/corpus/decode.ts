@@ -1,7 +1,7 @@
 // Bytes to text, piece by piece.
 
-import { MixtagError } from "../errors.ts";
-import { joinBytes } from "../util/bytes.ts";
+import { MixtagError } from "../core/errors.ts";
+import { joinBytes } from "../core/util/bytes.ts";
 
 const LINE_FEED = 10;
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });

@@ -1,5 +1,5 @@
 // Tells a file's format from its name and first lines.
-import { extensionOf, type InputFormat } from "./formats.ts";
+import { extensionOf, type InputFormat } from "./format-names.ts";
 import { findDelimiter, findHeader, namesColumns } from "./header.ts";
 import { type Input, isBlank } from "./input.ts";
 import { entityColumn, holdsEntityTags, layoutOf } from "./layout.ts";

@@ -1,5 +1,5 @@
 // Finding a post's text among a record's fields, and keeping the others.
-import type { Source } from "../errors.ts";
+import type { Source } from "../core/errors.ts";
 import type { JsonObject } from "./json-text.ts";
 import { badInput, quote } from "./problems.ts";
 

@@ -1,6 +1,7 @@
 // Showing a post with its entities marked.
-import { hashString } from "../util/hash.ts";
-import type { Document, Entity } from "./document.ts";
+
+import type { Document, Entity } from "../core/document.ts";
+import { hashString } from "../core/util/hash.ts";
 import { withoutOverlaps } from "./spans.ts";
 
 /** The text cut at its entities' edges. Escape each piece afterwards: escaping first would move the offsets. */

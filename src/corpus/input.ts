@@ -1,6 +1,7 @@
 // What a reader is given, and the loops over lines and blocks that most readers share.
-import type { Source } from "../errors.ts";
-import type { Document } from "./document.ts";
+
+import type { Document } from "../core/document.ts";
+import type { Source } from "../core/errors.ts";
 import { LIMITS, recordTooLong } from "./limits.ts";
 import type { ReadOptions } from "./options.ts";
 import type { Reporter } from "./problems.ts";

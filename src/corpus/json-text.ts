@@ -1,5 +1,5 @@
 // JSON that keeps every digit: an integer too large for a number is a bigint.
-import { MixtagError, type Source } from "../errors.ts";
+import { MixtagError, type Source } from "../core/errors.ts";
 import { LIMITS } from "./limits.ts";
 import { badInput } from "./problems.ts";
 

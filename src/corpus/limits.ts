@@ -1,4 +1,4 @@
-import { MixtagError, type Source } from "../errors.ts";
+import { MixtagError, type Source } from "../core/errors.ts";
 
 const MEBI = 2 ** 20;
 

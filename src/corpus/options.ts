@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Control } from "../options.ts";
-import { OFFSET_UNITS } from "../text/offsets.ts";
-import { type InputFormat, READABLE, WRITABLE } from "./formats.ts";
+import type { Control } from "../core/options.ts";
+import { OFFSET_UNITS } from "../core/text/offsets.ts";
+import { type InputFormat, READABLE, WRITABLE } from "./format-names.ts";
 import type { Problem } from "./problems.ts";
 import { SCHEMES } from "./schemes.ts";
 

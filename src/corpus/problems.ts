@@ -1,4 +1,4 @@
-import { describeSource, MixtagError, type Source } from "../errors.ts";
+import { describeSource, MixtagError, type Source } from "../core/errors.ts";
 import type { CorpusControl } from "./options.ts";
 
 export type ProblemKind =

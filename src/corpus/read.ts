@@ -1,8 +1,8 @@
-import { parseWith } from "../options.ts";
-import { joinBytes } from "../util/bytes.ts";
+import type { Document } from "../core/document.ts";
+import { parseWith } from "../core/options.ts";
+import { joinBytes } from "../core/util/bytes.ts";
 import { decodeText } from "./decode.ts";
 import { detectFormat } from "./detect.ts";
-import type { Document } from "./document.ts";
 import { readerOf } from "./formats.ts";
 import { type ByteSource, collect, type Input, STDIN } from "./input.ts";
 import { type ReadOptions, readOptions } from "./options.ts";

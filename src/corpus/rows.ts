@@ -1,5 +1,5 @@
 // Delimited text to rows and back. Lines come in as they are read, so a bad row is known by its line and spoils no other.
-import type { Source } from "../errors.ts";
+import type { Source } from "../core/errors.ts";
 import { type Input, linesOf } from "./input.ts";
 import { LIMITS } from "./limits.ts";
 import { badInput } from "./problems.ts";

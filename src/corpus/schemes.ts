@@ -1,6 +1,7 @@
 // Tags to runs of tokens and back, for every tag scheme.
-import { alignEntities, type TokenSpan } from "./align.ts";
-import { type Document, type Entity, entityAt, type Span } from "./document.ts";
+
+import { type Document, type Entity, entityAt, type Span } from "../core/document.ts";
+import { alignEntities, type TokenSpan } from "../core/text/align.ts";
 
 /** In `io` a run of one type is an entity, with or without `I-`. In `plain` every token is its own, with no prefix. */
 export const SCHEMES = ["iob2", "iob1", "bioes", "bilou", "io", "plain"] as const;

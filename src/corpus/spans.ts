@@ -1,7 +1,8 @@
 // Spans that arrive as offsets: their edges, their order and how they meet tokens.
-import type { Source } from "../errors.ts";
-import { tokenize } from "../text/tokenize.ts";
-import { byPosition, type Document, type Entity, firstEndingAfter, type Span } from "./document.ts";
+
+import { byPosition, type Document, type Entity, firstEndingAfter, type Span } from "../core/document.ts";
+import type { Source } from "../core/errors.ts";
+import { tokenize } from "../core/text/tokenize.ts";
 import type { ReadOptions } from "./options.ts";
 import { badInput, quote, type Reporter } from "./problems.ts";
 

@@ -1,10 +1,10 @@
 // Dividing a corpus by post, with each type spread evenly and copies of a post kept together.
 import * as z from "zod";
-import { MixtagError } from "../errors.ts";
-import { parseWith } from "../options.ts";
-import { seededRandom, shuffle } from "../util/random.ts";
-import type { Document } from "./document.ts";
-import { fingerprint } from "./fingerprint.ts";
+import type { Document } from "../core/document.ts";
+import { MixtagError } from "../core/errors.ts";
+import { parseWith } from "../core/options.ts";
+import { fingerprint } from "../core/text/fingerprint.ts";
+import { seededRandom, shuffle } from "../core/util/random.ts";
 
 export const splitOptions = z.object({
   ratio: z

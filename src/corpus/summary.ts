@@ -1,8 +1,9 @@
 // The most-mentioned entities of each type.
-import { fold } from "../text/words.ts";
-import type { Document } from "./document.ts";
+
+import type { Document } from "../core/document.ts";
+import { fold } from "../core/text/words.ts";
 import { inert } from "./highlight.ts";
-import type { WriterFactory } from "./write.ts";
+import type { WriterFactory } from "./writer.ts";
 
 export interface NameCount {
   /** The commonest spelling. */

@@ -1,8 +1,9 @@
 // What the formats with a tag for each token share.
-import type { Source } from "../errors.ts";
-import { tokenize } from "../text/tokenize.ts";
-import { alignEntities } from "./align.ts";
-import type { Document, Span } from "./document.ts";
+
+import type { Document, Span } from "../core/document.ts";
+import type { Source } from "../core/errors.ts";
+import { alignEntities } from "../core/text/align.ts";
+import { tokenize } from "../core/text/tokenize.ts";
 import type { WriteOptions } from "./options.ts";
 import { badInput, quote, type Reporter } from "./problems.ts";
 import { decodeTags, encodeTags, entitiesOf, isEntityTag, type Scheme } from "./schemes.ts";

@@ -1,7 +1,8 @@
 // Offsets as other tools count them, turned into UTF-16 indices and back.
-import type { Source } from "../errors.ts";
-import { type OffsetUnit, offsetTable } from "../text/offsets.ts";
-import { type Entity, entityAt, type Span } from "./document.ts";
+
+import { type Entity, entityAt, type Span } from "../core/document.ts";
+import type { Source } from "../core/errors.ts";
+import { type OffsetUnit, offsetTable } from "../core/text/offsets.ts";
 import { badInput, quote } from "./problems.ts";
 
 export type InputUnit = OffsetUnit | "grapheme";

@@ -1,16 +1,8 @@
-import { parseWith } from "../options.ts";
-import type { Document } from "./document.ts";
+import type { Document } from "../core/document.ts";
+import { parseWith } from "../core/options.ts";
 import { writerOf } from "./formats.ts";
 import { type WriteOptions, writeOptions } from "./options.ts";
 import { Reporter } from "./problems.ts";
-
-/** Turns posts into text. What a format needs before its first post comes with that post, or from `end`. */
-export interface Writer {
-  write(document: Document): string;
-  end?(): string;
-}
-
-export type WriterFactory = (options: WriteOptions, report: Reporter) => Writer;
 
 /** All posts, or a stream of arrays of them. */
 export type Documents = readonly Document[] | AsyncIterable<readonly Document[]>;

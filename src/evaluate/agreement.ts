@@ -1,6 +1,6 @@
-import { alignEntities, splitTokens } from "../corpus/align.ts";
-import type { Document, Span } from "../corpus/document.ts";
-import { tokenize } from "../text/tokenize.ts";
+import type { Document, Span } from "../core/document.ts";
+import { alignEntities, splitTokens } from "../core/text/align.ts";
+import { tokenize } from "../core/text/tokenize.ts";
 import { scoreEntities } from "./score.ts";
 
 export interface Agreement {

@@ -1,4 +1,4 @@
-import { seededRandom } from "../util/random.ts";
+import { seededRandom } from "../core/util/random.ts";
 import { addCounts, type Counts, f1Of, type LabelledSpan, matchesOf } from "./score.ts";
 
 /** The middle 95% of the resampled values. */

@@ -1,6 +1,6 @@
-import { splitTokens } from "../corpus/align.ts";
-import type { Document, Entity, Span } from "../corpus/document.ts";
-import { tokenize } from "../text/tokenize.ts";
+import type { Document, Entity, Span } from "../core/document.ts";
+import { splitTokens } from "../core/text/align.ts";
+import { tokenize } from "../core/text/tokenize.ts";
 import { touched } from "./line-up.ts";
 import { ratio, type Scores, scoresOf } from "./score.ts";
 

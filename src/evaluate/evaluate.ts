@@ -1,11 +1,11 @@
-import { type Document, type Entity, labelsOf } from "../corpus/document.ts";
-import { fingerprint } from "../corpus/fingerprint.ts";
+import { type Document, type Entity, labelsOf } from "../core/document.ts";
+import { MixtagError } from "../core/errors.ts";
+import type { ModelData } from "../core/model/model.ts";
+import { type Control, parseWith } from "../core/options.ts";
+import { fingerprint } from "../core/text/fingerprint.ts";
+import { batches } from "../core/util/batches.ts";
+import { pause } from "../core/util/pause.ts";
 import type { Scheme } from "../corpus/schemes.ts";
-import { MixtagError } from "../errors.ts";
-import { type Control, parseWith } from "../options.ts";
-import type { Tagger } from "../tagger/tagger.ts";
-import { batches } from "../util/batches.ts";
-import { pause } from "../util/pause.ts";
 import { bootstrap, countsByPost, type Difference, type Interval, pairedBootstrap } from "./bootstrap.ts";
 import { type Confusion, compareTokens, entityConfusion, pairBySpan } from "./confusion.ts";
 import { lineUp, widenToTokens } from "./line-up.ts";
@@ -15,11 +15,18 @@ import { type Scores, scoreEntities } from "./score.ts";
 import { checkLabels, selectEntities } from "./select.ts";
 import { predictedScheme, schemeOf, wellFormed } from "./strict.ts";
 
+/** What scoring needs of a `Tagger`. */
+export interface Predictor {
+  readonly data: ModelData;
+  readonly labels: readonly string[];
+  tagAll(posts: readonly Document[]): Promise<Entity[][]>;
+}
+
 /** A model to run, or its output: one document for each gold post. */
-export type System = Tagger | readonly Document[];
+export type System = Predictor | readonly Document[];
 
 export interface EvaluateOptions extends ScoringOptions, Control {
-  model?: Tagger;
+  model?: Predictor;
   predictions?: readonly Document[];
   /** A second system, for a paired comparison. */
   baseline?: System;
@@ -46,15 +53,15 @@ export interface Evaluation extends Scores {
 
 const BATCH = 256;
 
-const isModel = (system: System): system is Tagger => !Array.isArray(system);
+const isModel = (system: System): system is Predictor => !Array.isArray(system);
 
 /** What a model may see of a gold post: no label, and the spans only if its job is to type them. */
-function question({ entities = [], tags: _tags, labelled: _labelled, ...post }: Document, model: Tagger): Document {
+function question({ entities = [], tags: _tags, labelled: _labelled, ...post }: Document, model: Predictor): Document {
   if (model.data.kind !== "typing") return post;
   return { ...post, entities: entities.map((entity) => ({ ...entity, label: "" })) };
 }
 
-async function runModel(model: Tagger, gold: readonly Document[], control: Control): Promise<Entity[][]> {
+async function runModel(model: Predictor, gold: readonly Document[], control: Control): Promise<Entity[][]> {
   const found: Entity[][] = [];
   for await (const batch of batches(gold, BATCH)) {
     found.push(...(await model.tagAll(batch.map((post) => question(post, model)))));

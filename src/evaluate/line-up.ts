@@ -1,9 +1,10 @@
 // Puts another system's output on the gold posts' own text, so that spans can be compared.
-import { splitTokens } from "../corpus/align.ts";
-import { type Document, type Entity, entityAt, firstEndingAfter, type Span } from "../corpus/document.ts";
+
+import { type Document, type Entity, entityAt, firstEndingAfter, type Span } from "../core/document.ts";
+import { describeSource, MixtagError } from "../core/errors.ts";
+import { splitTokens } from "../core/text/align.ts";
+import { tokenize } from "../core/text/tokenize.ts";
 import { quote } from "../corpus/problems.ts";
-import { describeSource, MixtagError } from "../errors.ts";
-import { tokenize } from "../text/tokenize.ts";
 
 const wordsOf = (text: string, tokens: readonly Span[]): string[] =>
   tokens.map(({ start, end }) => text.slice(start, end));

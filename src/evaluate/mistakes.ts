@@ -1,5 +1,5 @@
-import type { Document, Entity } from "../corpus/document.ts";
-import type { Source } from "../errors.ts";
+import type { Document, Entity } from "../core/document.ts";
+import type { Source } from "../core/errors.ts";
 import type { Pairing } from "./confusion.ts";
 
 export interface Mistake {

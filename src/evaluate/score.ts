@@ -1,4 +1,4 @@
-import type { Span } from "../corpus/document.ts";
+import type { Span } from "../core/document.ts";
 
 export type LabelledSpan = Span & { label: string };
 

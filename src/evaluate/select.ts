@@ -1,7 +1,7 @@
 // Which entities take part in a score, and under which labels.
-import { type Document, type Entity, labelsOf } from "../corpus/document.ts";
+import { type Document, type Entity, labelsOf } from "../core/document.ts";
+import { MixtagError } from "../core/errors.ts";
 import { UNTYPED } from "../corpus/schemes.ts";
-import { MixtagError } from "../errors.ts";
 import { OUTSIDE } from "./confusion.ts";
 import type { MatchOptions } from "./options.ts";
 

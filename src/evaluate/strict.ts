@@ -1,4 +1,4 @@
-import type { Document } from "../corpus/document.ts";
+import type { Document } from "../core/document.ts";
 import { decodeTags, detectScheme, entitiesOf, type Scheme } from "../corpus/schemes.ts";
 
 export const schemeOf = (posts: readonly Document[]): Scheme => detectScheme(posts.map(({ tags = [] }) => tags));

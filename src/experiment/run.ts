@@ -1,6 +1,6 @@
 // The one loop behind every experiment: each split of each corpus, with each setup of each recipe.
-import type { Control } from "../options.ts";
-import { mapInOrder } from "../util/in-order.ts";
+import type { Control } from "../core/options.ts";
+import { mapInOrder } from "../core/util/in-order.ts";
 import { groupBy, measureOf, type Result, type Tally } from "./results.ts";
 import type { Setup } from "./setups.ts";
 import type { Round, Split } from "./splits.ts";
@@ -14,7 +14,7 @@ export interface Method<Trial> {
 }
 
 /** Where trials are run. Each gives one tally for each of its round's scored sets. */
-export interface Laboratory<Trial> {
+export interface TrialRunner<Trial> {
   /** How many trials to keep in flight. */
   readonly window: number;
   /** The outcome, if an earlier run finished this trial. */
@@ -55,7 +55,7 @@ function warnOfOverlap(results: readonly Result[], warn: (message: string) => vo
 export async function runExperiment<Trial>(
   splits: readonly Split[],
   methods: readonly Method<Trial>[],
-  laboratory: Laboratory<Trial>,
+  runner: TrialRunner<Trial>,
   { signal, onProgress, onWarning }: Control = {},
 ): Promise<Result[]> {
   const pending: Pending[] = [];
@@ -74,10 +74,10 @@ export async function runExperiment<Trial>(
 
   const total = splits.flatMap(({ rounds }) => rounds).length * methods.flatMap(({ setups }) => setups).length;
   let [done, recalled] = [0, 0];
-  const outcomes = mapInOrder(trials(), laboratory, async ([row, trial]) => {
+  const outcomes = mapInOrder(trials(), runner, async ([row, trial]) => {
     signal?.throwIfAborted();
-    const earlier = laboratory.recall(trial);
-    const tallies = earlier ?? (await laboratory.run(trial));
+    const earlier = runner.recall(trial);
+    const tallies = earlier ?? (await runner.run(trial));
     earlier ? recalled++ : done++;
     const detail = `${row.split.corpus} ${row.split.name}${recalled > 0 ? `, ${recalled} more done earlier` : ""}`;
     onProgress?.({ task: "trials", done, total: total - recalled, detail });

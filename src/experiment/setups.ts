@@ -1,4 +1,4 @@
-import { MixtagError } from "../errors.ts";
+import { MixtagError } from "../core/errors.ts";
 import type { ExperimentOptions, Variation } from "./options.ts";
 
 /** One way to train a recipe. */

@@ -1,7 +1,7 @@
 // What is trained on and what is scored, for every kind of experiment.
-import type { Document } from "../corpus/document.ts";
+import type { Document } from "../core/document.ts";
+import { MixtagError } from "../core/errors.ts";
 import { crossFolds, splitCorpus } from "../corpus/split.ts";
-import { MixtagError } from "../errors.ts";
 import type { ExperimentOptions } from "./options.ts";
 import { FULL } from "./results.ts";
 

@@ -1,15 +1,16 @@
 // What a trial is, as plain data, and the part of running one that needs no platform.
-import { fitClassifier } from "../classify/classifier.ts";
-import { selectColumns } from "../classify/matrix.ts";
-import type { ClassifierName, ClassifierOptions } from "../classify/options.ts";
-import type { Document } from "../corpus/document.ts";
+
+import type { Document } from "../core/document.ts";
+import { selectColumns } from "../core/matrix/matrix.ts";
 import { confusionOf } from "../evaluate/confusion.ts";
 import { evaluate } from "../evaluate/evaluate.ts";
 import type { MatchOptions } from "../evaluate/options.ts";
 import { scoredLabel } from "../evaluate/select.ts";
+import type { ClassifierName, TrainSettings } from "../models/training/options.ts";
+import { fitClassifier } from "../models/typing/classifiers/classifier.ts";
+import type { ClassifierOptions } from "../models/typing/classifiers/options.ts";
+import type { MentionMatrices } from "../models/typing/sweep-input.ts";
 import type { Tagger } from "../tagger/tagger.ts";
-import type { TrainSettings } from "../train/options.ts";
-import type { MentionMatrices } from "../typing/sweep-input.ts";
 import type { Tally } from "./results.ts";
 
 /** Posts, models and matrices are named by the hash of their contents, so equal trials give equal outcomes. */

@@ -1,4 +1,4 @@
-import { byPosition, type Entity } from "../corpus/document.ts";
+import { byPosition, type Entity } from "../core/document.ts";
 
 /** A model's name with a lower score is more likely wrong than right. */
 const LIKELY = 0.5;

@@ -1,23 +1,15 @@
 // A user's names, compiled so that a model file can carry them, and found in posts and inside hashtags.
-import { byPosition, type Entity, entityAt, type Span } from "../corpus/document.ts";
-import { listsOfWord, PhraseBuilder, type PhraseData } from "../features/phrase-index.ts";
-import { PhraseMatcher } from "../features/phrase-matcher.ts";
-import { Vocabulary } from "../features/vocabulary.ts";
-import type { TokenizedDocument } from "../model/model.ts";
-import { type HashtagSplitter, isHashtag } from "../text/hashtags.ts";
-import { isCommon, type SegmenterData } from "../text/segmenter.ts";
-import { fold, withoutAccents } from "../text/words.ts";
+
+import { byPosition, type Entity, entityAt, type Span, type TokenizedDocument } from "../core/document.ts";
+import { listsOfWord, type NameListData, PhraseBuilder } from "../core/phrases/phrase-index.ts";
+import { PhraseMatcher } from "../core/phrases/phrase-matcher.ts";
+import { Vocabulary } from "../core/phrases/vocabulary.ts";
+import { type HashtagSplitter, isHashtag } from "../core/text/hashtags.ts";
+import { isCommon, type SegmenterData } from "../core/text/segmenter.ts";
+import { fold, withoutAccents } from "../core/text/words.ts";
 
 /** In a list of names to ignore, the label of those that are ignored under every label. */
 export const ANY_LABEL = "*";
-
-/** In both indexes, a list's number is the index of its label. */
-export interface NameListData {
-  labels: string[];
-  phrases: PhraseData;
-  /** Each name as a hashtag would write it: `cocacola`. */
-  solid: PhraseData;
-}
 
 export interface Mention extends Span {
   /** In the order in which the list gave them. */

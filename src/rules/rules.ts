@@ -1,8 +1,8 @@
 // All that happens around a model: hashtags are split before it, and rules and word lists follow it.
-import type { Entity } from "../corpus/document.ts";
-import type { Model, ModelData, TokenizedDocument } from "../model/model.ts";
-import { parseWith } from "../options.ts";
-import { HashtagSplitter } from "../text/hashtags.ts";
+import type { Entity, TokenizedDocument } from "../core/document.ts";
+import type { Model, ModelData } from "../core/model/model.ts";
+import { parseWith } from "../core/options.ts";
+import { HashtagSplitter } from "../core/text/hashtags.ts";
 import { fillIn, overrule } from "./merge.ts";
 import { ANY_LABEL, compileNames, NameList } from "./name-list.ts";
 import { type Lists, listsInMemory } from "./options.ts";

@@ -1,8 +1,7 @@
 // The conventions of posts: what is never a name, and how handles get types.
-import { type Entity, entityAt, firstEndingAfter, type Span } from "../corpus/document.ts";
-import type { TokenizedDocument } from "../model/model.ts";
-import { type HashtagSplitter, isHashtag } from "../text/hashtags.ts";
-import { fold, kindOf } from "../text/words.ts";
+import { type Entity, entityAt, firstEndingAfter, type Span, type TokenizedDocument } from "../core/document.ts";
+import { type HashtagSplitter, isHashtag } from "../core/text/hashtags.ts";
+import { fold, kindOf } from "../core/text/words.ts";
 
 /** An entity without one of these holds no handle, link, hashtag sign or retweet marker. */
 const SUSPECT = /[@＠#＃/]|https?:|www\.|\brt\b/i;

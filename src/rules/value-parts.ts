@@ -1,6 +1,6 @@
 // Cuts tokens into the parts that value rules read: `22km` is a number and a unit.
-import type { Span } from "../corpus/document.ts";
-import { fold, kindOf } from "../text/words.ts";
+import type { Span } from "../core/document.ts";
+import { fold, kindOf } from "../core/text/words.ts";
 import { VALUE_WORDS } from "./value-words.ts";
 
 export interface Part extends Span {

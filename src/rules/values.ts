@@ -1,6 +1,6 @@
 // Dates, times, money and measures, found by patterns over the parts of a post.
-import { type Entity, entityAt, type Span } from "../corpus/document.ts";
-import { tokenize } from "../text/tokenize.ts";
+import { type Entity, entityAt, type Span } from "../core/document.ts";
+import { tokenize } from "../core/text/tokenize.ts";
 import { type Part, partsOf } from "./value-parts.ts";
 
 const NUMBER = "<number>|<numberWord>|<doubtfulNumber> <numberWord>|<doubtfulNumber>? <scale>? <scale>?";

@@ -1,8 +1,8 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
-import { MixtagError } from "../errors.ts";
-import type { Control } from "../options.ts";
+import { MixtagError } from "../core/errors.ts";
+import type { Control } from "../core/options.ts";
 import { labelsGiven } from "../rules/rules.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { errorResponse, Refusal, readJson, refuse } from "./errors.ts";

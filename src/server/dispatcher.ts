@@ -1,4 +1,4 @@
-import type { AnswerInput } from "../node/jobs/answer.ts";
+import type { AnswerInput } from "../node/parallel/jobs/answer.ts";
 
 /** Small requests are merged into jobs of up to this many posts. */
 const MERGED_POSTS = 256;

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type * as z from "zod";
-import { MixtagError } from "../errors.ts";
+import { MixtagError } from "../core/errors.ts";
 
 /** The stable name of each status that a server answers with. */
 const CODES = {

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { parse, serialize } from "hono/utils/cookie";
-import { MixtagError } from "../errors.ts";
+import { MixtagError } from "../core/errors.ts";
 import { refuse } from "./errors.ts";
 import type { ListenSettings } from "./options.ts";
 

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer, type HttpBindings } from "@hono/node-server";
-import { MixtagError } from "../errors.ts";
-import { parseWith } from "../options.ts";
+import { MixtagError } from "../core/errors.ts";
+import { parseWith } from "../core/options.ts";
 import { createGuard } from "./guard.ts";
 import { type ListenOptions, listenOptions } from "./options.ts";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { ModelSource } from "../model/load.ts";
-import { runnerOptions } from "../node/jobs/options.ts";
+import { runnerOptions } from "../node/parallel/options.ts";
 import { type ListOptions, listOptions } from "../rules/options.ts";
+import type { ModelSource } from "../tagger/load.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 
 export const listenOptions = z.strictObject({

@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
-import { MixtagError } from "../errors.ts";
-import type { ModelSource } from "../model/load.ts";
-import { MOST_OPEN } from "../node/jobs/job.ts";
-import type { ThreadRunner } from "../node/jobs/threads.ts";
-import { load } from "../node/models.ts";
-import { type Control, parseWith } from "../options.ts";
+import { MixtagError } from "../core/errors.ts";
+import { type Control, parseWith } from "../core/options.ts";
+import { load } from "../node/host/models.ts";
+import { MOST_OPEN } from "../node/parallel/jobs/job.ts";
+import type { ThreadRunner } from "../node/parallel/threads.ts";
 import type { ListOptions } from "../rules/options.ts";
+import type { ModelSource } from "../tagger/load.ts";
 import { Tagger } from "../tagger/tagger.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { Listening } from "./listen.ts";
@@ -53,7 +53,7 @@ export async function serve(options: ServeOptions = {}, control: Control = {}): 
   // A batch that could never fit the queue is too large, not a reason to try again.
   settings.maxBatch = Math.min(settings.maxBatch, settings.maxQueue);
   const [{ ThreadRunner }, { createApp }, { listen }] = await Promise.all([
-    import("../node/jobs/threads.ts"),
+    import("../node/parallel/threads.ts"),
     import("./app.ts"),
     import("./listen.ts"),
   ]);

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import type { Entity } from "../corpus/document.ts";
-import { MixtagError } from "../errors.ts";
-import type { LinearData } from "../linear/scorer.ts";
-import { parseWith } from "../options.ts";
-import { mainTaggers } from "../pipeline/customise.ts";
-import { describeTraining, explainSpan, type TokenExplanation, taggersOf } from "../pipeline/inspect.ts";
-import { Pipeline } from "../pipeline/pipeline.ts";
-import { tokenize } from "../text/tokenize.ts";
+import type { Entity } from "../core/document.ts";
+import { MixtagError } from "../core/errors.ts";
+import { parseWith } from "../core/options.ts";
+import { tokenize } from "../core/text/tokenize.ts";
+import { mainTaggers } from "../models/linear/customise.ts";
+import { describeTraining, explainSpan, type TokenExplanation, taggersOf } from "../models/linear/inspect.ts";
+import type { LinearData } from "../models/linear/learners/scorer.ts";
+import { Pipeline } from "../models/linear/pipeline.ts";
 import type { Tagger } from "./tagger.ts";
 
 export const inspectOptions = z.strictObject({

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { OFFSET_UNITS } from "../text/offsets.ts";
+import { OFFSET_UNITS } from "../core/text/offsets.ts";
 
 export const tagOptions = z.strictObject({
   minScore: z.number().min(0).max(1).optional().describe("drop entities whose score is lower"),

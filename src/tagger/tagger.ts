@@ -1,15 +1,15 @@
-import type { Document, Entity } from "../corpus/document.ts";
-import { fingerprintsOf } from "../corpus/fingerprint.ts";
-import { MixtagError } from "../errors.ts";
-import { encodeModel } from "../model/file.ts";
-import { openModel } from "../model/kinds.ts";
-import type { Host, Model, ModelData, TokenizedDocument } from "../model/model.ts";
-import { parseWith } from "../options.ts";
+import type { Document, Entity, TokenizedDocument } from "../core/document.ts";
+import { MixtagError } from "../core/errors.ts";
+import { encodeModel } from "../core/model/file.ts";
+import type { Host, Model, ModelData } from "../core/model/model.ts";
+import { parseWith } from "../core/options.ts";
+import { fingerprintsOf } from "../core/text/fingerprint.ts";
+import { offsetTable } from "../core/text/offsets.ts";
+import { tokenize } from "../core/text/tokenize.ts";
+import { batches } from "../core/util/batches.ts";
+import { openModel } from "../models/kinds.ts";
 import type { Lists } from "../rules/options.ts";
 import { addLists, labelsGiven, Rules } from "../rules/rules.ts";
-import { offsetTable } from "../text/offsets.ts";
-import { tokenize } from "../text/tokenize.ts";
-import { batches } from "../util/batches.ts";
 import { type TagOptions, tagOptions } from "./options.ts";
 
 /** A post's text, or a document, whose own tokens are used if it has them. */

@@ -1,4 +1,4 @@
-import { joinBytes } from "../util/bytes.ts";
+import { joinBytes } from "../core/util/bytes.ts";
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 

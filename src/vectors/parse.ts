@@ -1,8 +1,8 @@
 // word2vec and fastText files open with "words dimensions"; GloVe's do not. A record is a word, a space, and either
 // decimal numbers up to the end of the line or, in binary word2vec, little-endian 32-bit floats.
-import { MixtagError } from "../errors.ts";
-import { isModelFile } from "../model/file.ts";
-import type { Control } from "../options.ts";
+import { MixtagError } from "../core/errors.ts";
+import { isModelFile } from "../core/model/file.ts";
+import type { Control } from "../core/options.ts";
 import { ByteReader, type Chunks } from "./byte-reader.ts";
 import { decodeVectors, dequantised } from "./quantise.ts";
 

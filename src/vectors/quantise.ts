@@ -1,6 +1,6 @@
-import { MixtagError } from "../errors.ts";
-import { decodeModel, encodeModel } from "../model/file.ts";
-import type { ModelData } from "../model/model.ts";
+import { MixtagError } from "../core/errors.ts";
+import { decodeModel, encodeModel } from "../core/model/file.ts";
+import type { ModelData } from "../core/model/model.ts";
 import { type Embedding, lookUp, rowsOf, type WordVectors } from "./vectors.ts";
 
 /** Vectors at a byte a value: each is its code times its row's scale. */

@@ -1,8 +1,8 @@
-import { type Matrix, rowOf, zeros } from "../classify/matrix.ts";
-import { type PanelKernels, PointTable } from "../classify/panels.ts";
-import { moments } from "../classify/scaling.ts";
-import { seededRandom } from "../util/random.ts";
-import { Heap } from "../wasm/heap.ts";
+import { type Matrix, rowOf, zeros } from "../core/matrix/matrix.ts";
+import { type PanelKernels, PointTable } from "../core/matrix/panels.ts";
+import { moments } from "../core/matrix/scaling.ts";
+import { seededRandom } from "../core/util/random.ts";
+import { Heap } from "../core/wasm/heap.ts";
 import { addScaled, dot, normalise } from "./arithmetic.ts";
 import { WordVectors } from "./vectors.ts";
 

@@ -1,5 +1,5 @@
-import { MixtagError } from "../errors.ts";
-import type { Control } from "../options.ts";
+import { MixtagError } from "../core/errors.ts";
+import type { Control } from "../core/options.ts";
 import type { Chunks } from "./byte-reader.ts";
 import { scanVectors } from "./parse.ts";
 import { WordVectors } from "./vectors.ts";

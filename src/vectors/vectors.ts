@@ -1,4 +1,4 @@
-import { fold } from "../text/words.ts";
+import { fold } from "../core/text/words.ts";
 
 /** Anything that gives words vectors. */
 export interface Embedding {

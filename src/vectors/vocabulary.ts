@@ -1,6 +1,6 @@
-import type { Document } from "../corpus/document.ts";
-import { HashtagSplitter } from "../text/hashtags.ts";
-import { tokenize } from "../text/tokenize.ts";
+import type { Document } from "../core/document.ts";
+import { HashtagSplitter } from "../core/text/hashtags.ts";
+import { tokenize } from "../core/text/tokenize.ts";
 import { spellingsOf } from "./vectors.ts";
 
 /** A hashtag or handle without its sign. */

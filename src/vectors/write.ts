@@ -1,4 +1,4 @@
-import { joinBytes } from "../util/bytes.ts";
+import { joinBytes } from "../core/util/bytes.ts";
 import { encodeVectors, quantise } from "./quantise.ts";
 import type { WordVectors } from "./vectors.ts";
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Span } from "../../src/corpus/document.ts";
+import type { Span } from "../../src/core/document.ts";
 import type { ScoredSpan } from "../../src/server/studio/protocol.ts";
 import { tint } from "../format.ts";
 

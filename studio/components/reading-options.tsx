@@ -33,7 +33,7 @@ export function Field({ name, label, options, onChange }: Props & { name: string
   );
 }
 
-const automaticOr = (names: string[]): Record<string, string> =>
+const automaticOr = (names: readonly string[]): Record<string, string> =>
   Object.fromEntries([["", "Automatic"], ...names.map((name) => [name, name])]);
 
 /** The reader's options, each captioned with the flag by which its error messages name it. */
@@ -43,7 +43,7 @@ export function ReadingOptionsForm({
   ...props
 }: Props & { open: boolean; labelled?: boolean }): JSX.Element {
   const { options, onChange } = props;
-  const choice = (name: string, label: string, names: string[]): JSX.Element => (
+  const choice = (name: string, label: string, names: readonly string[]): JSX.Element => (
     <Choice
       label={label}
       value={`${options[name] ?? ""}`}

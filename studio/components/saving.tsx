@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { standingOf } from "../../src/server/studio/opinions.ts";
+import { standingOf } from "../../src/server/studio/annotations.ts";
 import type { PostView } from "../../src/server/studio/protocol.ts";
 import { plural } from "../format.ts";
 import { get } from "../state/api.ts";
@@ -27,7 +27,7 @@ function Refused({ letter }: { letter: Letter }): JSX.Element {
       <p>
         <strong>Your change was not saved.</strong> {letter.refusal}
       </p>
-      {standingOf(newer?.opinions ?? []).map(({ id, person, entities }) => (
+      {standingOf(newer?.annotations ?? []).map(({ id, person, entities }) => (
         <Reading key={id} title={`Saved by ${person}`} text={letter.text} entities={entities} />
       ))}
       <Reading title="Yours, not saved" text={letter.text} entities={letter.save.entities} />

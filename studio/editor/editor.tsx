@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { splitTokens } from "../../src/corpus/align.ts";
-import type { Span } from "../../src/corpus/document.ts";
+import type { Span } from "../../src/core/document.ts";
+import { splitTokens } from "../../src/core/text/align.ts";
 import type { ScoredSpan } from "../../src/server/studio/protocol.ts";
 import { Action } from "../components/controls.tsx";
 import { Marked } from "../components/marked.tsx";

@@ -1,6 +1,6 @@
-import { splitTokens } from "../../src/corpus/align.ts";
-import type { Span } from "../../src/corpus/document.ts";
-import { tokenize } from "../../src/text/tokenize.ts";
+import type { Span } from "../../src/core/document.ts";
+import { splitTokens } from "../../src/core/text/align.ts";
+import { tokenize } from "../../src/core/text/tokenize.ts";
 
 /** `backwards` says that the start is the end which Shift and an arrow move. */
 export type Selection = Span & { backwards?: boolean };

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { spansKey } from "../../src/server/studio/opinions.ts";
+import { spansKey } from "../../src/server/studio/annotations.ts";
 import type { PostView, ScoredSpan } from "../../src/server/studio/protocol.ts";
 import { Action } from "../components/controls.tsx";
 import { NameForm } from "../components/person.tsx";
@@ -24,7 +24,7 @@ function commonTo([first, ...rest]: Case["readings"]): ScoredSpan[] {
 export function Settle({ cases, none, focused }: { cases: Case[]; none: string; focused?: boolean }): JSX.Element {
   const { outbox, person } = useStudio();
   // A case is known by its last save, so a post that was ruled on comes back if it is disputed again.
-  const keyOf = ({ post }: Case): string => `${post.opinions.at(-1)?.id} ${outbox.resolved}`;
+  const keyOf = ({ post }: Case): string => `${post.annotations.at(-1)?.id} ${outbox.resolved}`;
   const [ruled, setRuled] = useState<string[]>([]);
   const [passed, setPassed] = useState(0);
   const open = cases.filter((other) => !ruled.includes(keyOf(other)));

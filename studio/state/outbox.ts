@@ -1,4 +1,4 @@
-import { baseOf } from "../../src/server/studio/opinions.ts";
+import { baseOf } from "../../src/server/studio/annotations.ts";
 import type { PostView, Save, ScoredSpan } from "../../src/server/studio/protocol.ts";
 import { ApiError, get, post } from "./api.ts";
 import { Observable } from "./observable.ts";
@@ -45,19 +45,19 @@ export class Outbox extends Observable {
   /** Gives the post as it will be once the save has arrived. */
   add(view: PostView, person: string, kind: Save["kind"], spans: readonly ScoredSpan[] = []): PostView {
     const entities = spans.map(({ start, end, label }) => ({ start, end, label }));
-    const save = { id: newId(), post: view.id, person, kind, base: baseOf(view.opinions, person, kind), entities };
+    const save = { id: newId(), post: view.id, person, kind, base: baseOf(view.annotations, person, kind), entities };
     const letter = { save, text: view.text, time: Math.max(Date.now(), (this.letters.at(-1)?.time ?? 0) + 1) };
     this.letters.push(letter);
     this.send();
     this.changed();
     localStorage.setItem(this.prefix + save.id, JSON.stringify(letter));
-    return { ...view, opinions: [...view.opinions, save] };
+    return { ...view, annotations: [...view.annotations, save] };
   }
 
   /** Sends a refused save again, on top of whatever is now there. */
   async insist(letter: Letter): Promise<void> {
     const { post: id, person, kind } = letter.save;
-    letter.save.base = baseOf((await get<PostView>(`posts/${id}`)).opinions, person, kind);
+    letter.save.base = baseOf((await get<PostView>(`posts/${id}`)).annotations, person, kind);
     letter.refusal = undefined;
     await this.send();
     this.resolved++;

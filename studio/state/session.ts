@@ -1,4 +1,4 @@
-import { ownOpinion } from "../../src/server/studio/opinions.ts";
+import { ownAnnotation } from "../../src/server/studio/annotations.ts";
 import type { PostView, QueueOrder, Save, ScoredSpan } from "../../src/server/studio/protocol.ts";
 import { post } from "./api.ts";
 import { Observable } from "./observable.ts";
@@ -49,8 +49,8 @@ export class Session extends Observable {
   }
 
   /** What the editor starts from. A second opinion starts from nothing, so that agreement means something. */
-  startingPoint({ id, opinions, gold, suggestions }: PostView): ScoredSpan[] {
-    const own = ownOpinion(opinions, this.person);
+  startingPoint({ id, annotations, gold, suggestions }: PostView): ScoredSpan[] {
+    const own = ownAnnotation(annotations, this.person);
     if (own?.kind === "label") return this.drafts.get(id) ?? own.entities;
     return this.drafts.get(id) ?? (this.order === "second" ? [] : (gold ?? suggestions));
   }
@@ -61,7 +61,7 @@ export class Session extends Observable {
 
   /** Skipping a post that one has already labelled moves on and keeps the labels. */
   skip(): void {
-    if (ownOpinion(this.current?.opinions ?? [], this.person)?.kind === "label") this.moveTo(this.index + 1);
+    if (ownAnnotation(this.current?.annotations ?? [], this.person)?.kind === "label") this.moveTo(this.index + 1);
     else this.finish("skip");
   }
 
@@ -74,7 +74,7 @@ export class Session extends Observable {
     const last = this.undoable.pop();
     if (!last) return;
     const { before, entities } = last;
-    const earlier = ownOpinion(before.opinions, this.person);
+    const earlier = ownAnnotation(before.annotations, this.person);
     const at = this.posts.findIndex(({ id }) => id === before.id);
     this.posts[at] = this.outbox.add(this.posts[at], this.person, earlier?.kind ?? "withdraw", earlier?.entities);
     if (entities) this.drafts.set(before.id, entities);
@@ -95,7 +95,7 @@ export class Session extends Observable {
   /** Call on coming back from another view. A post left untouched makes way for a newer model's choice. */
   resume(model?: number): void {
     const { current, index } = this;
-    const untouched = current && !this.drafts.has(current.id) && !ownOpinion(current.opinions, this.person);
+    const untouched = current && !this.drafts.has(current.id) && !ownAnnotation(current.annotations, this.person);
     if (model === this.model || !untouched || index < this.furthest) return;
     this.posts.length = index;
     this.exhausted = false;

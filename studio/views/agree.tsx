@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { standingOf } from "../../src/server/studio/opinions.ts";
+import { standingOf } from "../../src/server/studio/annotations.ts";
 import type { Pair, PostView } from "../../src/server/studio/protocol.ts";
 import { Action, Card, Empty, Problem } from "../components/controls.tsx";
 import { type Case, Settle } from "../editor/settle.tsx";
@@ -8,7 +8,7 @@ import { get } from "../state/api.ts";
 import { useFetched, useStudio } from "../state/hooks.ts";
 
 function caseOf(post: PostView): Case {
-  const readings = standingOf(post.opinions).map(({ person, kind, entities }) => ({
+  const readings = standingOf(post.annotations).map(({ person, kind, entities }) => ({
     title: kind === "ruling" ? `Ruled by ${person}` : person,
     entities,
   }));

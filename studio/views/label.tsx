@@ -1,6 +1,6 @@
 import { Fragment, type JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { ownOpinion } from "../../src/server/studio/opinions.ts";
+import { ownAnnotation } from "../../src/server/studio/annotations.ts";
 import type { PostView, QueueOrder, Status } from "../../src/server/studio/protocol.ts";
 import { Action, Choice, Empty, Problem } from "../components/controls.tsx";
 import { NameForm } from "../components/person.tsx";
@@ -25,13 +25,13 @@ const KEYS: [keys: string[], action: string][] = [
   [["N"], "next entity"],
 ];
 
-function captionOf({ opinions, gold, state }: PostView, { person, order }: Session, status: Status): string {
-  const own = ownOpinion(opinions, person)?.kind;
+function captionOf({ annotations, gold, state }: PostView, { person, order }: Session, status: Status): string {
+  const own = ownAnnotation(annotations, person)?.kind;
   if (own === "label") return "You have labelled this post";
   if (own === "skip") return "You skipped this post";
   if (order === "second") return "Shown without suggestions or anyone's labels";
   if (state === "disputed") return "People disagree on this post";
-  if (gold) return `Labelled by ${opinions.findLast(({ kind }) => kind === "label" || kind === "ruling")?.person}`;
+  if (gold) return `Labelled by ${annotations.findLast(({ kind }) => kind === "label" || kind === "ruling")?.person}`;
   return `Dashed marks are suggestions from ${status.suggestingFrom === "project" ? "your" : "the bundled"} model`;
 }
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Scores } from "../../src/evaluate/score.ts";
-import type { Doubt, Review } from "../../src/server/studio/protocol.ts";
+import type { Review, SuspectLabel } from "../../src/server/studio/protocol.ts";
 import { Action, Card, Empty, Figure, Problem } from "../components/controls.tsx";
 import { Curve } from "../components/curve.tsx";
 import { type Case, Settle } from "../editor/settle.tsx";
@@ -11,7 +11,7 @@ import { useFetched, useStudio, useTask } from "../state/hooks.ts";
 /** Below this many held-out entities, scores swing by ten points or more. */
 const FEW_ENTITIES = 100;
 
-function caseOf({ post, predicted }: Doubt): Case {
+function caseOf({ post, predicted }: SuspectLabel): Case {
   const readings = [
     { title: "Labelled", entities: post.gold ?? [] },
     { title: "Model", entities: predicted },
@@ -60,7 +60,7 @@ export function LearnView(): JSX.Element {
   // The curve costs several trainings, so it is drawn only for a model that someone looks at.
   useFetched(() => post("review").then(refresh), [run?.revision]);
   const { result: review, error } = useFetched(
-    () => get<{ curve: Review["curve"]; doubts: Doubt[] }>("review"),
+    () => get<{ curve: Review["curve"]; doubts: SuspectLabel[] }>("review"),
     [reviewed, outbox.resolved],
   );
   const canTrain = activity !== "training" && status.counts.labelled > 0 && run?.revision !== revision;

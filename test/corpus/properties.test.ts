@@ -2,12 +2,12 @@ import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Document } from "../../src/corpus/document.ts";
-import { extensionFor, type OutputFormat, READABLE } from "../../src/corpus/formats.ts";
+import type { Document } from "../../src/core/document.ts";
+import { MixtagError } from "../../src/core/errors.ts";
+import { extensionFor, type OutputFormat, READABLE } from "../../src/corpus/format-names.ts";
 import { collect } from "../../src/corpus/input.ts";
 import { parseCorpus, readDocuments } from "../../src/corpus/read.ts";
 import { formatCorpus } from "../../src/corpus/write.ts";
-import { MixtagError } from "../../src/errors.ts";
 import { workbook } from "../support/workbook.ts";
 import { post, slices } from "./support.ts";
 

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import type { Document } from "../../src/corpus/document.ts";
+import type { Document } from "../../src/core/document.ts";
 import { LIMITS } from "../../src/corpus/limits.ts";
 import type { ReadOptions } from "../../src/corpus/options.ts";
 import type { Problem } from "../../src/corpus/problems.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { evaluate } from "../../src/node/index.ts";
+import { evaluate } from "../../src/node.ts";
 import { mixtag, scratch } from "../support/cli.ts";
 
 const FILES = {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { entityAt, fromTokens } from "../../src/corpus/document.ts";
+import { entityAt, fromTokens } from "../../src/core/document.ts";
 import { applyTags } from "../../src/corpus/tagged.ts";
 import { bootstrap, pairedBootstrap } from "../../src/evaluate/bootstrap.ts";
 import { scoreConfusion } from "../../src/evaluate/confusion.ts";

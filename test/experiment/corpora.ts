@@ -1,6 +1,6 @@
-import { fromTokens } from "../../src/corpus/document.ts";
+import { fromTokens } from "../../src/core/document.ts";
+import { seededRandom } from "../../src/core/util/random.ts";
 import { applyTags } from "../../src/corpus/tagged.ts";
-import { seededRandom } from "../../src/util/random.ts";
 
 /** Posts in which no name comes twice, so only the word before it gives its type: `cues` maps that word to the type. */
 export function cuedPosts(count: number, seed: number, cues: Record<string, string> = { meet: "PER", visit: "LOC" }) {

@@ -4,7 +4,7 @@ import { confusionOf } from "../../src/evaluate/confusion.ts";
 import { reportPage } from "../../src/experiment/report/page.ts";
 import { measureOf, sweepOf } from "../../src/experiment/results.ts";
 import { setupsOf } from "../../src/experiment/setups.ts";
-import { resultsCsv } from "../../src/node/experiment/csv.ts";
+import { resultsCsv } from "../../src/node/api/sweep/csv.ts";
 
 const HOSTILE = "=<img src=x onerror=alert(1)>";
 

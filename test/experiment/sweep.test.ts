@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { expect, test, vi } from "vitest";
-import { evaluate, save, sweep, train } from "../../src/node/index.ts";
+import { evaluate, save, sweep, train } from "../../src/node.ts";
 import { CLI, mixtag, scratch } from "../support/cli.ts";
 import { conll, cuedPosts, RECIPE } from "./corpora.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { load } from "../../src/node/index.ts";
+import { load } from "../../src/node.ts";
 import { mixtag, scratch } from "../support/cli.ts";
 
 const files = { "names.tsv": "Zorbex Max\tGADGET\nQuuxly\tGADGET\n", "never.txt": "quuxly\n" };

@@ -1,7 +1,7 @@
-import { entityAt } from "../../src/corpus/document.ts";
-import type { Model, ModelData } from "../../src/model/model.ts";
+import { entityAt } from "../../src/core/document.ts";
+import type { Model, ModelData } from "../../src/core/model/model.ts";
+import { learnSegmenter } from "../../src/core/text/segmenter.ts";
 import { Tagger } from "../../src/tagger/tagger.ts";
-import { learnSegmenter } from "../../src/text/segmenter.ts";
 
 const TYPES: Record<string, string> = {
   paris: "LOCATION",

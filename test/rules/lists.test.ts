@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { correctionsOf, indexSpellings } from "../../src/features/spellings.ts";
-import { readLists } from "../../src/node/name-files.ts";
+import { correctionsOf, indexSpellings } from "../../src/core/phrases/spellings.ts";
+import { readLists } from "../../src/node/io/name-files.ts";
 import { scratch } from "../support/cli.ts";
 import { fakeTagger, shown } from "./fake.ts";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fromTokens } from "../../src/corpus/document.ts";
+import { fromTokens } from "../../src/core/document.ts";
+import { tokenize } from "../../src/core/text/tokenize.ts";
 import { findValues } from "../../src/rules/values.ts";
-import { tokenize } from "../../src/text/tokenize.ts";
 
 /** The post with each value written as `[text LABEL]`. */
 function marked(text: string): string {

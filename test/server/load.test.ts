@@ -1,6 +1,6 @@
 // The service over a stand-in for its threads, which finishes each job when the test says so.
 import { expect, test } from "vitest";
-import type { AnswerInput } from "../../src/node/jobs/answer.ts";
+import type { AnswerInput } from "../../src/node/parallel/jobs/answer.ts";
 import { createApp } from "../../src/server/app.ts";
 import { Dispatcher } from "../../src/server/dispatcher.ts";
 import { eventually } from "../support/processes.ts";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { type Service, save, serve, type Tagger } from "../../src/node/index.ts";
+import { type Service, save, serve, type Tagger } from "../../src/node.ts";
 import { modelList, tagResponse } from "../../src/server/schemas.ts";
 import { mixtag, scratch } from "../support/cli.ts";
 import { startMixtag } from "../support/processes.ts";

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { build, preview } from "vite";
 import { expect, onTestFinished, test } from "vitest";
-import { load } from "../../src/node/index.ts";
+import { load } from "../../src/node.ts";
 import { useChromium } from "../support/browser.ts";
 import { scratch } from "../support/cli.ts";
 

@@ -1,4 +1,4 @@
-import { type LayerShape, layoutOf, type NetworkData } from "../../src/neural/shape.ts";
+import { type LayerShape, layoutOf, type NetworkData } from "../../src/models/neural/network/shape.ts";
 
 const squash = (x: number): number => (Math.abs(x) > 2 ? Math.sign(x) : x - (x * Math.abs(x)) / 4);
 const gate = (x: number): number => (1 + squash(x / 2)) / 2;

@@ -1,5 +1,5 @@
-import { entityAt, fromTokens } from "../../src/corpus/document.ts";
-import { seededRandom } from "../../src/util/random.ts";
+import { entityAt, fromTokens } from "../../src/core/document.ts";
+import { seededRandom } from "../../src/core/util/random.ts";
 
 const FRAMES = [
   [

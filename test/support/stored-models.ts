@@ -1,7 +1,7 @@
 // test/fixtures/models-v1 was made by mixtag 0.1.0, from examples/cmcs-sports.jsonl. Its files are never regenerated.
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { load } from "../../src/node/index.ts";
+import { load } from "../../src/node.ts";
 
 const FOLDER = "test/fixtures/models-v1";
 

@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { onTestFinished, vi } from "vitest";
-import { studio } from "../../src/node/index.ts";
-import { seededRandom } from "../../src/util/random.ts";
+import { seededRandom } from "../../src/core/util/random.ts";
+import { studio } from "../../src/node.ts";
 import { CLI, scratch } from "./cli.ts";
 
 /** Calls a studio's API as the page does. A refusal is thrown as "STATUS: message". */

@@ -1,6 +1,5 @@
-import type { Document } from "../../src/corpus/document.ts";
-import { entityAt } from "../../src/corpus/document.ts";
-import { type Tagger, train } from "../../src/node/index.ts";
+import { type Document, entityAt } from "../../src/core/document.ts";
+import { type Tagger, train } from "../../src/node.ts";
 
 const PEOPLE = ["Asha", "Diego", "Meera", "Tomás", "राहुल"];
 const PLACES = ["Pune", "Sevilla", "Dhaka", "Quito", "Oslo", "Goa", "दिल्ली"];

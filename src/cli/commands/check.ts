@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { FileCounts } from "../../corpus/check.ts";
 import { readOptions } from "../../corpus/options.ts";
 import { describeProblem, type Problem, type ProblemKind } from "../../corpus/problems.ts";
-import { check } from "../../node/corpus-tools.ts";
+import { check } from "../../node/api/corpus-tools.ts";
 import { addFlags } from "../flags.ts";
 import { printable, textTable } from "../table.ts";
 import { terminalControl } from "../terminal.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { cleanOptions } from "../../corpus/clean.ts";
 import { readOptions, writeOptions } from "../../corpus/options.ts";
-import { convert } from "../../node/corpus-tools.ts";
+import { convert } from "../../node/api/corpus-tools.ts";
 import { addFlags } from "../flags.ts";
 import { filesOrPipe } from "../inputs.ts";
 import { say, terminalControl } from "../terminal.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { DATA_SETS } from "../../node/data/catalogue.ts";
-import { dataOptions, dataSetsNamed, getData } from "../../node/data/get.ts";
+import { dataOptions, dataSetsNamed, getData } from "../../node/api/data.ts";
+import { DATA_SETS } from "../../node/io/catalogue.ts";
 import { addFlags, flagsOf } from "../flags.ts";
 import { textTable } from "../table.ts";
 import { say, terminalControl } from "../terminal.ts";

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { readOptions } from "../../corpus/options.ts";
-import { distillOptions } from "../../distill/options.ts";
-import { distill } from "../../node/distill.ts";
-import { runnerOptions } from "../../node/jobs/options.ts";
-import { save } from "../../node/models.ts";
-import { refuseOverwrite } from "../../node/streams.ts";
+import { distillOptions } from "../../models/neural/distill/options.ts";
+import { distill } from "../../node/api/distill.ts";
+import { save } from "../../node/host/models.ts";
+import { refuseOverwrite } from "../../node/io/streams.ts";
+import { runnerOptions } from "../../node/parallel/options.ts";
 import { addFlags, gather } from "../flags.ts";
 import { say, terminalControl } from "../terminal.ts";
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { readOptions } from "../../corpus/options.ts";
 import { evaluateOptions } from "../../evaluate/options.ts";
-import { type EvaluateOptions, evaluate, predictionOptions } from "../../node/evaluate.ts";
+import { type EvaluateOptions, evaluate, predictionOptions } from "../../node/api/evaluate.ts";
 import { evaluationText } from "../evaluation-text.ts";
 import { addFlags } from "../flags.ts";
 import { terminalControl } from "../terminal.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { load } from "../../node/models.ts";
+import { load } from "../../node/host/models.ts";
 import { type Inspection, inspect, inspectOptions } from "../../tagger/inspect.ts";
 import { addFlags, flagsOf } from "../flags.ts";
 import { printable } from "../table.ts";

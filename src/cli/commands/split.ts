@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { readOptions, writeOptions } from "../../corpus/options.ts";
 import { splitOptions } from "../../corpus/split.ts";
-import { split } from "../../node/corpus-tools.ts";
+import { split } from "../../node/api/corpus-tools.ts";
 import { addFlags } from "../flags.ts";
 import { textTable } from "../table.ts";
 import { terminalControl } from "../terminal.ts";

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { readOptions } from "../../corpus/options.ts";
-import { save } from "../../node/models.ts";
-import { recipeNames } from "../../node/recipes.ts";
-import { refuseOverwrite } from "../../node/streams.ts";
-import { train } from "../../node/train.ts";
-import { describeTraining } from "../../pipeline/inspect.ts";
-import { trainOptions } from "../../train/options.ts";
+import { describeTraining } from "../../models/linear/inspect.ts";
+import { trainOptions } from "../../models/training/options.ts";
+import { save } from "../../node/host/models.ts";
+import { train } from "../../node/host/train.ts";
+import { recipeNames } from "../../node/io/recipes.ts";
+import { refuseOverwrite } from "../../node/io/streams.ts";
 import { addFlags, gather } from "../flags.ts";
 import { say, terminalControl } from "../terminal.ts";
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { nearestWords, neighbourOptions, pruneOptions, pruneVectors } from "../../node/vectors.ts";
+import { nearestWords, neighbourOptions, pruneOptions, pruneVectors } from "../../node/io/vectors.ts";
 import { addFlags, flagsOf } from "../flags.ts";
 import { textTable } from "../table.ts";
 import { say, terminalControl } from "../terminal.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { worker } from "../../node/jobs/open.ts";
-import { workerOptions } from "../../node/jobs/options.ts";
+import { worker } from "../../node/parallel/open.ts";
+import { workerOptions } from "../../node/parallel/options.ts";
 import { addFlags, flagsOf } from "../flags.ts";
 import { untilStopped } from "../serving.ts";
 import { say, terminalControl } from "../terminal.ts";

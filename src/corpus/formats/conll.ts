@@ -1,12 +1,13 @@
 // A token on each line, in columns, with a blank line between posts.
-import { MixtagError } from "../../errors.ts";
-import { type Document, fromTokens } from "../document.ts";
+
+import { type Document, fromTokens } from "../../core/document.ts";
+import { MixtagError } from "../../core/errors.ts";
 import { type Input, mapBlocks } from "../input.ts";
 import { columnOf, entityColumn, isNumbered, type Layout, layoutOf, NAMED_COMMENT, splitCells } from "../layout.ts";
 import { badInput, quote } from "../problems.ts";
 import { detectScheme } from "../schemes.ts";
 import { applyTags, locateTokens, oneCell, tokenTable } from "../tagged.ts";
-import type { WriterFactory } from "../write.ts";
+import type { WriterFactory } from "../writer.ts";
 
 function position(choice: number | string, { width }: Layout, file: string): number {
   const column = Number(choice);

@@ -1,12 +1,13 @@
 // CoNLL-U. Entities are `NE=` tags in the last column; without them the tags are the universal parts of speech.
-import { MixtagError } from "../../errors.ts";
-import type { Document, Span } from "../document.ts";
+
+import type { Document, Span } from "../../core/document.ts";
+import { MixtagError } from "../../core/errors.ts";
 import { blocksOf, type Input, mapBlocks } from "../input.ts";
 import { NAMED_COMMENT } from "../layout.ts";
 import { badInput } from "../problems.ts";
 import { detectScheme } from "../schemes.ts";
 import { applyTags, oneCell, type TokenizedPost, tokenTable } from "../tagged.ts";
-import type { WriterFactory } from "../write.ts";
+import type { WriterFactory } from "../writer.ts";
 
 const COLUMNS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"];
 const ANNOTATIONS = COLUMNS.slice(2, 9);

@@ -1,11 +1,12 @@
 // CRFsuite's attribute files: the tag, then tab-separated attributes, each with an optional `:weight`.
-import type { Source } from "../../errors.ts";
-import { type Attribute, type Document, fromTokens } from "../document.ts";
+
+import { type Attribute, type Document, fromTokens } from "../../core/document.ts";
+import type { Source } from "../../core/errors.ts";
 import { blocksOf, type Input, mapBlocks } from "../input.ts";
 import { badInput, quote } from "../problems.ts";
 import { detectScheme } from "../schemes.ts";
 import { applyTags, oneCell, tokenTable } from "../tagged.ts";
-import type { WriterFactory } from "../write.ts";
+import type { WriterFactory } from "../writer.ts";
 
 /** The attribute that holds the token itself, by its usual names. */
 const WORD = /\t(?:w|word|token|w\[0\]|w0|word\.lower(?:\(\))?)=((?:[^\t:\\]|\\[^\t]?)*)/;

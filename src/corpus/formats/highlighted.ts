@@ -1,8 +1,8 @@
 // Posts for people to read: marked text for a terminal, and a page that needs no other file.
 import { escapeUTF8 as escapeHtml } from "entities/escape";
-import type { Document } from "../document.ts";
+import type { Document } from "../../core/document.ts";
 import { COLOURS, colourOf, inert, segmentsOf } from "../highlight.ts";
-import type { WriterFactory } from "../write.ts";
+import type { WriterFactory } from "../writer.ts";
 
 /** Cyan, green, yellow, magenta, blue and red. */
 const ANSI = [36, 32, 33, 35, 34, 31];

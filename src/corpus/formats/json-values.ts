@@ -1,5 +1,5 @@
 // Cuts JSON into records without holding the file: lines of JSON, the items of an array, or values one after another.
-import type { Source } from "../../errors.ts";
+import type { Source } from "../../core/errors.ts";
 import { type Input, isBlank, mapLines } from "../input.ts";
 import { parseJson } from "../json-text.ts";
 import { LIMITS, recordTooLong } from "../limits.ts";

@@ -1,6 +1,7 @@
 // Every JSON format. Each record is read according to its shape, so `from` only settles what a shape leaves open.
-import type { Source } from "../../errors.ts";
-import type { Document } from "../document.ts";
+
+import type { Document } from "../../core/document.ts";
+import type { Source } from "../../core/errors.ts";
 import { fieldsWithout, holdsText } from "../fields.ts";
 import type { Input } from "../input.ts";
 import { isObject, type JsonObject } from "../json-text.ts";

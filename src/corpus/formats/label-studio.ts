@@ -1,11 +1,12 @@
 // Label Studio's tasks. Offsets count code points, or UTF-16 units in old exports.
-import type { Source } from "../../errors.ts";
-import type { Document } from "../document.ts";
+
+import type { Document } from "../../core/document.ts";
+import type { Source } from "../../core/errors.ts";
 import { besideFields, fieldsWithout } from "../fields.ts";
 import type { Input } from "../input.ts";
 import { isObject, type JsonObject } from "../json-text.ts";
 import { inUnit, resolveSpans } from "../units.ts";
-import type { WriterFactory } from "../write.ts";
+import type { WriterFactory } from "../writer.ts";
 import { findText, jsonArray, parseSpan } from "./records.ts";
 
 const RESULTS = ["annotations", "completions", "predictions"];

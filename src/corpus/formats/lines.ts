@@ -1,7 +1,7 @@
 // One post on each line.
-import type { Document } from "../document.ts";
+import type { Document } from "../../core/document.ts";
 import { type Input, isBlank, linesOf } from "../input.ts";
-import type { WriterFactory } from "../write.ts";
+import type { WriterFactory } from "../writer.ts";
 
 export async function* readLines(input: Input): AsyncGenerator<Document[]> {
   const { file, options } = input;

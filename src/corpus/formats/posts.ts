@@ -1,5 +1,5 @@
 // The files of posts that come with shared tasks: an id and a text on each line, with no header.
-import type { Document } from "../document.ts";
+import type { Document } from "../../core/document.ts";
 import { plainName } from "../fields.ts";
 import { type Input, mapLines } from "../input.ts";
 import { badInput } from "../problems.ts";

@@ -1,15 +1,16 @@
 // Posts as JSON records with a text and spans: ours, spaCy's, Prodigy's and doccano's.
-import type { Source } from "../../errors.ts";
-import { OFFSET_UNITS, type OffsetUnit } from "../../text/offsets.ts";
-import { tokenize } from "../../text/tokenize.ts";
-import { splitTokens } from "../align.ts";
-import type { Document, Span } from "../document.ts";
+
+import type { Document, Span } from "../../core/document.ts";
+import type { Source } from "../../core/errors.ts";
+import { splitTokens } from "../../core/text/align.ts";
+import { OFFSET_UNITS, type OffsetUnit } from "../../core/text/offsets.ts";
+import { tokenize } from "../../core/text/tokenize.ts";
 import { besideFields, fieldsWithout, noTextField, textNames, valueAt } from "../fields.ts";
 import { isObject, type JsonObject, stringifyJson } from "../json-text.ts";
 import type { ReadOptions, WriteOptions } from "../options.ts";
 import { badInput, quote } from "../problems.ts";
 import { type ForeignSpan, type InputUnit, indexer, inUnit, resolveSpans } from "../units.ts";
-import type { Writer, WriterFactory } from "../write.ts";
+import type { Writer, WriterFactory } from "../writer.ts";
 
 /** Fields that hold spans. A post's `label` may as well be its sentiment, so the value's shape must fit too. */
 const SPAN_FIELDS = ["entities", "spans", "ents", "label", "labels", "annotations"];

@@ -1,13 +1,14 @@
 // Shared-task formats that keep spans on lines of their own, apart from the posts. Offsets count code points.
-import type { Source } from "../../errors.ts";
-import type { Document, Span } from "../document.ts";
+
+import type { Document, Span } from "../../core/document.ts";
+import type { Source } from "../../core/errors.ts";
 import { collect, type Input, mapLines, STDIN } from "../input.ts";
 import { badInput, quote, type Reporter } from "../problems.ts";
 import { detectScheme } from "../schemes.ts";
 import { spanSources } from "../spans.ts";
 import { applyTags, oneCell } from "../tagged.ts";
 import { type ForeignSpan, inUnit, resolveSpans } from "../units.ts";
-import type { WriterFactory } from "../write.ts";
+import type { WriterFactory } from "../writer.ts";
 import { firePostsPath, idOf, neelPostsPath } from "./posts.ts";
 
 interface Mention extends ForeignSpan {

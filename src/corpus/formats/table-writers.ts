@@ -1,12 +1,12 @@
 // CSV and TSV that a spreadsheet opens safely.
-import type { Document } from "../document.ts";
+import type { Document } from "../../core/document.ts";
 import { besideFields } from "../fields.ts";
 import { stringifyJson } from "../json-text.ts";
 import { quote } from "../problems.ts";
 import { formatRow } from "../rows.ts";
 import { tokenTable } from "../tagged.ts";
 import { inUnit } from "../units.ts";
-import type { WriterFactory } from "../write.ts";
+import type { WriterFactory } from "../writer.ts";
 import { ENTITY_COLUMNS } from "./table.ts";
 
 function cellOf(value: unknown): string {

@@ -1,6 +1,7 @@
 // Tables with a header: a row for each post, for each entity or for each token.
-import type { Source } from "../../errors.ts";
-import { type Document, fromTokens } from "../document.ts";
+
+import { type Document, fromTokens } from "../../core/document.ts";
+import type { Source } from "../../core/errors.ts";
 import { noTextField, setField, textNames } from "../fields.ts";
 import { findDelimiter, findHeader, hasTokenRows, namesColumns, roleColumn, TITLE_ROWS } from "../header.ts";
 import { type Input, isBlank, type Reader } from "../input.ts";

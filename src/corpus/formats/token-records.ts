@@ -1,6 +1,7 @@
 // JSON records with a list of words and a list of tags: Hugging Face's, and the Broad Twitter Corpus's.
-import type { Source } from "../../errors.ts";
-import { type Document, fromTokens } from "../document.ts";
+
+import { type Document, fromTokens } from "../../core/document.ts";
+import type { Source } from "../../core/errors.ts";
 import { besideFields, fieldsWithout } from "../fields.ts";
 import type { Input } from "../input.ts";
 import type { JsonObject } from "../json-text.ts";
@@ -8,7 +9,7 @@ import { badInput, quote } from "../problems.ts";
 import { detectScheme, isEntityTag, type Scheme } from "../schemes.ts";
 import { applyTags, locateTokens, type TokenizedPost, tokenTable } from "../tagged.ts";
 import { indexer } from "../units.ts";
-import type { WriterFactory } from "../write.ts";
+import type { WriterFactory } from "../writer.ts";
 import { isStrings, jsonLines } from "./records.ts";
 
 const TAG_FIELDS = ["ner_tags", "ner", "tags", "labels", "entities"];

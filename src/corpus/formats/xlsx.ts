@@ -1,9 +1,9 @@
 // Excel workbooks. One is read whole, so its size is limited.
 import { Unzip, UnzipInflate, zipSync } from "fflate";
 import { readSheet, SheetNotFoundError } from "read-excel-file/universal";
-import { MixtagError } from "../../errors.ts";
-import { joinBytes } from "../../util/bytes.ts";
-import type { Document } from "../document.ts";
+import type { Document } from "../../core/document.ts";
+import { MixtagError } from "../../core/errors.ts";
+import { joinBytes } from "../../core/util/bytes.ts";
 import type { Input } from "../input.ts";
 import { expandsTooFar, LIMITS } from "../limits.ts";
 import { badInput } from "../problems.ts";

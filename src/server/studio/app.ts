@@ -3,15 +3,15 @@ import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
-import { READABLE, WRITABLE } from "../../corpus/formats.ts";
+import { parseWith } from "../../core/options.ts";
+import { READABLE, WRITABLE } from "../../corpus/format-names.ts";
 import { collect } from "../../corpus/input.ts";
-import { packageFile } from "../../node/package-files.ts";
-import { parseWith } from "../../options.ts";
+import { packageFile } from "../../node/io/package-files.ts";
 import { errorResponse, Refusal, readJson, refuse } from "../errors.ts";
 import { importDocuments } from "./import.ts";
 import type { Learner } from "./learner.ts";
 import type { Models } from "./models.ts";
-import { agreementByPair, openDoubts, searchPosts, viewsOf } from "./posts.ts";
+import { agreementByPair, openSuspects, searchPosts, viewsOf } from "./posts.ts";
 import { type Project, StaleError } from "./project.ts";
 import * as protocol from "./protocol.ts";
 import { Queue } from "./queue.ts";
@@ -88,7 +88,7 @@ function createApi(parts: Parts): Hono {
       learner.review();
       return c.json({}, 202);
     })
-    .get("/review", (c) => c.json({ curve: project.get("review")?.curve ?? [], doubts: openDoubts(project) }))
+    .get("/review", (c) => c.json({ curve: project.get("review")?.curve ?? [], doubts: openSuspects(project) }))
     .get("/agreement", (c) => c.json(agreementByPair(project)))
     .post("/tag", async (c) => {
       const { model, texts } = await readJson(c, protocol.tagRequest);

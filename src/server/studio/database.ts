@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import Sqlite from "libsql";
-import { MixtagError } from "../../errors.ts";
+import { MixtagError } from "../../core/errors.ts";
 
 /** "MXTG", which tells a project from other SQLite files. */
 const APPLICATION_ID = 0x4d585447;

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Document, labelsOf } from "../../core/document.ts";
+import { describeSource, MixtagError } from "../../core/errors.ts";
+import { fingerprint } from "../../core/text/fingerprint.ts";
 import { isRetweet } from "../../corpus/clean.ts";
-import { type Document, labelsOf } from "../../corpus/document.ts";
-import { fingerprint } from "../../corpus/fingerprint.ts";
 import { stringifyJson } from "../../corpus/json-text.ts";
 import { withoutOverlaps } from "../../corpus/spans.ts";
-import { describeSource, MixtagError } from "../../errors.ts";
-import { spansKey } from "./opinions.ts";
+import { spansKey } from "./annotations.ts";
 import { searchable } from "./posts.ts";
 import type { Project } from "./project.ts";
 import { type ImportOptions, type ImportResult, typeName } from "./protocol.ts";

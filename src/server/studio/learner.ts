@@ -1,9 +1,9 @@
-import type { Document } from "../../corpus/document.ts";
-import { MixtagError } from "../../errors.ts";
+import type { Document } from "../../core/document.ts";
+import { MixtagError } from "../../core/errors.ts";
 import { seenAmong } from "../../evaluate/evaluate.ts";
 import { scoreEntities } from "../../evaluate/score.ts";
-import type { LearnInput } from "../../node/jobs/learn.ts";
-import type { Runner } from "../../node/jobs/runner.ts";
+import type { LearnInput } from "../../node/parallel/jobs/learn.ts";
+import type { Runner } from "../../node/parallel/runner.ts";
 import type { Models } from "./models.ts";
 import { labelledPages } from "./posts.ts";
 import { documentOf, type PostRow, type Project } from "./project.ts";
@@ -106,7 +106,7 @@ export class Learner {
       `SELECT id, document, gold FROM posts WHERE state = 'open' AND held_out = 0 ORDER BY fingerprint LIMIT ${POOL}`,
     );
     const scored: Document[] = withoutLabels(heldOut);
-    const { found, doubts, model } = await this.learn({
+    const { found, uncertainties, model } = await this.learn({
       training: training.map(({ document }) => document),
       scored,
       ranked: pool.map(documentOf),
@@ -120,7 +120,7 @@ export class Learner {
     project.transaction(() => {
       models.store(model as Uint8Array);
       project.run("DELETE FROM doubts");
-      for (const [at, { id }] of pool.entries()) project.run("INSERT INTO doubts VALUES (?, ?)", id, doubts[at]);
+      for (const [at, { id }] of pool.entries()) project.run("INSERT INTO doubts VALUES (?, ?)", id, uncertainties[at]);
       project.set("run", {
         revision,
         trainedOn: training.length,

@@ -1,6 +1,6 @@
-import { MixtagError } from "../../errors.ts";
-import { nodeHost } from "../../node/host.ts";
-import { load } from "../../node/models.ts";
+import { MixtagError } from "../../core/errors.ts";
+import { nodeHost } from "../../node/host/host.ts";
+import { load } from "../../node/host/models.ts";
 import type { Tagger } from "../../tagger/tagger.ts";
 import type { Project } from "./project.ts";
 import type { ModelName, PostView } from "./protocol.ts";

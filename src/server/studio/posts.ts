@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type * as z from "zod";
-import type { Document } from "../../corpus/document.ts";
+import type { Document } from "../../core/document.ts";
+import { fold } from "../../core/text/words.ts";
 import { agreementOf } from "../../evaluate/agreement.ts";
-import { fold } from "../../text/words.ts";
-import { spansKey } from "./opinions.ts";
+import { spansKey } from "./annotations.ts";
 import { documentOf, type PostRow, type Project } from "./project.ts";
-import type { Doubt, Pair, PostState, PostView, searchRequest } from "./protocol.ts";
-import { opinionsOn } from "./saves.ts";
+import type { Pair, PostState, PostView, SuspectLabel, searchRequest } from "./protocol.ts";
+import { annotationsOn } from "./saves.ts";
 import { inTypes } from "./taxonomy.ts";
 
 const PAGE = 30;
@@ -24,7 +24,7 @@ export function viewsOf(project: Project, ids: readonly number[]): PostView[] {
         id,
         text: documentOf(row).text,
         state: row.state,
-        opinions: opinionsOn(project, id),
+        annotations: annotationsOn(project, id),
         gold: JSON.parse(row.gold ?? "null"),
         suggestions: [],
       })),
@@ -75,11 +75,11 @@ export function agreementByPair(project: Project): Pair[] {
 }
 
 /** The last review's doubts, without those whose labels have since been changed or ruled on. */
-export function openDoubts(project: Project): Doubt[] {
+export function openSuspects(project: Project): SuspectLabel[] {
   const { typeNames } = project;
   return (project.get("review")?.doubts ?? []).flatMap(({ post: id, gold, predicted }) => {
     const [post] = viewsOf(project, [id]);
-    const stands = post.gold && spansKey(post.gold) === spansKey(gold) && post.opinions.at(-1)?.kind !== "ruling";
+    const stands = post.gold && spansKey(post.gold) === spansKey(gold) && post.annotations.at(-1)?.kind !== "ruling";
     return stands ? [{ post, predicted: inTypes(predicted, typeNames) }] : [];
   });
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { type Document, entityAt } from "../../corpus/document.ts";
-import { MixtagError } from "../../errors.ts";
+import { type Document, entityAt } from "../../core/document.ts";
+import { MixtagError } from "../../core/errors.ts";
 import type { LabelledSpan } from "../../evaluate/score.ts";
+import { spansKey } from "./annotations.ts";
 import { Database } from "./database.ts";
-import { spansKey } from "./opinions.ts";
 import type { EntityType, PostState, Review, Run } from "./protocol.ts";
 import { presetTypes } from "./taxonomy.ts";
 

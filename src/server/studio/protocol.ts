@@ -86,14 +86,14 @@ export type PostState = NonNullable<z.output<typeof searchRequest>["state"]>;
 export type ScoredSpan = LabelledSpan & { score?: number };
 
 /** What one person last said about a post. */
-export type Opinion = Pick<Save, "id" | "person" | "kind" | "entities">;
+export type Annotation = Pick<Save, "id" | "person" | "kind" | "entities">;
 
 export interface PostView {
   id: number;
   text: string;
   state: PostState;
   /** Oldest first. */
-  opinions: Opinion[];
+  annotations: Annotation[];
   /** What training and export use: the ruling, or the labels that everyone agrees on. */
   gold: LabelledSpan[] | null;
   suggestions: ScoredSpan[];
@@ -139,14 +139,14 @@ export interface Status {
   suggestingFrom: ModelName;
   activity?: "training" | "reviewing";
   trainingError?: string;
-  formats: { readable: string[]; writable: string[] };
+  formats: { readable: readonly string[]; writable: readonly string[] };
 }
 
 export interface Pair extends Agreement {
   people: [string, string];
 }
 
-export interface Doubt {
+export interface SuspectLabel {
   post: PostView;
   predicted: ScoredSpan[];
 }

@@ -1,11 +1,11 @@
-import type { Document, Entity } from "../../corpus/document.ts";
-import { fingerprint } from "../../corpus/fingerprint.ts";
+import type { Document, Entity } from "../../core/document.ts";
+import { fingerprint } from "../../core/text/fingerprint.ts";
 import { matchesOf, scoreEntities } from "../../evaluate/score.ts";
 import type { Review } from "./protocol.ts";
 
 /** A prediction at least this sure, where the labels say otherwise, is worth a second look. */
 const CONFIDENT = 0.8;
-const MOST_DOUBTS = 200;
+const MOST_SUSPECTS = 200;
 
 export interface Example {
   id: number;
@@ -22,7 +22,7 @@ export function withoutLabels(examples: readonly Example[]): Document[] {
   return examples.map(({ document }) => ({ ...document, entities: undefined, tags: undefined }));
 }
 
-function doubtsAbout(examples: readonly Example[], found: readonly Entity[][]): Review["doubts"] {
+function suspectsAmong(examples: readonly Example[], found: readonly Entity[][]): Review["doubts"] {
   return examples.flatMap(({ id, document: { entities: gold = [] } }, at) => {
     const agreed = new Set(matchesOf(gold, found[at]).map(([, entity]) => entity));
     const confidence = found[at].reduce(
@@ -61,9 +61,9 @@ export async function reviewOf(
     const scored = offCurve ? [] : heldOut;
     const documents = part.map(({ document }) => document);
     const found = await learn(documents, withoutLabels([...judged, ...scored]));
-    doubts = doubts.concat(doubtsAbout(judged, found));
+    doubts = doubts.concat(suspectsAmong(judged, found));
     if (!offCurve)
       curve.push({ posts: part.length, f1: scoreEntities(goldOf(heldOut), found.slice(judged.length)).f1 });
   }
-  return { curve, doubts: doubts.sort((a, b) => b.confidence - a.confidence).slice(0, MOST_DOUBTS) };
+  return { curve, doubts: doubts.sort((a, b) => b.confidence - a.confidence).slice(0, MOST_SUSPECTS) };
 }

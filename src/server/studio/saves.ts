@@ -1,16 +1,16 @@
-import { MixtagError } from "../../errors.ts";
+import { MixtagError } from "../../core/errors.ts";
 import type { LabelledSpan } from "../../evaluate/score.ts";
-import { baseOf, spansKey, verdictOf } from "./opinions.ts";
+import { baseOf, spansKey, verdictOf } from "./annotations.ts";
 import { documentOf, type PostRow, type Project, StaleError } from "./project.ts";
-import type { Opinion, Save } from "./protocol.ts";
+import type { Annotation, Save } from "./protocol.ts";
 
-export function opinionsOn(project: Project, post: number): Opinion[] {
+export function annotationsOn(project: Project, post: number): Annotation[] {
   return project
-    .all<Record<keyof Opinion, string>>(
+    .all<Record<keyof Annotation, string>>(
       "SELECT id, person, kind, entities FROM saves WHERE post = ? AND current ORDER BY sequence",
       post,
     )
-    .map((row) => ({ ...row, entities: JSON.parse(row.entities) }) as Opinion);
+    .map((row) => ({ ...row, entities: JSON.parse(row.entities) }) as Annotation);
 }
 
 /** Refuses spans that are out of order, overlap, leave the text or cut a character in two. */
@@ -37,7 +37,7 @@ export function record(project: Project, { id, post, person, kind, entities }: O
   else project.run("UPDATE saves SET current = 0 WHERE post = ? AND person = ? AND kind <> 'ruling'", post, person);
   const sql = "INSERT INTO saves (id, post, person, kind, entities) VALUES (?, ?, ?, ?, ?)";
   project.run(sql, id, post, person, kind, spansKey(entities));
-  const [state, gold] = verdictOf(opinionsOn(project, post));
+  const [state, gold] = verdictOf(annotationsOn(project, post));
   if (project.first("SELECT 1 FROM posts WHERE id = ? AND gold IS NOT ?", post, gold)) project.revise();
   project.run("UPDATE posts SET state = ?, gold = ? WHERE id = ?", state, gold, post);
 }
@@ -53,7 +53,7 @@ export function applySave(project: Project, save: Save): void {
     const unknown = save.entities.find(({ label }) => !typeNames.includes(label));
     if (unknown) throw new MixtagError("input", `The project has no type "${unknown.label}".`, "Add it under Data.");
 
-    if (baseOf(opinionsOn(project, save.post), save.person, save.kind) !== save.base) {
+    if (baseOf(annotationsOn(project, save.post), save.person, save.kind) !== save.base) {
       throw new StaleError(`Post ${save.post} was changed in another tab or by someone else.`);
     }
     record(project, save);

@@ -1,5 +1,5 @@
-import { openRunner } from "../../node/jobs/open.ts";
-import { parseWith } from "../../options.ts";
+import { parseWith } from "../../core/options.ts";
+import { openRunner } from "../../node/parallel/open.ts";
 import { createGuard } from "../guard.ts";
 import { type Listening, listen } from "../listen.ts";
 import { createApp } from "./app.ts";

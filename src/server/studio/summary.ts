@@ -1,4 +1,4 @@
-import type { Document } from "../../corpus/document.ts";
+import type { Document } from "../../core/document.ts";
 import { EntityCounter, nameKey } from "../../corpus/summary.ts";
 import type { Tagger } from "../../tagger/tagger.ts";
 import type { FileSummary, TaggedText } from "./protocol.ts";

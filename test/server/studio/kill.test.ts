@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import Sqlite from "libsql";
 import { expect, test } from "vitest";
-import { seededRandom } from "../../../src/util/random.ts";
+import { seededRandom } from "../../../src/core/util/random.ts";
 import { scratch } from "../../support/cli.ts";
 import { client, foodPosts, jsonLines, openStudio, startCommand } from "../../support/studio.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { fingerprint } from "../../../src/corpus/fingerprint.ts";
-import { load } from "../../../src/node/index.ts";
+import { fingerprint } from "../../../src/core/text/fingerprint.ts";
+import { load } from "../../../src/node.ts";
 import { foodPosts, jsonLines, openStudio } from "../../support/studio.ts";
 
 const ids = (posts) => posts.map(({ id }) => id);
@@ -53,7 +53,7 @@ test("training starts by itself, never sees held-out posts, ranks the queue and 
   const queue = await api.call("queue", { person: "A", order: "uncertain" });
   expect(queue[0].text).toBe(strange);
   expect(queue[1]).toMatchObject({
-    opinions: [],
+    annotations: [],
     suggestions: posts.find(({ text }) => text === queue[1].text).entities,
   });
   expect((await api.call("status")).counts).toEqual(counts);
@@ -64,7 +64,7 @@ test("training starts by itself, never sees held-out posts, ranks the queue and 
   expect(curve.map(({ posts }) => posts)).toEqual([8, 4, 2, 1].map((part) => Math.floor(run.trainedOn / part)));
   expect(doubts.map(({ post }) => post.text)).toEqual([labelled[wrong].text]);
   const [{ post }] = doubts;
-  await api.save(post.id, "A", [], { kind: "ruling", base: post.opinions[0].id });
+  await api.save(post.id, "A", [], { kind: "ruling", base: post.annotations[0].id });
   expect((await api.call("review")).doubts).toEqual([]);
 
   const summary = await api.upload("summary", "a.txt", "best tacos in Lima yaar\nbest momos in Lima yaar", {

@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import Sqlite from "libsql";
 import { describe, expect, test } from "vitest";
-import { WRITABLE } from "../../../src/corpus/formats.ts";
-import { parseCorpus, studio } from "../../../src/node/index.ts";
+import { WRITABLE } from "../../../src/corpus/format-names.ts";
+import { parseCorpus, studio } from "../../../src/node.ts";
 import { scratch } from "../../support/cli.ts";
 import { foodPosts, jsonLines, openStudio, span } from "../../support/studio.ts";
 
@@ -55,7 +55,7 @@ describe("import", () => {
     const posts = foodPosts(5);
     const contents = jsonLines([...posts, posts[0]]);
     expect(await api.upload("import", "a.jsonl", contents)).toMatchObject({ added: 6, labelled: 6 });
-    await api.save(1, "a.jsonl", [], { base: (await firstPost(api)).opinions[0].id });
+    await api.save(1, "a.jsonl", [], { base: (await firstPost(api)).annotations[0].id });
     const before = readFileSync(api.path);
     for (const name of ["a.jsonl", "copy.jsonl"]) {
       expect(await api.upload("import", name, contents)).toMatchObject({ added: 0, known: 6, labelled: 0 });
@@ -122,7 +122,7 @@ describe("export", () => {
   test("writes the corrected labels of a tagged corpus, in every format", async () => {
     const api = await openStudio();
     await api.upload("import", "a.conll", "Messi\tB-PERSON\nllega\tO\na\tO\nMiami\tO\n", { person: "A" });
-    await api.save(1, "A", [MESSI, MIAMI], { base: (await firstPost(api)).opinions[0].id });
+    await api.save(1, "A", [MESSI, MIAMI], { base: (await firstPost(api)).annotations[0].id });
     expect((await parseCorpus(await exported(api, "conll"), { name: "a.conll" }))[0].entities).toMatchObject([
       MESSI,
       MIAMI,
@@ -152,7 +152,7 @@ describe("a save", () => {
     for (const headers of [{ "mixtag-project": "other" }, { origin: "https://example.com" }]) {
       expect((await fetch(`${api.url}/api/saves`, { method: "POST", body: "{}", headers })).status).toBe(403);
     }
-    expect((await firstPost(api)).opinions).toEqual([]);
+    expect((await firstPost(api)).annotations).toEqual([]);
   });
 
   test("that differs from another person's keeps the post out of the export until a ruling", async () => {
@@ -182,7 +182,7 @@ test("types can be renamed, but not removed while in use nor changed from a stal
   await expect(api.call("types", { base: 0, types: [...types, { name: "X", key: "p" }] })).rejects.toThrow("Two types");
   await api.call("types", { base: 0, types });
   const renamed = [{ ...MESSI, label: "PER" }, MIAMI];
-  expect(await firstPost(api)).toMatchObject({ gold: renamed, opinions: [{ entities: renamed }] });
+  expect(await firstPost(api)).toMatchObject({ gold: renamed, annotations: [{ entities: renamed }] });
   await expect(api.call("types", { base: 0, types })).rejects.toThrow("409");
 });
 

@@ -1,0 +1,26 @@
+import type { Control } from "../options.ts";
+
+/** Which transformer to read, and where. */
+export interface EncoderSpec {
+  /** A Hugging Face id or a folder. */
+  name: string;
+  /** The layers whose outputs are joined, counted from 1. Those above the highest are never run. */
+  layers?: number[];
+}
+
+export interface EncodeControl extends Control {
+  /** Adds the vectors to the cache on disk, for posts that will be asked for again. */
+  keep?: boolean;
+}
+
+/** A frozen transformer. A post's vectors do not depend on the posts beside it. */
+export interface Encoder {
+  /** Values for each word. */
+  readonly width: number;
+  /** For each post, [words × width] values, each the companded activation times `VECTOR_UNIT`. */
+  encode(posts: readonly (readonly string[])[], control?: EncodeControl): Promise<Int8Array[]>;
+}
+
+export type EncoderOpener = (spec: EncoderSpec, control?: Control & { threads?: number }) => Promise<Encoder>;
+
+export const VECTOR_UNIT = 24;

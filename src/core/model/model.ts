@@ -1,0 +1,56 @@
+import type { Entity, TokenizedDocument } from "../document.ts";
+import type { NameListData } from "../phrases/phrase-index.ts";
+import type { SegmenterData } from "../text/segmenter.ts";
+import type { ThreadPool } from "../wasm/thread-pool.ts";
+import type { EncoderOpener } from "./encoder.ts";
+
+/** What every model stores: JSON whose leaves may also be typed arrays. Each kind adds its own fields. */
+export interface ModelData {
+  kind: string;
+  labels: string[];
+  /** Labels every token (parts of speech, languages) rather than finding spans. */
+  plain?: boolean;
+  /** Never takes a handle, a URL or `RT` for an entity, and finds names inside hashtags. */
+  social?: boolean;
+  /** Word frequencies with which to split hashtags that are written in one case. */
+  segmenter?: SegmenterData;
+  /** A user's names to find, and names never to give. */
+  gazetteer?: NameListData;
+  ignore?: NameListData;
+  /** A typing model that gives the types of the spans that this one finds. */
+  retype?: ModelData;
+  /** The recipe that it was trained from. */
+  recipe: { name: string };
+  /** Of its labelled training posts: see corpus/fingerprint.ts. */
+  fingerprints: Float64Array;
+}
+
+/** A model ready to run. Either method gives entities in order, each with its score. */
+export interface Model {
+  /** Absent in a model that can only answer asynchronously. */
+  find?(document: TokenizedDocument): Entity[];
+  /** For a model that works on batches. */
+  findAll?(documents: readonly TokenizedDocument[]): Promise<Entity[][]>;
+  /** The probability of each tag at each token: tokens × tags, in the order of sequence/tag-set.ts. */
+  marginals?(document: TokenizedDocument): Float32Array;
+  /** For each post, the probability of each tag at each token. */
+  marginalsAll?(documents: readonly TokenizedDocument[]): Promise<Float32Array[]>;
+  /** What its helpers say of each token, by helper. */
+  columns?(document: TokenizedDocument): Record<string, string[]>;
+}
+
+/** A model together with its stored data. A `Tagger` is one. */
+export interface OpenModel {
+  readonly data: ModelData;
+  readonly model: Model;
+}
+
+/** What the core asks of the platform under it. Node supplies all of it; a browser needs none of it to tag. */
+export interface Host {
+  /** The bundled model's bytes. */
+  bundledModel(): Promise<Uint8Array>;
+  /** The threads for one training run. */
+  pool(threads?: number): Promise<ThreadPool>;
+  /** A frozen transformer. */
+  encoder?: EncoderOpener;
+}

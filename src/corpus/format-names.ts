@@ -1,0 +1,73 @@
+// The names and extensions of formats. formats.ts has a reader or a writer for each.
+
+export const READABLE = [
+  "lines",
+  "jsonl",
+  "json",
+  "csv",
+  "tsv",
+  "xlsx",
+  "x",
+  "bluesky",
+  "mastodon",
+  "conll",
+  "conllu",
+  "token-csv",
+  "spacy",
+  "prodigy",
+  "doccano",
+  "label-studio",
+  "huggingface",
+  "crfsuite",
+  "mentions",
+  "fire",
+  "fire-posts",
+  "neel",
+  "neel-posts",
+  "btc",
+  "calcs",
+] as const;
+
+/** Each format's usual extension. An extension asks for the first format that has it. */
+const EXTENSIONS = {
+  jsonl: "jsonl",
+  json: "json",
+  csv: "csv",
+  tsv: "tsv",
+  html: "html",
+  highlight: "txt",
+  summary: "txt",
+  lines: "txt",
+  conll: "conll",
+  conllu: "conllu",
+  "token-csv": "csv",
+  spacy: "jsonl",
+  prodigy: "jsonl",
+  doccano: "jsonl",
+  "label-studio": "json",
+  huggingface: "jsonl",
+  crfsuite: "crfsuite",
+  mentions: "tsv",
+  fire: "txt",
+  "fire-posts": "txt",
+};
+
+export type InputFormat = (typeof READABLE)[number];
+export type OutputFormat = keyof typeof EXTENSIONS;
+export const WRITABLE = Object.keys(EXTENSIONS) as OutputFormat[];
+
+/** The lower-case extension of a file's name, looking past `.gz`. */
+export function extensionOf(name: string): string {
+  return /\.(\w+)$/.exec(name.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
+}
+
+/** The format that an output file's name asks for, if any. */
+export function formatNamedBy(name: string): OutputFormat | undefined {
+  const extension = extensionOf(name);
+  // Too many things are called .txt for that to say anything.
+  return extension === "txt" ? undefined : WRITABLE.find((format) => extensionFor(format) === extension);
+}
+
+export function extensionFor(format: OutputFormat): string {
+  return EXTENSIONS[format];
+}

@@ -1,0 +1,37 @@
+// The one registry of model kinds. A kind opens its stored data as a `Model` (core/model), and trains that data from a
+// `TrainingJob` (training/). Its code is loaded only when a model or a recipe needs it.
+
+import { MixtagError } from "../core/errors.ts";
+import type { Host, Model, ModelData } from "../core/model/model.ts";
+import type { TrainingJob } from "./training/job.ts";
+
+interface Kind {
+  open(data: never, host: Host): Promise<Model>;
+  train(job: TrainingJob): Promise<ModelData>;
+}
+
+export const KINDS: Record<string, Kind> = {
+  typing: {
+    open: async (data) => (await import("./typing/typer.ts")).Typer.open(data),
+    train: async (job) => (await import("./typing/train.ts")).trainTyping(job),
+  },
+  compact: {
+    open: async (data) => new (await import("./neural/compact/model.ts")).CompactModel(data),
+    train: async (job) => (await import("./neural/compact/recipe.ts")).trainFromRecipe(job),
+  },
+  linear: {
+    open: async (data) => (await import("./linear/pipeline.ts")).Pipeline.open(data),
+    train: async (job) => (await import("./linear/train.ts")).trainPipeline(job),
+  },
+  encoder: {
+    open: async (data, host) => (await import("./neural/encoder/model.ts")).openEncoderModel(data, host),
+    train: async (job) => (await import("./neural/encoder/train.ts")).trainEncoderModel(job),
+  },
+};
+
+export function openModel(data: ModelData, host: Host): Promise<Model> {
+  if (!Object.hasOwn(KINDS, data.kind)) {
+    throw new MixtagError("model", `This version of mixtag cannot run a "${data.kind}" model.`, "Upgrade mixtag.");
+  }
+  return KINDS[data.kind].open(data as never, host);
+}

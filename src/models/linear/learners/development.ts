@@ -1,0 +1,56 @@
+import type { Lattice } from "../../../core/sequence/lattice.ts";
+import type { Block } from "../../../core/wasm/heap.ts";
+import { scoreEntities } from "../../../evaluate/score.ts";
+import type { Sentence } from "../features/sentence.ts";
+import type { Design } from "./design.ts";
+import { normaliseLocally } from "./scorer.ts";
+
+/** Biases against O to try, in log-odds. */
+const BIASES = Array.from({ length: 15 }, (_, step) => step / 4);
+
+/** Scores weights on held-out sentences while they are being trained. */
+export class Development {
+  private readonly work: Block<Float32Array>;
+
+  constructor(
+    private readonly sentences: readonly Sentence[],
+    private readonly design: Design,
+    private readonly lattice: Lattice,
+    private readonly local: boolean,
+  ) {
+    this.work = lattice.heap.floats(2 * lattice.stride);
+  }
+
+  /** Entity F1 with each bias against O. */
+  f1(weights: Block<Float32Array>, biases: readonly number[]): number[] {
+    const { design, lattice, sentences } = this;
+    const rowsOf = (index: number): number => design.scores.addressOf(design.starts.view[index] * lattice.stride);
+    design.scoreTokens(weights.address);
+    lattice.setTransitions(weights.view);
+    if (this.local) {
+      for (const [index, { document }] of sentences.entries())
+        normaliseLocally(lattice, rowsOf(index), document.tokens.length, this.work);
+    }
+    const gold = sentences.map(({ document }) => document.entities ?? []);
+    return biases.map((outsideBias) => {
+      lattice.setTransitions(weights.view, { outsideBias });
+      const found = sentences.map(({ document: { tokens, labelled } }, index) =>
+        lattice.tags
+          .decode(lattice.bestPath(rowsOf(index), tokens.length), tokens.length)
+          .filter(({ label }) => labelled?.includes(label) ?? true)
+          .map(({ first, last, label }) => ({ text: "", label, start: tokens[first].start, end: tokens[last].end })),
+      );
+      return scoreEntities(gold, found).f1;
+    });
+  }
+
+  /** F1 is noisy, so each bias is judged together with its neighbours. Ties go to the bias nearest `preferred`. */
+  bestBias(weights: Block<Float32Array>, preferred: number): number {
+    const scores = this.f1(weights, BIASES);
+    const merit = BIASES.map((bias, at) => {
+      const near = scores.slice(Math.max(at - 2, 0), at + 3);
+      return near.reduce((sum, score) => sum + score, 0) / near.length - 1e-6 * Math.abs(bias - preferred);
+    });
+    return BIASES[merit.indexOf(Math.max(...merit))];
+  }
+}

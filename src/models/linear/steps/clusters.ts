@@ -1,0 +1,46 @@
+import * as z from "zod";
+import { MixtagError } from "../../../core/errors.ts";
+import { listsOfWord, PhraseBuilder, type PhraseData } from "../../../core/phrases/phrase-index.ts";
+import { kindOf, squeeze } from "../../../core/text/words.ts";
+import { type StepKind, stepFields } from "../step.ts";
+
+export const clustersSpec = z.strictObject({ ...stepFields, type: z.literal("clusters"), file: z.string() });
+
+/** Brown clusters, from lines of a bit path, a word and a count. A word's value is its path. */
+export const clusters: StepKind<z.output<typeof clustersSpec>, { paths: string[]; index: PhraseData }> = {
+  needs: ({ file }) => [file],
+
+  async train({ file }, { job }) {
+    const builder = new PhraseBuilder();
+    const paths = new Map<string, number>();
+    for (const [index, line] of (await job.resources.text(file)).split("\n").entries()) {
+      const [path, word] = line.trim().split(/[\t ]+/);
+      if (path === "") continue;
+      if (word === undefined || !/^[01]+$/.test(path)) {
+        throw new MixtagError(
+          "resource",
+          "This is not a line of Brown clusters.",
+          "Write a bit path, a tab and a word.",
+          { file, line: index + 1 },
+        );
+      }
+      if (!paths.has(path)) paths.set(path, paths.size);
+      // Look-ups ignore the #, so a hashtag would take its word's place.
+      if (!/^#./.test(word)) builder.add(word, paths.get(path) as number, [{ start: 0, end: word.length }]);
+    }
+    return { paths: [...paths.keys()], index: builder.build() };
+  },
+
+  open(_spec, { paths, index }) {
+    const pathOf = (word: string): string | undefined => paths[listsOfWord(index, word)[0]];
+    const unlisted = (word: string): string | undefined => {
+      const kind = kindOf(word);
+      return kind === "handle"
+        ? pathOf("<@mention>")
+        : kind === "word"
+          ? (pathOf(squeeze(word, 2)) ?? pathOf(squeeze(word, 1)))
+          : undefined;
+    };
+    return { gives: "view", view: (word) => pathOf(word) ?? unlisted(word) ?? "?" };
+  },
+};

@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { matchForm } from "../../../core/phrases/phrase-index.ts";
+import { type Mark, markOf } from "../features/sentence.ts";
+import { goldLabels, type StepKind, stepFields } from "../step.ts";
+
+export const statisticsSpec = z.strictObject({
+  ...stepFields,
+  type: z.literal("statistics"),
+  /** `rare`: seen fewer than `count` times. `frequent`: among the `count` commonest. `pmi`: how tied it is to each label. */
+  measure: z.enum(["rare", "frequent", "pmi"]),
+  count: z.int().min(1).default(10),
+  /** A step, such as a stop list, whose marked words are not counted. */
+  except: z.string().optional(),
+});
+
+type Marked = [word: string, marks: string[]];
+
+/** Marks words by how the training corpus uses them. */
+export const statistics: StepKind<z.output<typeof statisticsSpec>, Marked[]> = {
+  reads: ({ except }) => (except ? [except] : []),
+  learns: () => true,
+
+  train({ measure, count, except }, { sentences }) {
+    const words = new Map<string, { seen: number; labels: Map<string, number> }>();
+    for (const sentence of sentences) {
+      const { text, tokens } = sentence.document;
+      for (const [t, label] of goldLabels(sentence).entries()) {
+        if (except && sentence.layers[except]?.marks?.[t]) continue;
+        const word = matchForm(text.slice(tokens[t].start, tokens[t].end));
+        const entry = words.get(word) ?? { seen: 0, labels: new Map() };
+        words.set(word, entry);
+        entry.seen++;
+        if (label) entry.labels.set(label, (entry.labels.get(label) ?? 0) + 1);
+      }
+    }
+    const all = [...words].sort(([, a], [, b]) => b.seen - a.seen);
+    if (measure === "rare") return all.filter(([, { seen }]) => seen >= count).map(([word]): Marked => [word, []]);
+    if (measure === "frequent") return all.slice(0, count).map(([word]): Marked => [word, ["frequent"]]);
+    // PMI is log p(label | word) less a constant for the label, so bands of that share are bands of PMI.
+    return all.map(([word, { seen, labels }]): Marked => {
+      const bands = [...labels].map(([label, times]) => `${label}:${Math.floor((5 * times) / (seen + 0.5))}`);
+      return [word, bands.length > 0 ? bands : [`none:${Math.min(Math.floor(Math.log2(seen)), 3)}`]];
+    });
+  },
+
+  open({ measure }, marked, _steps, vocabulary) {
+    const known = new Map(marked.map(([word, marks]) => [word, marks.map(markOf)]));
+    const unknown = measure === "rare" ? [markOf("rare")] : undefined;
+    const cached: (Mark[] | undefined)[] = [undefined];
+    vocabulary.listen((slot, form) => {
+      cached[slot] = known.get(form()) ?? unknown;
+    });
+    return {
+      gives: "marks",
+      annotate(sentence) {
+        const slots = vocabulary.slotsOf(sentence);
+        return { marks: sentence.document.tokens.map((_, t) => cached[slots[t]]) };
+      },
+    };
+  },
+};

@@ -1,0 +1,44 @@
+import type { ModelData } from "../../../core/model/model.ts";
+import type { TokenStyle } from "../../../core/text/token-style.ts";
+import type { Decoding } from "../network/decoder.ts";
+import type { NetworkData } from "../network/shape.ts";
+
+/** Rows of small integers, each with its own scale. With four bits, a byte holds two columns, the first in its low half. */
+export interface CodedRows {
+  width: number;
+  bits: 4 | 8;
+  codes: Int8Array;
+  scales: Float32Array;
+}
+
+/** A row for each word, known by the hash of its key. No word is stored. */
+export interface WordRows extends CodedRows {
+  /** Ascending. */
+  hashes: Int32Array;
+}
+
+/** A network for some labels, with the inputs that are its own. */
+export interface HeadData extends Decoding {
+  network: NetworkData;
+  /** A row for each bucket of spelling features. */
+  spellings: CodedRows;
+  /** What further training added to the shared rows of the words that it saw. */
+  learnt: WordRows[];
+  /** Reads every handle alike, as a `social` model does. */
+  masksHandles?: boolean;
+}
+
+/** How a corpus cuts its tokens more finely than the tokenizer. */
+export interface Cuts {
+  tokenStyle?: TokenStyle;
+  /** Reads a hashtag as its sign and its words. */
+  splitsHashtags?: boolean;
+}
+
+export interface CompactData extends ModelData, Cuts {
+  kind: "compact";
+  /** All that is known of each word, folded into one row. */
+  words: WordRows;
+  /** The first finds the original labels; each extension adds another. */
+  readers: HeadData[];
+}

@@ -1,0 +1,67 @@
+import type { Entity, Span, TokenizedDocument } from "../../../core/document.ts";
+import { HashtagSplitter } from "../../../core/text/hashtags.ts";
+import { WordCache } from "../../../core/text/word-cache.ts";
+import { Heap } from "../../../core/wasm/heap.ts";
+import { Decoder } from "../network/decoder.ts";
+import type { CompactData, HeadData } from "./data.ts";
+import { IntegerNetwork } from "./integer-network.ts";
+import { ANY_HANDLE, isHandle, spellingOf, Terms } from "./spelling.ts";
+import { WordTable } from "./word-table.ts";
+
+/** A cached word takes 768 bytes at the default size. */
+const CACHED_WORDS = 36_000;
+const [AT_SIGN, SMALL_H] = [64, 104];
+
+interface HeadKernels {
+  addCodedTerms(row: number, codes: number, scales: number, width: number, terms: number, count: number): void;
+}
+
+/** One network of a compact model, ready to run. */
+export class Head {
+  private readonly network: IntegerNetwork;
+  private readonly decoder: Decoder;
+  private readonly cache: WordCache;
+
+  constructor({ words, social, segmenter }: CompactData, data: HeadData) {
+    const heap = new Heap();
+    const { addCodedTerms } = heap.kernels<HeadKernels>();
+    const table = new WordTable(words, ...data.learnt);
+    const [codes, scales] = [heap.copy(data.spellings.codes), heap.copy(data.spellings.scales)];
+    const splitter = segmenter && new HashtagSplitter(segmenter);
+    const masksHandles = social || data.masksHandles;
+    const terms = new Terms(heap);
+    this.network = new IntegerNetwork(heap, data.network);
+    this.decoder = new Decoder(heap, data);
+    const project = (word: string, slot: number): void => {
+      const { row } = this.network;
+      const spelling = spellingOf(word, table.has, splitter);
+      table.addMean(spelling.hashes, row.view.fill(0));
+      terms.spell(spelling, spelling.found);
+      addCodedTerms(row.address, codes.address, scales.address, row.length, terms.address, terms.count);
+      this.network.project(slot);
+    };
+    // Links and handles are half of all new words. Every link reads alike, and so do handles that cannot be entities.
+    const standIn = (text: string, { start, end }: Span): string | undefined => {
+      const first = text.charCodeAt(start);
+      if (first !== AT_SIGN && first !== SMALL_H) return undefined;
+      const word = text.slice(start, end);
+      if (/^https?:/.test(word)) return "http://";
+      return masksHandles && isHandle(word) ? ANY_HANDLE : undefined;
+    };
+    this.cache = new WordCache(CACHED_WORDS, project, standIn);
+  }
+
+  find(document: TokenizedDocument): Entity[] {
+    return this.decoder.entities(this.score(document), document);
+  }
+
+  marginals(document: TokenizedDocument): Float32Array {
+    return this.decoder.marginals(this.score(document), document.tokens.length);
+  }
+
+  private score({ text, tokens }: TokenizedDocument): number {
+    // A post longer than the cache empties it, so nothing that growing loses is needed.
+    this.network.reserve(Math.max(CACHED_WORDS, tokens.length));
+    return this.network.score(this.cache.slotsOf(text, tokens), tokens.length);
+  }
+}

@@ -1,0 +1,124 @@
+import { type Block, type Heap, padded } from "../../../core/wasm/heap.ts";
+import { biasOf, type LayerShape, layoutOf, type NetworkData } from "../network/shape.ts";
+
+/** kernels/quantised.ts */
+interface IntegerKernels {
+  quantiseLayer(layer: number, weights: number): void;
+  toActivations(out: number, source: number, length: number): void;
+  rowProduct(out: number, start: number, row: number, layer: number): void;
+  integerLstm(
+    states: number,
+    projected: number,
+    slots: number,
+    length: number,
+    leftward: number,
+    layer: number,
+    work: number,
+  ): void;
+  integerProduct(out: number, a: number, stride: number, rows: number, layer: number): void;
+  addRectifiedIntegers(level: number, sums: number, length: number): void;
+}
+
+/** The network in 16-bit integers, a post at a time. Its first layer runs once for each word, not for each token. */
+export class IntegerNetwork {
+  /** Where a word's row is put before `project`. */
+  readonly row: Block<Float32Array>;
+  private readonly kernels: IntegerKernels;
+  private readonly levelWidth: number;
+  private readonly sumWidth: number;
+  /** Each layer is the address of an IntegerLayer. */
+  private readonly gates: number;
+  private readonly recurrent: number[];
+  private readonly convolutions: number[];
+  private readonly output: number;
+  /** The biases of the gates and of the recurrent layers together. */
+  private readonly gateBias: number;
+  private readonly work: number;
+  /** The gates' inputs for each slot. */
+  private projected: Block<Int16Array>;
+  private slots: Block<Int32Array>;
+  private level: Block<Int16Array>;
+  private sums: Block<Float32Array>;
+
+  constructor(
+    private readonly heap: Heap,
+    { shape, weights }: NetworkData,
+  ) {
+    const layout = layoutOf(shape);
+    const floats = heap.copy(weights);
+    this.kernels = heap.kernels<IntegerKernels>();
+    const quantise = (layer: LayerShape): number => {
+      const { offset, taps, inputs, outputs } = layer;
+      const panels = heap.allocate(Int16Array, taps * inputs * (outputs + 4));
+      const bias = floats.addressOf(biasOf(layer));
+      const { address } = heap.copy(Int32Array.of(panels.address, bias, taps * inputs, outputs, 0));
+      this.kernels.quantiseLayer(address, floats.addressOf(offset));
+      return address;
+    };
+    this.gates = quantise(layout.gates);
+    this.recurrent = layout.recurrent.map(quantise);
+    this.convolutions = layout.convolutions.map(quantise);
+    this.output = quantise(layout.output);
+    const gateBias = layout.recurrent.flatMap((layer, side) =>
+      Array.from(
+        { length: layer.outputs },
+        (_, at) => weights[biasOf(layer) + at] + weights[biasOf(layout.gates) + side * layer.outputs + at],
+      ),
+    );
+    this.gateBias = heap.copy(Float32Array.from(gateBias)).address;
+    this.kernels.toActivations(this.gateBias, this.gateBias, gateBias.length);
+    this.levelWidth = 2 * shape.hidden;
+    this.sumWidth = Math.max(this.levelWidth, padded(shape.tags));
+    this.row = heap.floats(shape.width);
+    this.work = heap.floats(8 * shape.hidden).address;
+    this.projected = heap.allocate<Int16Array>(Int16Array, 0);
+    this.level = heap.allocate<Int16Array>(Int16Array, 0);
+    this.slots = heap.integers(0);
+    this.sums = heap.floats(0);
+  }
+
+  /** Makes room for this many words. Growing loses them all. */
+  reserve(words: number): void {
+    this.projected = this.heap.atLeast(this.projected, words * 4 * this.levelWidth);
+  }
+
+  /** Keeps the projection of `row` under a slot. */
+  project(slot: number): void {
+    const { address, length } = this.row;
+    this.kernels.toActivations(address, address, length);
+    this.kernels.rowProduct(this.projected.addressOf(slot * 4 * this.levelWidth), this.gateBias, address, this.gates);
+  }
+
+  /** The address of the scores for a post of projected words. */
+  score(slots: Int32Array, length: number): number {
+    const { heap, kernels, levelWidth: width } = this;
+    if (length >= this.slots.length) {
+      this.slots = heap.integers(2 * length + 64);
+      this.level = heap.allocate<Int16Array>(Int16Array, (this.slots.length + 5) * width);
+      this.sums = heap.floats(padded(this.slots.length) * this.sumWidth);
+    }
+    const held = this.slots.view;
+    for (let token = 0; token < length; token++) held[token] = slots[token];
+    this.level.view.fill(0, (length + 1) * width, (length + 2) * width);
+
+    const level = this.level.addressOf(width);
+    const sums = this.sums.address;
+    for (let side = 0; side < 2; side++) {
+      kernels.integerLstm(
+        level,
+        this.projected.address,
+        this.slots.address,
+        length,
+        side,
+        this.recurrent[side],
+        this.work,
+      );
+    }
+    for (const layer of this.convolutions) {
+      kernels.integerProduct(sums, this.level.address, 2 * width, length, layer);
+      kernels.addRectifiedIntegers(level, sums, length * width);
+    }
+    kernels.integerProduct(sums, level, 2 * width, length, this.output);
+    return sums;
+  }
+}

@@ -1,0 +1,53 @@
+// Which rows of the word table stand for a token.
+import { fold, squeeze, withoutAccents } from "../../../core/text/words.ts";
+import { hashString } from "../../../core/util/hash.ts";
+
+/** How a word was found. Spelling features use it, so the network learns how far to trust each way. */
+export const FOUND = { whole: 0, respelt: 1, inPieces: 2, not: 3 } as const;
+
+export interface Lookup {
+  /** The hashes of the keys whose rows are averaged. */
+  hashes: number[];
+  found: number;
+}
+
+/** Longer words are cut here before anything looks at them. */
+export const LONGEST_WORD = 40;
+const MOST_PIECES = 4;
+const PIECE = /\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Extended_Pictographic}/gu;
+
+const piecesByCase = (body: string): string[] => body.match(PIECE) ?? [];
+
+/** A folded word without the sign of a hashtag or handle. */
+export function bodyOf(word: string): string {
+  return word.length > 1 && (word[0] === "#" || word[0] === "@") ? word.slice(1) : word;
+}
+
+/** The table's name for a word: folded and in lower case, with a number's digits as zeros. */
+export function keyOf(word: string): string {
+  return keyOfBody(bodyOf(fold(word.slice(0, LONGEST_WORD))));
+}
+
+function keyOfBody(body: string): string {
+  return /^\d[\d.,:/-]*$/.test(body) ? body.replace(/\d/g, "0") : body.toLowerCase();
+}
+
+/** Tries a word's body as it is, then without stretched letters or accents, then piece by piece. */
+export function lookUp(body: string, has: (hash: number) => boolean, piecesOf = piecesByCase): Lookup {
+  const key = keyOfBody(body);
+  const hash = hashString(key);
+  if (has(hash)) return { hashes: [hash], found: FOUND.whole };
+
+  const respellings = /(.)\1/u.test(key) ? [squeeze(key, 2), squeeze(key, 1)] : [];
+  if (/[\u00c0-\u024f]/.test(key)) respellings.push(withoutAccents(key));
+  for (const respelling of respellings) {
+    if (has(hashString(respelling))) return { hashes: [hashString(respelling)], found: FOUND.respelt };
+  }
+
+  const hashes: number[] = [];
+  for (const piece of piecesOf(body)) {
+    const pieceHash = hashString(piece.toLowerCase());
+    if (piece.length > 1 && hashes.length < MOST_PIECES && has(pieceHash)) hashes.push(pieceHash);
+  }
+  return { hashes, found: hashes.length > 0 ? FOUND.inPieces : FOUND.not };
+}

@@ -1,0 +1,159 @@
+// `mixtag train` for compact models: from the bundled model or another, from scratch, or as an extension.
+import * as z from "zod";
+import { type Document, labelsOf } from "../../../core/document.ts";
+import { MixtagError } from "../../../core/errors.ts";
+import { decodeModel } from "../../../core/model/file.ts";
+import { parseWith } from "../../../core/options.ts";
+import { tokenize } from "../../../core/text/tokenize.ts";
+import type { TrainingJob } from "../../training/job.ts";
+import { LINEAR_OPTIONS } from "../../training/options.ts";
+import { type Example, exampleOf } from "../network/example.ts";
+import { networkOptions } from "../network/options.ts";
+import { type Cutter, cutterOf, learnCuts } from "./cuts.ts";
+import type { CompactData } from "./data.ts";
+import { trainCalibrated } from "./held-out.ts";
+import { Lexicon } from "./lexicon.ts";
+import type { CompactJob } from "./train.ts";
+
+export const compactRecipe = networkOptions.extend({
+  name: z.string(),
+  kind: z.literal("compact"),
+  description: z.string().optional(),
+  scratch: z.boolean().optional().describe("start from no model"),
+  names: z.string().optional().describe("from scratch: a folder of name lists, under --resources"),
+  texts: z.string().optional().describe("from scratch: a folder of unlabelled posts, under --resources"),
+});
+
+type CompactRecipe = z.output<typeof compactRecipe>;
+
+/** A corpus this small is learnt in batches too short to share among threads. */
+const FEW_POSTS = 1000;
+/** A new type has no old tag to start from, so its network must move further than one that is only relabelled. */
+const EXTENSION_RATE = 0.005;
+
+function checkOptions({ options, control }: TrainingJob, { scratch }: CompactRecipe): void {
+  if (!scratch && options.resources !== undefined) {
+    control.onWarning?.("The compact recipe reads no --resources; `--recipe linear` and `compact-scratch` do.");
+  }
+  const foreign = [
+    ...LINEAR_OPTIONS,
+    "classifier" as const,
+    ...(scratch ? (["base", "extend"] as const) : (["vectors"] as const)),
+  ];
+  const given = foreign.find((name) => options[name] !== undefined && options[name] !== false);
+  if (!given) return;
+  const cause = `--${given} does not apply to a compact model trained from ${scratch ? "scratch" : "another"}.`;
+  throw new MixtagError(
+    "usage",
+    cause,
+    "Leave it out, or choose a --recipe that takes it, such as linear or compact-scratch.",
+  );
+}
+
+async function baseOf({ options, resources, host }: TrainingJob): Promise<CompactData> {
+  const data = await (options.base === undefined
+    ? decodeModel(await host.bundledModel())
+    : resources.model(options.base));
+  if (data.kind === "compact") return data as CompactData;
+  const cause = `Training cannot go on from a ${data.kind} model.`;
+  const source = { file: options.base ?? "the bundled model" };
+  throw new MixtagError("model", cause, "Give a compact one, or make one from it with `mixtag distill`.", source);
+}
+
+async function lexiconOf({ options, resources }: TrainingJob, recipe: CompactRecipe): Promise<Lexicon> {
+  const filesOf = async (folder?: string): Promise<[path: string, lines: string[]][]> => {
+    const paths = folder === undefined || options.resources === undefined ? [] : await resources.list(folder);
+    return Promise.all(paths.map(async (path) => [path, (await resources.text(path)).split(/\r?\n/)]));
+  };
+  return new Lexicon({
+    vectors: options.vectors === undefined ? [] : [await resources.vectors(options.vectors, { limit: 500_000 })],
+    names: Object.fromEntries(await filesOf(recipe.names)),
+    texts: (await filesOf(recipe.texts)).flatMap(([, lines]) => lines),
+  });
+}
+
+/** Examples with only the entities of `labels`. */
+function examplesFrom(documents: readonly Document[], cut: Cutter, labels: readonly string[]): Example[] {
+  return documents.map((document) => {
+    const entities = document.entities?.filter(({ label }) => labels.includes(label));
+    return exampleOf(cut({ ...document, entities, tokens: document.tokens ?? tokenize(document.text) }));
+  });
+}
+
+type Common = Pick<CompactJob, "options" | "pool" | "control">;
+
+/** The base's networks stay exactly as they are, and a new one finds the new types. */
+async function extend(job: TrainingJob, base: CompactData, common: Common): Promise<CompactData> {
+  const found = labelsOf(job.documents);
+  const labels = found.filter((label) => !base.labels.includes(label));
+  if (base.plain || job.documents[0].plain) {
+    throw new MixtagError(
+      "usage",
+      "Only entity types can be added, not a tag for every token.",
+      "Train without --extend.",
+    );
+  }
+  if (labels.length === 0) {
+    throw new MixtagError(
+      "input",
+      `The model already has ${found.join(", ")}.`,
+      "Label a new type, or train without --extend.",
+    );
+  }
+  if (labels.length < found.length) {
+    const old = found.filter((label) => !labels.includes(label));
+    job.control.onWarning?.(
+      `--extend leaves the old types as they are, so the labels ${old.join(", ")} were not used.`,
+    );
+  }
+  const cut = cutterOf({ ...base, splitsHashtags: base.splitsHashtags || base.social });
+  const [examples, dev] = [job.documents, job.dev].map((documents) => examplesFrom(documents, cut, labels));
+  const options = { learningRate: EXTENSION_RATE, ...common.options };
+  const { readers, fingerprints } = await trainCalibrated({ ...common, options, base, labels, examples, dev });
+  return { ...base, labels: [...base.labels, ...labels], readers: [...base.readers, ...readers], fingerprints };
+}
+
+async function trainAfresh(
+  job: TrainingJob,
+  start: Pick<CompactJob, "base" | "lexicon">,
+  common: Common,
+): Promise<CompactData> {
+  const labels = labelsOf(job.documents);
+  const { plain } = job.documents[0];
+  const cuts = plain ? {} : learnCuts(job.documents.map((document) => exampleOf(document).document));
+  const cut = cutterOf({ ...cuts, segmenter: start.base?.segmenter });
+  const [examples, dev] = [job.documents, job.dev].map((documents) => examplesFrom(documents, cut, labels));
+  return { ...(await trainCalibrated({ ...common, ...start, labels, plain, examples, dev })), ...cuts };
+}
+
+export async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
+  const recipe = parseWith(compactRecipe, job.recipe, job.source);
+  checkOptions(job, recipe);
+  if (job.documents.length === 0) {
+    throw new MixtagError("input", "There are no posts to train on.", "Give a labelled corpus that is not empty.");
+  }
+  if (labelsOf(job.documents).length === 0) {
+    throw new MixtagError(
+      "input",
+      "No post has an entity.",
+      "Label some, or check that the right column holds the tags.",
+    );
+  }
+  const { name, kind, description, scratch, names, texts, ...network } = recipe;
+  const { iterations = network.iterations, seed, threads } = job.options;
+  const start = scratch ? { lexicon: await lexiconOf(job, recipe) } : { base: await baseOf(job) };
+  const pool = await job.host.pool(threads ?? (job.documents.length < FEW_POSTS ? 1 : undefined));
+  try {
+    const common = {
+      options: { ...network, iterations, seed: (network.seed ?? 0) + seed },
+      pool,
+      control: job.control,
+    };
+    return {
+      ...(await (job.options.extend && start.base ? extend(job, start.base, common) : trainAfresh(job, start, common))),
+      recipe,
+    };
+  } finally {
+    pool.close();
+  }
+}

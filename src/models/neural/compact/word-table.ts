@@ -1,0 +1,37 @@
+import { fold } from "../../../core/text/words.ts";
+import { directoryOf, type HashDirectory } from "../../../core/util/hash-directory.ts";
+import { addRow } from "./coded-rows.ts";
+import type { WordRows } from "./data.ts";
+import { bodyOf, LONGEST_WORD, lookUp } from "./keys.ts";
+
+/** Word rows, read in place from a model's bytes. A word's row is the sum of its rows in all the layers. */
+export class WordTable {
+  readonly dimensions: number;
+  private readonly layers: { rows: WordRows; directory: HashDirectory }[];
+
+  constructor(...layers: WordRows[]) {
+    this.layers = layers.map((rows) => ({ rows, directory: directoryOf(rows.hashes) }));
+    this.dimensions = layers[0].width;
+  }
+
+  readonly has = (hash: number): boolean => this.layers.some(({ directory }) => directory.indexOf(hash) >= 0);
+
+  /** Adds the mean of some keys' rows to `out`, from `start`. */
+  addMean(hashes: readonly number[], out: Float32Array, start = 0): void {
+    for (const { rows, directory } of this.layers) {
+      for (const hash of hashes) {
+        const index = directory.indexOf(hash);
+        if (index >= 0) addRow(rows, index, 1 / hashes.length, out, start);
+      }
+    }
+  }
+
+  /** The row of a word, of a respelling of it, or the mean of its pieces' rows. */
+  vectorOf(word: string): Float32Array | undefined {
+    const { hashes } = lookUp(bodyOf(fold(word.slice(0, LONGEST_WORD))), this.has);
+    if (hashes.length === 0) return undefined;
+    const vector = new Float32Array(this.dimensions);
+    this.addMean(hashes, vector);
+    return vector;
+  }
+}

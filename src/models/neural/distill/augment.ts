@@ -1,0 +1,144 @@
+// Copies of posts that a teacher never has to read: in another case, or with other names in them.
+
+import { entityAt, type Span } from "../../../core/document.ts";
+import type { TagSet } from "../../../core/sequence/tag-set.ts";
+import { alignEntities, type TokenSpan } from "../../../core/text/align.ts";
+import { tokenize } from "../../../core/text/tokenize.ts";
+import type { Random } from "../../../core/util/random.ts";
+import type { Example } from "../network/example.ts";
+import type { Augmentation } from "./options.ts";
+import { CERTAIN } from "./soft-targets.ts";
+
+/** A teacher's name is swapped, or swapped in, only if each of its tags is this likely. */
+const CONFIDENT = 0.7 * CERTAIN;
+/** The share of swapped-in names that come from lists, where there are lists. */
+const LISTED = 0.3;
+
+const wordsOf = (text: string, tokens: readonly Span[]): string[] =>
+  tokens.map(({ start, end }) => text.slice(start, end));
+
+/** Names are swapped within one type and one kind of script. */
+const poolKey = (label: string, words: string[]): string => `${/\p{Lo}/u.test(words[0])} ${label}`;
+
+export class Augmenter {
+  private readonly seen = new Map<string, string[][]>();
+  private readonly listed = new Map<string, string[][]>();
+
+  /** `names` gives further names to swap in, by label. */
+  constructor(
+    examples: readonly Example[],
+    private readonly tags: TagSet,
+    private readonly shares: Augmentation,
+    names: Record<string, readonly string[]> = {},
+  ) {
+    const known = new Set<string>();
+    const add = (pools: Map<string, string[][]>, label: string, words: string[]): void => {
+      const identity = `${label} ${words.join(" ")}`;
+      if (words.length === 0 || known.has(identity)) return;
+      known.add(identity);
+      const key = poolKey(label, words);
+      if (!pools.get(key)?.push(words)) pools.set(key, [words]);
+    };
+    for (const example of examples) {
+      const { text, tokens } = example.document;
+      for (const name of this.namesIn(example)) {
+        if (!this.isSwappable(example.document, name)) continue;
+        add(this.seen, name.label, wordsOf(text, tokens.slice(name.first, name.last + 1)));
+      }
+    }
+    for (const [label, list] of Object.entries(names)) {
+      for (const name of list) add(this.listed, label, wordsOf(name, tokenize(name)));
+    }
+  }
+
+  /** The example itself, or a changed copy whose targets follow the change. */
+  vary(example: Example, random: Random): Example {
+    const { lower, upper, swap } = this.shares;
+    const draw = random();
+    const recase = (word: string): string =>
+      draw < lower ? word.toLowerCase() : draw < lower + upper ? word.toUpperCase() : word;
+    const swapping = this.tags.scheme === "bio" && random() < swap;
+    if (draw >= lower + upper && !swapping) return example;
+
+    const { document, soft } = example;
+    const words = wordsOf(document.text, document.tokens);
+    const names = this.namesIn(example);
+    const { size } = this.tags;
+    const copy = {
+      ...document,
+      text: "",
+      tokens: [] as Span[],
+      entities: document.entities && [],
+    } as Example["document"];
+    const rows: number[] = [];
+    const append = (gap: string, word: string): void => {
+      const start = copy.text.length + gap.length;
+      copy.text += gap + recase(word);
+      copy.tokens.push({ start, end: copy.text.length });
+    };
+    const gapBefore = (token: number): string =>
+      document.text.slice(document.tokens[token - 1]?.end ?? 0, document.tokens[token].start);
+
+    for (let token = 0, next = 0; token < words.length; ) {
+      const name = names[next]?.first === token ? names[next++] : undefined;
+      const end = (name?.last ?? token) + 1;
+      const opening = copy.tokens.length;
+      const substitute =
+        name && swapping && this.isSwappable(document, name) && this.draw(name.label, words.slice(token, end), random);
+      if (substitute) {
+        for (const [at, word] of substitute.entries()) {
+          append(at === 0 ? gapBefore(token) : " ", word);
+          if (soft) rows.push(...this.rowInName(soft.subarray(token * size, (token + 1) * size), at > 0));
+        }
+      } else {
+        for (let at = token; at < end; at++) append(gapBefore(at), words[at]);
+        if (soft) for (const value of soft.subarray(token * size, end * size)) rows.push(value);
+      }
+      if (name)
+        copy.entities?.push(entityAt(copy.text, { ...copy.tokens[opening], end: copy.text.length }, name.label));
+      token = end;
+    }
+    return { ...example, document: copy, soft: soft && Uint8Array.from(rows) };
+  }
+
+  /** A handle, or a sign that a corpus labels apart, cannot trade places with a name. */
+  private isSwappable({ text, tokens }: Example["document"], { first, last }: TokenSpan): boolean {
+    const name = text.slice(tokens[first].start, tokens[last].end);
+    return /^[^@]*\p{L}/u.test(name) && text[tokens[first - 1]?.end - 1] !== "@";
+  }
+
+  /** The gold entities, or else the names that the teacher is sure of. */
+  private namesIn({ document, soft }: Example): TokenSpan[] {
+    if (!soft) return alignEntities(document).spans;
+    const { tags } = this;
+    const path = new Int32Array(document.tokens.length);
+    const sure: boolean[] = [];
+    for (let token = 0; token < path.length; token++) {
+      for (let tag = 1; tag < tags.size; tag++) {
+        if (soft[token * tags.size + tag] > soft[token * tags.size + path[token]]) path[token] = tag;
+      }
+      sure.push(soft[token * tags.size + path[token]] >= CONFIDENT);
+    }
+    return tags
+      .decode(path, path.length)
+      .filter(
+        ({ first, last, label }) => path[first] === tags.opening(label) && sure.slice(first, last + 2).every(Boolean),
+      );
+  }
+
+  /** Another name of the type, in lower case if the one that it replaces was. */
+  private draw(label: string, replaced: string[], random: Random): string[] | undefined {
+    const key = poolKey(label, replaced);
+    const pool = (random() < LISTED && this.listed.get(key)) || this.seen.get(key);
+    const name = pool?.[Math.floor(random() * pool.length)];
+    return /\p{Lu}/u.test(replaced.join("")) ? name : name?.map((word) => word.toLowerCase());
+  }
+
+  /** The probabilities of a name's first token, with those of B moved to I for the tokens `inside` it. */
+  private rowInName(first: Float32Array | Uint8Array, inside: boolean): number[] {
+    const row = [...first].fill(0, 1);
+    for (let tag = 1; tag < row.length; tag += 2)
+      row[inside ? tag + 1 : tag] = Math.min(CERTAIN, first[tag] + first[tag + 1]);
+    return row;
+  }
+}

@@ -1,0 +1,20 @@
+import * as z from "zod";
+import { networkOptions } from "../network/options.ts";
+
+const share = (fallback: number) => z.number().min(0).max(1).default(fallback);
+
+export const augmentOptions = z.strictObject({
+  lower: share(0.2).describe("the share of posts put in lower case on each pass"),
+  upper: share(0.08).describe("the share of posts put in capitals on each pass"),
+  swap: share(0.2).describe("the share of posts whose names are swapped for others on each pass"),
+});
+
+export type Augmentation = z.output<typeof augmentOptions>;
+
+export const distillOptions = z.strictObject({
+  limit: z.int().min(1).optional().describe("have the teachers read only this many posts, the most instructive"),
+  checkpoint: z.string().optional().describe("a folder that keeps the teachers' answers, so that a second run resumes"),
+  vectors: z.string().optional().describe("start from this word2vec, GloVe or fastText file, not the bundled model"),
+  ...augmentOptions.shape,
+  ...networkOptions.shape,
+});

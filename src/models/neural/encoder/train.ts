@@ -1,0 +1,65 @@
+import * as z from "zod";
+import { type Document, labelsOf } from "../../../core/document.ts";
+import { MixtagError } from "../../../core/errors.ts";
+import { parseWith } from "../../../core/options.ts";
+import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
+import { applyTokenStyle, learnTokenStyle } from "../../../core/text/token-style.ts";
+import type { TrainingJob } from "../../training/job.ts";
+import { encoderOptions } from "../../training/options.ts";
+import { exampleOf } from "../network/example.ts";
+import { networkOptions } from "../network/options.ts";
+import { encodeDocuments } from "./encoder.ts";
+import { type DenseExample, trainHead } from "./head.ts";
+import { type EncoderData, encoderOn } from "./model.ts";
+
+const encoderRecipe = z.strictObject({
+  name: z.string(),
+  kind: z.literal("encoder"),
+  description: z.string().optional(),
+  ...encoderOptions.required({ encoder: true }).shape,
+  ...networkOptions.shape,
+});
+
+/** Trains the network on a frozen transformer's vectors, which are cached so that a second run needs only seconds. */
+export async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
+  const { options, host, control } = job;
+  const recipe = parseWith(encoderRecipe, job.recipe, job.source);
+  const { name, kind, description, encoder: usual, layers, ...network } = recipe;
+  const labels = labelsOf(job.documents);
+  if (labels.length === 0) {
+    throw new MixtagError("input", "The training posts hold no entities.", "Give a corpus with some labelled names.");
+  }
+  // A recipe's layers were chosen for the recipe's own encoder.
+  const spec = { name: options.encoder ?? usual, layers: options.layers ?? (options.encoder ? undefined : layers) };
+  const encoder = await encoderOn(host, spec, { ...control, threads: options.threads });
+
+  const { plain } = job.documents[0];
+  const tokenStyle = plain ? [] : learnTokenStyle(job.documents.map((document) => exampleOf(document).document));
+  async function examplesOf(documents: readonly Document[]): Promise<DenseExample[]> {
+    const posts = documents
+      .map((document) => exampleOf(document).document)
+      .map((post) => ({ ...post, tokens: applyTokenStyle(tokenStyle, post.text, post.tokens) }));
+    const vectors = await encodeDocuments(encoder, posts, { ...control, keep: true });
+    return posts.map((document, index) => ({ document, vectors: vectors[index] }));
+  }
+  const [examples, dev] = [await examplesOf(job.documents), await examplesOf(job.dev)];
+
+  const pool = await host.pool(options.threads);
+  try {
+    const settings = { ...network, iterations: options.iterations ?? network.iterations, seed: options.seed };
+    const dimensions = encoder.width;
+    const head = await trainHead({ labels, plain, examples, dev, dimensions, options: settings, pool, control });
+    return {
+      kind,
+      labels,
+      plain,
+      recipe,
+      fingerprints: fingerprintsOf(job.documents),
+      tokenStyle,
+      encoder: spec,
+      head,
+    };
+  } finally {
+    pool.close();
+  }
+}

@@ -1,0 +1,55 @@
+import type { Entity, TokenizedDocument } from "../../../core/document.ts";
+import { Lattice } from "../../../core/sequence/lattice.ts";
+import { TagSet } from "../../../core/sequence/tag-set.ts";
+import type { Block, Heap } from "../../../core/wasm/heap.ts";
+import { type Calibration, calibrated } from "./calibration.ts";
+
+/** How scores become entities. */
+export interface Decoding {
+  labels: string[];
+  plain?: boolean;
+  /** Taken from the score of O, to trade precision for recall. */
+  outsideBias?: number;
+  calibration?: Calibration;
+}
+
+export function tagsOf({ labels, plain }: Decoding): TagSet {
+  return new TagSet(labels, plain ? "plain" : "bio");
+}
+
+/** Reads a network's scores: the address of a row of `lattice.stride` floats for each token. */
+export class Decoder {
+  readonly lattice: Lattice;
+  private readonly calibration?: Calibration;
+  private held: Block<Float32Array>;
+
+  constructor(heap: Heap, decoding: Decoding) {
+    this.lattice = new Lattice(heap, tagsOf(decoding));
+    this.lattice.setTransitions(new Float32Array(this.lattice.transitionCount), { outsideBias: decoding.outsideBias });
+    this.calibration = decoding.calibration;
+    this.held = heap.floats(0);
+  }
+
+  /** Brings scores into the heap, until the next call. */
+  hold(scores: Float32Array): number {
+    this.held = this.lattice.heap.atLeast(this.held, scores.length);
+    this.held.view.set(scores);
+    return this.held.address;
+  }
+
+  entities(scores: number, { text, tokens }: TokenizedDocument): Entity[] {
+    const entities = this.lattice.entities(scores, text, tokens);
+    if (this.calibration) for (const entity of entities) entity.score = calibrated(entity.score ?? 1, this.calibration);
+    return entities;
+  }
+
+  /** The probability of each tag at each token, without padding. */
+  marginals(scores: number, length: number): Float32Array {
+    const { stride, tags } = this.lattice;
+    const marginals = this.lattice.marginals(scores, length);
+    for (let token = 1; token < length; token++) {
+      marginals.copyWithin(token * tags.size, token * stride, token * stride + tags.size);
+    }
+    return marginals.subarray(0, length * tags.size);
+  }
+}

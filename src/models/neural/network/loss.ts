@@ -1,0 +1,75 @@
+import { MixtagError } from "../../../core/errors.ts";
+import type { Lattice } from "../../../core/sequence/lattice.ts";
+import { alignEntities } from "../../../core/text/align.ts";
+import type { Block } from "../../../core/wasm/heap.ts";
+import type { Example } from "./example.ts";
+import type { NetworkKernels } from "./kernels.ts";
+import type { Network } from "./network.ts";
+
+/**
+ * The CRF loss. Transitions only forbid illegal moves, so its gradient is the network's marginals less the target's,
+ * and a teacher's marginals are all that distilling its whole distribution takes.
+ */
+export class Loss {
+  private targets: Block<Int32Array>;
+  /** Takes the transitions' gradient, which is not used. */
+  private readonly moves: number;
+
+  constructor(
+    private readonly network: Network,
+    private readonly lattice: Lattice,
+  ) {
+    this.targets = lattice.heap.integers(0);
+    this.moves = lattice.heap.floats(lattice.transitionCount).address;
+  }
+
+  /** Overwrites the scores of the batch that the network has just read with their gradient. */
+  of(examples: readonly Example[]): number {
+    const { scores, batch } = this.network;
+    const { combine } = this.lattice.heap.kernels<NetworkKernels>();
+    let total = 0;
+    for (const [post, example] of examples.entries()) {
+      const { soft, weight = 1 } = example;
+      const [row, length] = [batch.starts[post], batch.lengths[post]];
+      const address = scores.addressOf(row);
+      total += weight * (soft ? this.ofSoft(soft, row, length) : this.ofGold(example, address, length));
+      if (weight !== 1) combine(address, weight, address, 0, address, length * scores.columns);
+    }
+    return total;
+  }
+
+  private ofGold({ document }: Example, scores: number, length: number): number {
+    const { lattice } = this;
+    const { tokens, spans } = alignEntities(document);
+    if (tokens.length !== length) {
+      throw new MixtagError("usage", "An entity cuts a token.", "Make examples with `exampleOf`.", document.source);
+    }
+    const targets = lattice.targets(spans, length, document.labelled);
+    this.targets = lattice.heap.atLeast(this.targets, length);
+    this.targets.view.set(targets);
+    return lattice.loss(scores, length, this.targets.address, this.moves);
+  }
+
+  /** Reports the tokens' cross-entropy, since the teacher's own entropy over paths is not known. */
+  private ofSoft(soft: Float32Array | Uint8Array, row: number, length: number): number {
+    const { stride, tags } = this.lattice;
+    const { size } = tags;
+    if (soft.length !== length * size) {
+      const cause = `${soft.length} probabilities do not fit ${length} tokens and ${size} tags.`;
+      throw new MixtagError("usage", cause, "Give the teacher and the student the same tokens and labels.");
+    }
+    const gradient = this.lattice.marginals(this.network.scores.addressOf(row), length);
+    let loss = 0;
+    for (let token = 0; token < length; token++) {
+      let sum = 0;
+      for (let tag = 0; tag < size; tag++) sum += soft[token * size + tag];
+      for (let tag = 0; tag < size; tag++) {
+        const target = soft[token * size + tag] / sum;
+        if (target > 0.01) loss -= target * Math.log(gradient[token * stride + tag] + 1e-9);
+        gradient[token * stride + tag] -= target;
+      }
+    }
+    this.network.scores.view.set(gradient, row * stride);
+    return loss;
+  }
+}

@@ -1,0 +1,55 @@
+import type { Document } from "../core/document.ts";
+import { MixtagError } from "../core/errors.ts";
+import type { ModelData } from "../core/model/model.ts";
+import { KINDS } from "./kinds.ts";
+import type { TrainingJob } from "./training/job.ts";
+import { LINEAR_OPTIONS, type TrainSettings } from "./training/options.ts";
+
+/** The recipe for a user who names none. */
+export function defaultRecipe(documents: readonly Document[], options: TrainSettings): string {
+  if (options.base !== undefined || options.extend) return "compact";
+  if (documents[0]?.attributes) return "crfsuite";
+  if (documents[0]?.plain) return "sequence";
+  return LINEAR_OPTIONS.some((name) => options[name] !== undefined) ? "linear" : "compact";
+}
+
+export function checkLabels({ entities, source }: Document, mayOverlap: boolean): void {
+  if (!entities) {
+    throw new MixtagError(
+      "input",
+      "This post has no labels.",
+      "Train on a labelled corpus; a post without names needs an empty list of entities.",
+      source,
+    );
+  }
+  const clash = entities.findIndex(({ start }, index) => index > 0 && start < entities[index - 1].end);
+  if (clash < 0 || mayOverlap) return;
+  const cause = `The entities "${entities[clash - 1].text}" and "${entities[clash].text}" overlap or are out of order.`;
+  throw new MixtagError(
+    "input",
+    cause,
+    "Keep one label for each stretch of text; `mixtag check` lists them all.",
+    source,
+  );
+}
+
+export async function trainModel(job: TrainingJob): Promise<ModelData> {
+  const { kind } = job.recipe;
+  if (!Object.hasOwn(KINDS, kind)) {
+    throw new MixtagError(
+      "input",
+      `The recipe's kind "${kind}" is unknown.`,
+      `Choose from ${Object.keys(KINDS).join(", ")}.`,
+      job.source,
+    );
+  }
+  if (kind !== "compact" && (job.options.base !== undefined || job.options.extend)) {
+    throw new MixtagError(
+      "usage",
+      `A ${kind} recipe cannot start from another model.`,
+      "Use --base and --extend without --recipe.",
+    );
+  }
+  for (const document of [...job.documents, ...job.dev]) checkLabels(document, kind === "typing");
+  return KINDS[kind].train(job);
+}

@@ -1,0 +1,43 @@
+import type { Document } from "../../core/document.ts";
+import type { Source } from "../../core/errors.ts";
+import type { Host, ModelData } from "../../core/model/model.ts";
+import type { Control } from "../../core/options.ts";
+import type { VectorSelection } from "../../vectors/select.ts";
+import type { WordVectors } from "../../vectors/vectors.ts";
+import type { TrainSettings } from "./options.ts";
+
+/** A recipe as written, with its includes spliced in. Its kind's trainer validates the rest. */
+export interface Recipe {
+  name: string;
+  kind: string;
+  [field: string]: unknown;
+}
+
+/** The files that a recipe names. A missing one is an error that says how to get it. */
+export interface Resources {
+  /** Where the file is, for a reader of its own. */
+  locate(path: string): string;
+  text(path: string): Promise<string>;
+  /** The paths of a folder's files, sorted. */
+  list(folder: string): Promise<string[]>;
+  /** Takes a path as `locate` or the user gives it. */
+  vectors(path: string, selection: VectorSelection): Promise<WordVectors>;
+  /** Takes a path as the user gives it. */
+  model(path: string): Promise<ModelData>;
+  corpus(paths: readonly string[], options?: Record<string, unknown>): Promise<Document[]>;
+}
+
+/** All that a trainer is given. */
+export interface TrainingJob {
+  documents: readonly Document[];
+  dev: readonly Document[];
+  /** Posts that no helper's corpus may hold, besides those above. */
+  exclude: readonly Document[];
+  recipe: Recipe;
+  /** The recipe's file, for errors. */
+  source: Source;
+  options: TrainSettings;
+  resources: Resources;
+  host: Host;
+  control: Control;
+}

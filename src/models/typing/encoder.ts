@@ -1,0 +1,91 @@
+import type { Span, TokenizedDocument } from "../../core/document.ts";
+import { type Matrix, zeros } from "../../core/matrix/matrix.ts";
+import { applyScaling, type Scaling } from "../../core/matrix/scaling.ts";
+import { HashtagSplitter } from "../../core/text/hashtags.ts";
+import type { SegmenterData } from "../../core/text/segmenter.ts";
+import type { PipelineData } from "../linear/pipeline.ts";
+import type { CompactData } from "../neural/compact/data.ts";
+import { openVectors, type StoredVectors } from "../stored-vectors.ts";
+import { FEATURE_TABLE, type FeatureName, type Knowledge } from "./features.ts";
+import { type Mention, MentionReader } from "./mentions.ts";
+import { type TypeProbabilities, typeProbabilitiesOf } from "./type-probabilities.ts";
+
+/** What a model takes from outside its corpus. */
+export interface FeatureResources {
+  features: readonly FeatureName[];
+  vectors?: StoredVectors;
+  split: boolean;
+  segmenter?: SegmenterData;
+  partOfSpeech?: PipelineData;
+  /** The bundled model, unless `vectors` already holds it. */
+  tagger?: CompactData;
+}
+
+/** The bundled model, if any feature reads it. */
+export function bundledIn({ vectors, tagger }: Pick<FeatureResources, "vectors" | "tagger">): CompactData | undefined {
+  return vectors && "model" in vectors ? vectors.model : tagger;
+}
+
+/** What it learns from its corpus, before the classifier. */
+export interface Fitted {
+  /** One for each label. */
+  centroids: Float32Array[];
+  scaling: Scaling;
+}
+
+/** Turns mentions into rows of numbers. */
+export class MentionEncoder {
+  private constructor(
+    readonly borrowed: FeatureResources,
+    private readonly reader: MentionReader,
+    private readonly typeProbabilities?: TypeProbabilities,
+  ) {}
+
+  static async open(borrowed: FeatureResources): Promise<MentionEncoder> {
+    const { vectors, split, segmenter, partOfSpeech } = borrowed;
+    const helper = partOfSpeech && (await (await import("../linear/pipeline.ts")).Pipeline.open(partOfSpeech));
+    const splitter = split ? new HashtagSplitter(segmenter) : undefined;
+    const reader = new MentionReader(vectors && (await openVectors(vectors)), splitter, helper);
+    const tagger = borrowed.features.includes("tagger") ? bundledIn(borrowed) : undefined;
+    return new MentionEncoder(borrowed, reader, tagger && typeProbabilitiesOf(tagger));
+  }
+
+  mentions(document: TokenizedDocument, spans: readonly Span[]): Mention[] {
+    return this.reader.read(document, spans);
+  }
+
+  /** The values of each feature. */
+  describe(mention: Mention, centroids: readonly Float32Array[]): ArrayLike<number>[] {
+    const { features, partOfSpeech } = this.borrowed;
+    const knowledge: Knowledge = {
+      partsOfSpeech: partOfSpeech?.labels ?? [],
+      centroids,
+      sum: this.reader.sum,
+      typeProbabilities: this.typeProbabilities,
+    };
+    return features.map((name) => FEATURE_TABLE[name].values(mention, knowledge));
+  }
+
+  /** Before scaling. */
+  rawRows(mentions: readonly Mention[], centroidsFor: (index: number) => readonly Float32Array[]): Matrix {
+    let matrix = zeros(0, 0);
+    let at = 0;
+    for (const [index, mention] of mentions.entries()) {
+      const parts = this.describe(mention, centroidsFor(index));
+      if (index === 0)
+        matrix = zeros(
+          mentions.length,
+          parts.reduce((sum, { length }) => sum + length, 0),
+        );
+      for (const part of parts) {
+        matrix.values.set(part, at);
+        at += part.length;
+      }
+    }
+    return matrix;
+  }
+
+  rows(mentions: readonly Mention[], { centroids, scaling }: Fitted): Matrix {
+    return applyScaling({ ...this.rawRows(mentions, () => centroids), columns: scaling.means.length }, scaling);
+  }
+}

@@ -1,0 +1,146 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import type { Document, TokenizedDocument } from "../../core/document.ts";
+import { MixtagError } from "../../core/errors.ts";
+import { decodeModel } from "../../core/model/file.ts";
+import type { ModelData } from "../../core/model/model.ts";
+import { type Control, parseWith } from "../../core/options.ts";
+import { fingerprint, fingerprintsOf } from "../../core/text/fingerprint.ts";
+import { mapInOrder } from "../../core/util/in-order.ts";
+import { type ReadOptions, readOptions } from "../../corpus/options.ts";
+import type { CompactData } from "../../models/neural/compact/data.ts";
+import { augmentOptions, distillOptions } from "../../models/neural/distill/options.ts";
+import { mostInstructiveFirst } from "../../models/neural/distill/select.ts";
+import { checkTeachers, withSoftTargets } from "../../models/neural/distill/soft-targets.ts";
+import { tokenizerFor, trainStudent } from "../../models/neural/distill/student.ts";
+import { tagsOf } from "../../models/neural/network/decoder.ts";
+import type { Example } from "../../models/neural/network/example.ts";
+import { networkOptions } from "../../models/neural/network/options.ts";
+import { checkLabels } from "../../models/train.ts";
+import { Tagger } from "../../tagger/tagger.ts";
+import { nodeHost } from "../host/host.ts";
+import { readModel } from "../host/models.ts";
+import { type Corpus, documentsOf } from "../host/train.ts";
+import { contentHash } from "../io/content-hash.ts";
+import { readBytes, writeAtomically } from "../io/files.ts";
+import { readVectors } from "../io/vectors.ts";
+import { openRunner } from "../parallel/open.ts";
+import { runnerOptions } from "../parallel/options.ts";
+
+/** Posts in one job, and so the most that a killed thread loses. */
+const CHUNK = 512;
+
+const settingsSchema = z.strictObject({ ...distillOptions.shape, ...runnerOptions.shape, ...readOptions.shape });
+type Settings = z.output<typeof settingsSchema>;
+
+/** A model, or its path or address. */
+export type Teacher = Tagger | string;
+
+export type DistillOptions = z.input<typeof settingsSchema> &
+  Omit<ReadOptions, "ignoreLabels"> & {
+    /** Several teachers are averaged. */
+    teacher: Teacher | readonly Teacher[];
+    /** Labelled posts to learn from as well, such as those that the teacher was trained on. */
+    labelled?: Corpus;
+    /** Held-out labelled posts, for the bias against O and to calibrate scores. */
+    dev?: Corpus;
+  };
+
+async function openTeacher(teacher: Teacher): Promise<{ bytes: Uint8Array; data: ModelData }> {
+  if (typeof teacher !== "string") return { bytes: await teacher.toBytes(), data: teacher.data };
+  const bytes = await readModel(teacher);
+  return { bytes, data: await decodeModel(bytes, { file: teacher }) };
+}
+
+/** Has the teachers read the posts, except those whose answers the checkpoint holds already. */
+async function softTargetsOf(
+  teachers: readonly { bytes: Uint8Array; data: ModelData }[],
+  posts: readonly TokenizedDocument[],
+  settings: Settings,
+  control: Control,
+): Promise<Example[]> {
+  const tags = tagsOf(teachers[0].data);
+  const runner = await openRunner(settings, control);
+  try {
+    const hashes = await Promise.all(teachers.map(({ bytes }) => runner.share(bytes)));
+    const chunkFrom = async (first: number): Promise<Example[]> => {
+      const input = { teachers: hashes, posts: posts.slice(first, first + CHUNK) };
+      const file = settings.checkpoint && join(settings.checkpoint, contentHash(JSON.stringify(input)));
+      const size = input.posts.reduce((total, { tokens }) => total + tokens.length * tags.size, 0);
+      let targets = file && existsSync(file) ? await readBytes(file) : undefined;
+      if (targets?.length !== size) {
+        targets = await runner.run("teach", input, { signal: control.signal });
+        if (file) await writeAtomically(file, targets);
+      }
+      return withSoftTargets(input.posts, targets, tags);
+    };
+    const starts = Array.from({ length: Math.ceil(posts.length / CHUNK) }, (_, chunk) => chunk * CHUNK);
+    const examples: Example[] = [];
+    for await (const chunk of mapInOrder(starts, runner, chunkFrom)) {
+      examples.push(...chunk);
+      control.onProgress?.({ task: "teaching, posts", done: examples.length, total: posts.length });
+    }
+    return examples;
+  } finally {
+    await runner.close();
+  }
+}
+
+/** Trains a compact model to give what its teachers give on unlabelled posts. `save` writes it to a file. */
+export async function distill(unlabelled: Corpus, options: DistillOptions): Promise<Tagger> {
+  const { teacher = [], labelled = [], dev = [], signal, onProgress, onWarning, onProblem, ...given } = options ?? {};
+  const control = { signal, onProgress, onWarning };
+  const settings = parseWith(settingsSchema, given);
+  const teachers = await Promise.all([teacher].flat().map(openTeacher));
+  if (teachers.length === 0) throw new MixtagError("usage", "There is no teacher.", "Name a model with `teacher`.");
+  const models = teachers.map(({ data }) => data);
+  checkTeachers(models);
+
+  const read = tokenizerFor(models[0]);
+  const tags = tagsOf(models[0]);
+  async function examplesOf(corpus: Corpus): Promise<Example[]> {
+    return (await documentsOf(corpus, control)).map((post) => {
+      checkLabels(post, false);
+      for (const { label } of post.entities ?? []) tags.opening(label);
+      return { document: read(post) };
+    });
+  }
+  const [gold, heldOut] = [await examplesOf(labelled), await examplesOf(dev)];
+
+  const reserved = new Set(fingerprintsOf(heldOut.map(({ document }) => document)));
+  const reading = { ...readOptions.parse(settings), ...control, onProblem, ignoreLabels: true };
+  const posts = (await documentsOf(unlabelled, reading)).filter(({ text }) => !reserved.has(fingerprint(text)));
+  const texts = posts.map(({ text }) => text);
+  const chosen: Document[] = settings.limit
+    ? mostInstructiveFirst(texts)
+        .slice(0, settings.limit)
+        .map((index) => posts[index])
+    : posts;
+  const taught = chosen.map(({ text, tokens }) => read({ text, tokens })).filter(({ tokens }) => tokens.length > 0);
+  if (taught.length === 0) {
+    throw new MixtagError("input", "There are no posts to learn from.", "Give some thousands of unlabelled posts.");
+  }
+  const start = settings.vectors
+    ? { vectors: [await readVectors(settings.vectors)], texts }
+    : { base: (await decodeModel(await nodeHost.bundledModel())) as CompactData };
+
+  const examples = await softTargetsOf(teachers, taught, settings, control);
+  const pool = await nodeHost.pool(settings.threads);
+  try {
+    const student = await trainStudent({
+      ...start,
+      teachers: models,
+      taught: examples,
+      labelled: gold,
+      dev: heldOut,
+      augmentation: augmentOptions.strip().parse(settings),
+      options: networkOptions.strip().parse(settings),
+      pool,
+      control,
+    });
+    return await Tagger.open(student, nodeHost);
+  } finally {
+    pool.close();
+  }
+}

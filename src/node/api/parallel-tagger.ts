@@ -1,0 +1,116 @@
+import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
+import type { Entity } from "../../core/document.ts";
+import type { Control } from "../../core/options.ts";
+import type { TagOptions } from "../../tagger/options.ts";
+import type { Post, Tagger } from "../../tagger/tagger.ts";
+import { openRunner } from "../parallel/open.ts";
+import type { RunnerOptions } from "../parallel/options.ts";
+import type { Runner } from "../parallel/runner.ts";
+
+/** Where batches of posts get tagged. */
+export interface ParallelTagger {
+  /** How many batches to keep in flight. */
+  readonly window: number;
+  /** Such as "on 2 threads". */
+  readonly detail: string;
+  tag(posts: Post[]): Promise<Entity[][]>;
+  close(): Promise<void>;
+}
+
+/** Up to here, this thread finishes sooner than another could start and open the model. */
+const SMALL_INPUT = 4096;
+/** Batches that a helper thread holds. */
+const DEPTH = 3;
+
+/** Only what a model reads: a post's other fields need not travel. */
+function modelInput(post: Post): Post {
+  if (typeof post?.valueOf() !== "object") return post;
+  const { text, tokens, columns, attributes, entities } = post as Exclude<Post, string>;
+  return tokens || columns || attributes || entities ? { text, tokens, columns, attributes, entities } : text;
+}
+
+async function tagOn(runner: Runner, model: string, posts: Post[], options: TagOptions): Promise<Entity[][]> {
+  const found = await runner.run("tag", { model, posts: posts.map(modelInput), options });
+  return found.map((entities) => JSON.parse(entities));
+}
+
+/** This thread, joined by helpers once the input proves large. It tags any batch that they have no room for. */
+class ThreadedTagger implements ParallelTagger {
+  private seen = 0;
+  private held = 0;
+  private starting?: Promise<void>;
+  private runner?: Runner;
+  /** The model's hash, once a helper has opened it. */
+  private model?: string;
+  private closed = false;
+
+  constructor(
+    private readonly tagger: Tagger,
+    private readonly options: TagOptions,
+    private readonly helpers: number,
+    private readonly control: Control,
+  ) {}
+
+  get window(): number {
+    return this.model ? 2 * DEPTH * (this.helpers + 1) : 1;
+  }
+
+  get detail(): string {
+    return this.model ? `on ${this.helpers + 1} threads` : "on 1 thread";
+  }
+
+  async tag(posts: Post[]): Promise<Entity[][]> {
+    this.seen += posts.length;
+    if (this.helpers > 0 && this.seen > SMALL_INPUT) {
+      this.starting ??= this.start().catch((error) => {
+        if (!this.closed) this.control.onWarning?.(`Going on with one thread: ${error.message}`);
+      });
+    }
+    // Lets in the helpers' answers, and a request to stop.
+    if (this.seen > posts.length) await setImmediate();
+    if (!this.runner || !this.model || this.held >= DEPTH * this.helpers)
+      return this.tagger.tagAll(posts, this.options);
+    this.held++;
+    return tagOn(this.runner, this.model, posts, this.options).finally(() => this.held--);
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.runner?.close();
+  }
+
+  private async start(): Promise<void> {
+    const { ThreadRunner } = await import("../parallel/threads.ts");
+    if (this.closed) return;
+    this.runner = new ThreadRunner(this.helpers, DEPTH);
+    const model = await this.runner.share(await this.tagger.toBytes());
+    if (this.closed) return;
+    await tagOn(this.runner, model, [], this.options);
+    this.model = model;
+  }
+}
+
+export async function openParallelTagger(
+  tagger: Tagger,
+  options: TagOptions,
+  where: RunnerOptions,
+  control: Control,
+): Promise<ParallelTagger> {
+  if (!where.queue) {
+    // A model that works on batches spreads each over the cores itself.
+    const threads = where.threads ?? (tagger.model.findAll ? 1 : availableParallelism());
+    return new ThreadedTagger(tagger, options, threads - 1, control);
+  }
+  const bytes = await tagger.toBytes();
+  const runner = await openRunner(where, control);
+  const model = await runner.share(bytes);
+  return {
+    get window() {
+      return runner.window;
+    },
+    detail: "on the queue's workers",
+    tag: (posts) => tagOn(runner, model, posts, options),
+    close: () => runner.close(),
+  };
+}

@@ -1,0 +1,53 @@
+import * as z from "zod";
+import { type Control, parseWith } from "../../core/options.ts";
+import { mapInOrder } from "../../core/util/in-order.ts";
+import { promptBatches } from "../../core/util/prompt-batches.ts";
+import type { ModelSource } from "../../tagger/load.ts";
+import { tagOptions } from "../../tagger/options.ts";
+import { type Post, type TaggedDocument, Tagger } from "../../tagger/tagger.ts";
+import { load } from "../host/models.ts";
+import { runnerOptions } from "../parallel/options.ts";
+import { openParallelTagger } from "./parallel-tagger.ts";
+
+export const tagStreamOptions = z.strictObject({ ...tagOptions.shape, ...runnerOptions.shape });
+
+export type TagStreamOptions = z.input<typeof tagStreamOptions> & Control & { model?: ModelSource | Tagger };
+
+/** Posts one by one, or in arrays as `streamCorpus` gives them. */
+export type Posts = Iterable<Post | readonly Post[]> | AsyncIterable<Post | readonly Post[]>;
+
+/** A batch is work for some milliseconds on a thread, and for longer where it has to cross a network. */
+const BATCH = { local: 256, queue: 1024 };
+
+/** Like `tagStream`, in arrays, which saves a promise for each post. `writeCorpus` takes the result. */
+export async function* tagBatches(posts: Posts, options: TagStreamOptions = {}): AsyncGenerator<TaggedDocument[]> {
+  const { model, signal, onProgress, onWarning, ...plain } = options;
+  const { threads, queue, queueWait, ...settings } = parseWith(tagStreamOptions, plain);
+  const tagger = model instanceof Tagger ? model : await load(model);
+  // Refuses a bad option before any input is read or any job sent.
+  await tagger.tagAll([], settings);
+  const parallel = await openParallelTagger(tagger, settings, { threads, queue, queueWait }, { signal, onWarning });
+  try {
+    let done = 0;
+    const tagged = mapInOrder(promptBatches(posts, queue ? BATCH.queue : BATCH.local), parallel, async (batch) => {
+      const found = await parallel.tag(batch);
+      return batch.map((post, index) => tagger.withEntities(post, found[index]));
+    });
+    for await (const documents of tagged) {
+      signal?.throwIfAborted();
+      done += documents.length;
+      onProgress?.({ task: "posts tagged", done, detail: parallel.detail });
+      yield documents;
+    }
+  } finally {
+    await parallel.close();
+  }
+}
+
+/**
+ * Each post with its entities, in order and in flat memory. A large input is spread over every core, or over the
+ * workers of `queue`; the results are the same wherever they are made.
+ */
+export async function* tagStream(posts: Posts, options?: TagStreamOptions): AsyncGenerator<TaggedDocument> {
+  for await (const documents of tagBatches(posts, options)) yield* documents;
+}

@@ -1,0 +1,9 @@
+import type { Host } from "../../core/model/model.ts";
+import { readBytes } from "../io/files.ts";
+import { packageFile } from "../io/package-files.ts";
+
+export const nodeHost: Host = {
+  bundledModel: () => readBytes(packageFile("models/bundled.mixtag")),
+  pool: async (threads) => (await import("./thread-pool.ts")).openThreadPool(threads),
+  encoder: async (spec, control) => (await import("../onnx/open.ts")).openEncoder(spec, control),
+};

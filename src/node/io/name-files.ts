@@ -1,0 +1,130 @@
+// Reads the files of --gazetteer and --ignore: a name on each line, and optionally its label in a second column.
+import { basename } from "node:path";
+import { MixtagError } from "../../core/errors.ts";
+import { parseWith } from "../../core/options.ts";
+import { RowSplitter } from "../../corpus/rows.ts";
+import { ANY_LABEL } from "../../rules/name-list.ts";
+import { type ListOptions, type Lists, listOptions } from "../../rules/options.ts";
+import { readText } from "./resources.ts";
+
+const NAME_HEADING = /^(?:names?|text|entity|phrase|term|pattern)$/i;
+const LABEL_HEADING = /^(?:label|type|tag|category)$/i;
+const LABEL = /^\p{L}[\p{L}\p{M}\p{N}_ ./-]{0,63}$/u;
+
+interface Row {
+  cells: string[];
+  line: number;
+}
+
+function refuse(file: string, line: number | undefined, cause: string): never {
+  const remedy = "Give a text or CSV file with one name on each line and, after a tab or a comma, its label.";
+  throw new MixtagError("input", cause, remedy, { file, line });
+}
+
+/** Names hold commas (`Paris, Texas`), so a comma divides only in a CSV file, or where every line ends in a label. */
+function delimiterOf(lines: string[], file: string): string | undefined {
+  const csv = /\.csv(?:\.gz)?$/i.test(file);
+  if (!csv && lines.some((line) => line.trim().includes("\t"))) return "\t";
+  const sample = lines.slice(0, 100).filter((line) => line.trim());
+  const count = (mark: string): number => sample.filter((line) => line.includes(mark)).length;
+  const mark = [",", ";", "|", "\t"].reduce((best, other) => (count(other) > count(best) ? other : best));
+  if (csv) return mark;
+  const labelled = (line: string): boolean => /[,;|]"?(?:[A-Z_-]{3,64}|[Ll]abel|[Tt]ype)"?\s*$/.test(line);
+  return sample.length > 0 && sample.every(labelled) ? mark : undefined;
+}
+
+function rowsOf(text: string, file: string): Row[] {
+  const lines = text.split(/\r\n?|\n/);
+  const delimiter = delimiterOf(lines, file);
+  return lines
+    .map((written, index) => {
+      const line = index + 1;
+      if (!delimiter) return { cells: [written.trim()], line };
+      // A name is one line, so a row never goes on in the next.
+      const cells = new RowSplitter(delimiter).push(written) ?? refuse(file, line, "A quote is not closed.");
+      return { cells: cells.map((cell) => cell.trim()), line };
+    })
+    .filter(({ cells }) => cells.some(Boolean) && !/^(?:#\s|#$|sep=)/.test(cells[0]));
+}
+
+/** The first row of names, and the columns of names and labels (-1 for none). */
+function layoutOf(rows: Row[]): { first: number; nameAt: number; labelAt: number } {
+  for (const [index, { cells }] of rows.slice(0, 10).entries()) {
+    const nameAt = cells.findIndex((cell) => NAME_HEADING.test(cell));
+    const labelAt = cells.findIndex((cell) => LABEL_HEADING.test(cell));
+    // Both headings may have a title above them; one alone counts only in the first row.
+    if (nameAt >= 0 && labelAt >= 0) return { first: index + 1, nameAt, labelAt };
+    if (index > 0) continue;
+    const pair = cells.length === 2;
+    if (nameAt >= 0) return { first: 1, nameAt, labelAt: pair ? 1 - nameAt : -1 };
+    if (labelAt >= 0 && pair) return { first: 1, nameAt: 1 - labelAt, labelAt };
+  }
+  return { first: 0, nameAt: 0, labelAt: 1 };
+}
+
+/** Whether the first column looks more like labels than the second: few values, all in capitals. */
+function seemsSwapped(rows: Row[]): boolean {
+  const [left, right] = [0, 1].map((at) => [...new Set(rows.slice(0, 1000).map(({ cells }) => cells[at] ?? ""))]);
+  const capitals = (cell: string): boolean => /^[A-Z_]+$/.test(cell);
+  return right.length > 1 && left.length <= right.length && left.every(capitals) && !right.every(capitals);
+}
+
+/** A file without labels gives its names `fallback`, which is by default the file's own name: PRODUCT in product.txt. */
+async function readNames(file: string, fallback?: string): Promise<{ name: string; label: string }[]> {
+  const text = await readText(file);
+  if (text.includes("\0")) refuse(file, undefined, "This is not a text file.");
+  if (/^\s*(?:\[\s*[{["]|\{\s*")/.test(text)) refuse(file, undefined, "This is JSON.");
+
+  const all = rowsOf(text, file);
+  const { first, nameAt, labelAt } = layoutOf(all);
+  const rows = all.slice(first);
+
+  if (rows.length === 0 && fallback === undefined) refuse(file, undefined, "There are no names here.");
+  if (first === 0 && seemsSwapped(rows)) {
+    const remedy = 'Put the heading "label,name" or "name,label" on the first line.';
+    throw new MixtagError("input", "It is unclear which column holds the labels.", remedy, { file });
+  }
+
+  const hasLabels = rows.some(({ cells }) => cells[labelAt]);
+  const unlabelled =
+    fallback ??
+    basename(file)
+      .replace(/(?<=.)\..*$/, "")
+      .toUpperCase();
+  return rows.map(({ cells, line }) => {
+    const [name, label] = [cells[nameAt], cells[labelAt]];
+    if (!name) refuse(file, line, "This row has no name.");
+    if (first === 0 && cells.slice(2).some(Boolean))
+      refuse(file, line, "This row has more than two columns and no heading.");
+    if (label && !LABEL.test(label)) refuse(file, line, `"${label.slice(0, 80)}" is not a label.`);
+    if (!label && hasLabels && fallback === undefined) refuse(file, line, `"${name.slice(0, 80)}" has no label.`);
+    return { name, label: label || unlabelled };
+  });
+}
+
+async function readNamesByLabel(files: string[], fallback?: string): Promise<Record<string, string[]>> {
+  const lists = new Map<string, string[]>();
+  for (const file of files) {
+    for (const { name, label } of await readNames(file, fallback)) {
+      if (!lists.get(label)?.push(name)) lists.set(label, [name]);
+    }
+  }
+  return Object.fromEntries(lists);
+}
+
+export async function readLists(options: ListOptions): Promise<Lists> {
+  const several = (paths?: string | string[]): unknown => (typeof paths === "string" ? [paths] : paths);
+  const { gazetteer, ignore, fuzzy } = parseWith(listOptions, {
+    ...options,
+    gazetteer: several(options.gazetteer),
+    ignore: several(options.ignore),
+  });
+  if (fuzzy && !gazetteer && !ignore) {
+    throw new MixtagError("usage", "--fuzzy has no list to work on.", "Add --gazetteer or --ignore.");
+  }
+  return {
+    gazetteer: gazetteer && (await readNamesByLabel(gazetteer)),
+    ignore: ignore && (await readNamesByLabel(ignore, ANY_LABEL)),
+    fuzzy,
+  };
+}

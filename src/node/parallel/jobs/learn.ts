@@ -1,0 +1,32 @@
+import type { Document, Entity } from "../../../core/document.ts";
+import { uncertaintyOf } from "../../../tagger/uncertainty.ts";
+import { train } from "../../host/train.ts";
+import type { JobContext } from "./job.ts";
+
+export interface LearnInput {
+  training: Document[];
+  options: { recipe?: string; resources?: string; seed?: number };
+  /** Posts for the new model to tag. */
+  scored: Document[];
+  /** Posts to rank by how unsure the new model is of them. With these, the model itself comes back too. */
+  ranked?: Document[];
+}
+
+export interface LearnOutput {
+  found: Entity[][];
+  /** For each ranked post, how many mistakes the model expects to make in it. */
+  uncertainties: number[];
+  model?: Uint8Array;
+}
+
+export async function run(
+  { training, options, scored, ranked }: LearnInput,
+  { control }: JobContext,
+): Promise<LearnOutput> {
+  const tagger = await train(training, { ...options, ...control, threads: 1 });
+  return {
+    found: await tagger.tagAll(scored),
+    uncertainties: ranked ? await uncertaintyOf(tagger, ranked) : [],
+    model: ranked && (await tagger.toBytes()),
+  };
+}

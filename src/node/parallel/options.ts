@@ -1,0 +1,24 @@
+import * as z from "zod";
+import { threadsOption } from "../../core/options.ts";
+
+const address = z.url({ protocol: /^rediss?$/, error: "expected an address such as redis://127.0.0.1:6379" });
+
+export const runnerOptions = z.strictObject({
+  threads: threadsOption,
+  queue: address.optional().describe("hand the work to `mixtag worker` processes through Valkey or Redis (redis://…)"),
+  queueWait: z
+    .number()
+    .positive()
+    .optional()
+    .describe("seconds to wait while the queue has no server or no workers (default: 120)"),
+});
+
+export type RunnerOptions = z.input<typeof runnerOptions>;
+
+export const workerOptions = z.strictObject({
+  queue: address.describe("the Valkey or Redis server to take jobs from (redis://…; default: $MIXTAG_QUEUE)"),
+  threads: threadsOption,
+  lease: z.number().min(1).max(3600).default(15).describe("seconds of silence after which other workers take its jobs"),
+});
+
+export type WorkerOptions = z.input<typeof workerOptions>;

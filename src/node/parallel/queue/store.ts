@@ -1,0 +1,75 @@
+// What a submitter and its workers keep on the server. BullMQ only hands out ids: inputs, outputs and blobs are
+// binary keys that expire, so a killed run leaves nothing for long. Any of it may be lost when the server restarts.
+// A worker drops a job that lacks something, and the submitter, which holds the only record of a run, sends it again.
+import { Redis } from "ioredis";
+import manifest from "../../../../package.json" with { type: "json" };
+import { MixtagError } from "../../../core/errors.ts";
+import type { Control } from "../../../core/options.ts";
+
+/** Each version has a queue of its own, so that a worker's output always equals a local run's. */
+export const VERSION = manifest.version;
+export const QUEUE = { name: `jobs-${VERSION}`, prefix: "mixtag" };
+export const KEEP_SECONDS = 24 * 3600;
+
+/** A BullMQ job's data. Its id is the hash of its name and input. */
+export interface JobData {
+  blobs: string[];
+}
+
+export const KEYS = {
+  blob: (hash: string): string => `mixtag:blob:${hash}`,
+  input: (id: string): string => `mixtag:input:${VERSION}:${id}`,
+  output: (id: string): string => `mixtag:output:${VERSION}:${id}`,
+  /** Members are `threads:uuid`, scored by the server's time at which each is taken for dead. */
+  workers: `mixtag:workers:${VERSION}`,
+};
+
+/** Safe to print: it has no password. */
+export function publicAddress(url: string): string {
+  const { protocol, host, pathname } = new URL(url);
+  return `${protocol}//${host}${pathname}`;
+}
+
+/** Fails at once if the server is not there; later, commands wait for it to come back. */
+export async function connect(url: string, { onWarning }: Control): Promise<Redis> {
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    retryStrategy: (tries) => Math.min(100 * tries, 1000),
+  });
+  let cause: Error | undefined;
+  redis.on("error", (error) => (cause ??= error));
+  await redis.connect().catch((error: Error) => (cause ??= error));
+  if (cause) {
+    redis.disconnect();
+    throw new MixtagError(
+      "resource",
+      `The queue server at ${publicAddress(url)} cannot be used (${cause.message || (cause as NodeJS.ErrnoException).code}).`,
+      "Start Valkey or Redis there, or correct the address and password.",
+    );
+  }
+  const watch = (): unknown =>
+    redis.once("reconnecting", () => {
+      onWarning?.(`Lost the queue server at ${publicAddress(url)}; waiting for it.`);
+      redis.once("ready", watch);
+    });
+  watch();
+  return redis;
+}
+
+async function serverSeconds(redis: Redis): Promise<number> {
+  const [seconds, microseconds] = await redis.time();
+  return Number(seconds) + Number(microseconds) / 1e6;
+}
+
+export async function announceWorker(redis: Redis, member: string, seconds: number): Promise<void> {
+  const now = await serverSeconds(redis);
+  await redis.zadd(KEYS.workers, now + seconds, member);
+  await redis.zremrangebyscore(KEYS.workers, 0, now);
+}
+
+/** The threads of all living workers. */
+export async function workerThreads(redis: Redis): Promise<number> {
+  const members = await redis.zrangebyscore(KEYS.workers, await serverSeconds(redis), "+inf");
+  return members.reduce((sum, member) => sum + Number.parseInt(member, 10), 0);
+}

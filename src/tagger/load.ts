@@ -1,0 +1,26 @@
+import { MixtagError } from "../core/errors.ts";
+import { decodeModel } from "../core/model/file.ts";
+import type { Host } from "../core/model/model.ts";
+import { Tagger } from "./tagger.ts";
+
+export type ModelSource = string | URL | Uint8Array | ArrayBuffer;
+
+export async function fetchModel(address: string | URL): Promise<Uint8Array> {
+  const refuse = (cause: string): never => {
+    throw new MixtagError("model", `The model could not be fetched (${cause}).`, "Check its address.", {
+      file: `${address}`,
+    });
+  };
+  const response = await fetch(address).catch((error: Error) => refuse(error.message));
+  return response.ok ? new Uint8Array(await response.arrayBuffer()) : refuse(`HTTP ${response.status}`);
+}
+
+/** Opens a model on `host`, where `read` turns a path or address into bytes. */
+export async function loadOn(host: Host, read: typeof fetchModel, source?: ModelSource): Promise<Tagger> {
+  if (typeof source === "string" || source instanceof URL) {
+    return Tagger.open(await decodeModel(await read(source), { file: `${source}` }), host);
+  }
+  // A model keeps views of its bytes, so it takes a copy of any that the caller could still change.
+  const bytes = source === undefined ? await host.bundledModel() : new Uint8Array(source).slice();
+  return Tagger.open(await decodeModel(bytes), host);
+}
