@@ -177,12 +177,14 @@ function gate(activation: v128): v128 {
 
 /**
  * One direction of lstm.ts over one post. `states` has a row of zeros before and after the post's, `projected` has a
- * row for each slot that includes all the biases, and `work` needs 5H activations.
+ * row for each slot that includes all the biases, `addends` has for each token 0 or the address of another such
+ * row to add, and `work` needs 5H activations.
  */
 export function integerLstm(
   states: usize,
   projected: usize,
   slots: usize,
+  addends: usize,
   length: i32,
   leftward: bool,
   layer: IntegerLayer,
@@ -199,6 +201,10 @@ export function integerLstm(
     const word = projected + load<usize>(slots + (token << 2)) * 8 * part + 4 * side;
     if (step === 0) memory.copy(work, word, 4 * part);
     else rowProduct(work, word, leftward ? state + 2 * part : state - 2 * part, layer);
+    const addend = load<usize>(addends + (token << 2));
+    for (let at: usize = 0; addend !== 0 && at < 4 * part; at += 16) {
+      v128.store(work + at, i16x8.add_sat_s(v128.load(work + at), v128.load(addend + 4 * side + at)));
+    }
     for (let at: usize = 0; at < part; at += 16) {
       const z = work + at;
       const written = i16x8.q15mulr_sat_s(gate(v128.load(z)), squash(v128.load(z + 3 * part), 4));

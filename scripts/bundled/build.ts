@@ -6,7 +6,7 @@ import { singleThreadPool } from "../../src/core/wasm/thread-pool.ts";
 import { trainStudent } from "../../src/models/neural/distill/student.ts";
 import { writeAtomically } from "../../src/node/io/files.ts";
 import { corrected, knownNames } from "./corrections.ts";
-import { lexicon } from "./knowledge.ts";
+import { knowledge } from "./knowledge.ts";
 import { dev, isOwn, lessonsOf, train } from "./lessons.ts";
 import { LABELS, names, segmenter } from "./sources.ts";
 
@@ -31,7 +31,7 @@ const student = await trainStudent({
     PRODUCT: knownNames.PRODUCT,
     WORK: [...famous(700, "movies", "tvshows"), ...knownNames.WORK],
   },
-  lexicon,
+  ...knowledge,
   options: { iterations: Number(passes) },
   pool: singleThreadPool(),
   control: { onProgress: progressPrinter() },

@@ -12,7 +12,7 @@ import { nodeHost } from "../../src/node/host/host.ts";
 import { openEncoder } from "../../src/node/onnx/open.ts";
 import { evaluate, readCorpus, train } from "../../src/node.ts";
 import { Tagger } from "../../src/tagger/tagger.ts";
-import { lexicon } from "./knowledge.ts";
+import { knowledge } from "./knowledge.ts";
 import { isEnglish, ORIGINS, type Origin, unlabelledParts } from "./sources.ts";
 import { ENCODERS } from "./teacher.ts";
 import { DATA, once } from "./work.ts";
@@ -85,7 +85,7 @@ const student = await trainStudent({
   labelled: gold.length < posts.length ? [...gold, ...gold] : gold,
   dev: dev.map((post) => ({ document: cut(post) })),
   augmentation: augmentOptions.parse({}),
-  lexicon,
+  ...knowledge,
   pool: singleThreadPool(),
 });
 await report(await Tagger.open(student, nodeHost));

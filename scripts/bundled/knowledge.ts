@@ -1,5 +1,4 @@
 // What teachers and students know of words before they see a label.
-import { Lexicon } from "../../src/models/neural/compact/lexicon.ts";
 import { readVectors } from "../../src/node/io/vectors.ts";
 import { allTexts, names } from "./sources.ts";
 import { subwordVectors } from "./subword-vectors.ts";
@@ -13,4 +12,4 @@ const subwords = await once("subword-vectors", async () => {
 });
 const english = await readVectors(required("VECTORS", "the file that scripts/export-vectors.py writes"));
 
-export const lexicon = new Lexicon({ vectors: [english, subwords], names, texts: allTexts });
+export const knowledge = { vectors: [english, subwords], names, texts: allTexts };

@@ -6,13 +6,16 @@ import { batches } from "../../src/core/util/batches.ts";
 import { hashString } from "../../src/core/util/hash.ts";
 import { singleThreadPool } from "../../src/core/wasm/thread-pool.ts";
 import { keyOf } from "../../src/models/neural/compact/keys.ts";
+import { Lexicon } from "../../src/models/neural/compact/lexicon.ts";
 import { CERTAIN } from "../../src/models/neural/distill/soft-targets.ts";
 import { encodeDocuments } from "../../src/models/neural/encoder/encoder.ts";
 import { type DenseExample, Head, type HeadData, trainHead } from "../../src/models/neural/encoder/head.ts";
 import type { NetworkOptions } from "../../src/models/neural/network/options.ts";
 import { openEncoder } from "../../src/node/onnx/open.ts";
-import { lexicon, MULTILINGUAL_ENCODER } from "./knowledge.ts";
+import { knowledge, MULTILINGUAL_ENCODER } from "./knowledge.ts";
 import { required } from "./work.ts";
+
+const lexicon = new Lexicon(knowledge);
 
 export const ENCODERS = {
   english: {

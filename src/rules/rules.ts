@@ -1,8 +1,10 @@
 // All that happens around a model: hashtags are split before it, and rules and word lists follow it.
+
 import type { Entity, TokenizedDocument } from "../core/document.ts";
 import type { Model, ModelData } from "../core/model/model.ts";
 import { parseWith } from "../core/options.ts";
 import { HashtagSplitter } from "../core/text/hashtags.ts";
+import { splitAtLineBreaks, withRepeats } from "./consistency.ts";
 import { fillIn, overrule } from "./merge.ts";
 import { ANY_LABEL, compileNames, NameList } from "./name-list.ts";
 import { type Lists, listsInMemory } from "./options.ts";
@@ -57,7 +59,11 @@ export class Rules {
 
   /** The post's entities, given what the model found in each of its readings. */
   apply(document: TokenizedDocument, readings: TokenizedDocument[], found: Entity[][], options: RuleOptions): Entity[] {
-    let entities = this.data.social ? withoutMarkup(readings[0], found[0]) : found[0];
+    let entities = found[0];
+    if (this.data.social && entities.length > 0) {
+      entities = withoutMarkup(readings[0], splitAtLineBreaks(document.text, entities));
+      entities = withRepeats(readings[0], entities, this.data.segmenter);
+    }
     if (readings.length > 1) entities = fillIn(entities, typeHandles(document, found[1], this.data.labels));
     if (this.typer?.find) {
       const typed = this.typer.find({ ...document, entities });

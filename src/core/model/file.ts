@@ -7,7 +7,8 @@ import type { ArrayKind, NumberArray } from "../wasm/heap.ts";
 import type { ModelData } from "./model.ts";
 
 const MAGIC = new TextEncoder().encode("MIXTAG\r\n");
-const FORMAT_VERSION = 1;
+/** Version 2 only adds fields, which an older release would ignore and so give wrong answers. */
+const FORMAT_VERSION = 2;
 const DIGEST_START = 24;
 const BODY_START = 56;
 

@@ -2,7 +2,7 @@ import type { TokenizedDocument } from "../document.ts";
 import { mix } from "../util/hash.ts";
 import { findNode, hashWord, type PhraseData } from "./phrase-index.ts";
 import { correctionsOf } from "./spellings.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { WordSlots } from "./vocabulary.ts";
 
 /** Tokens `first` to `last` are a phrase in each of `lists`. */
 export interface PhraseMatch {
@@ -22,7 +22,7 @@ export class PhraseMatcher {
   /** A word that `isCommon` is never taken, on its own, for a misspelt name: `apply` is not `Apple`. */
   constructor(
     private readonly data: PhraseData,
-    private readonly vocabulary: Vocabulary,
+    private readonly vocabulary: WordSlots,
     isCommon: (word: string) => boolean = () => false,
   ) {
     vocabulary.listen((slot, formOf) => {

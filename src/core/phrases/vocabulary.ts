@@ -14,13 +14,19 @@ export const EDGE_SLOT = 0;
 export type View = (value: string) => string | undefined;
 
 /** Is told of each word that takes a slot, and can ask for its match form. */
-type Listener = (slot: number, form: () => string) => void;
+export type Listener = (slot: number, form: () => string) => void;
+
+/** A cache of words, as a matcher of phrases uses it. */
+export interface WordSlots {
+  listen(listener: Listener): void;
+  slotsOf(sentence: { document: TokenizedDocument }): Int32Array;
+}
 
 /**
  * The distinct words that a model has met lately, each in a slot from 1 on. A recipe's steps share one, so that a word
  * is looked up once for each post, and each view of it is worked out once.
  */
-export class Vocabulary {
+export class Vocabulary implements WordSlots {
   /** [slots × views] the hash of each view of each word; 0 for no value. */
   hashes = new Int32Array(0);
   /** In the order in which to apply them. Each reads the value of `parent`, or the folded word if that is -1. */

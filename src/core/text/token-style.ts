@@ -2,6 +2,7 @@
 
 import type { Span } from "../document.ts";
 import { splitTokens } from "./align.ts";
+import { postTokens } from "./post-tokens.ts";
 
 /** Each pattern matches the piece that such a corpus cuts off. */
 const CUTS = {
@@ -12,10 +13,13 @@ const CUTS = {
   hyphens: /(?<=(?:^|\s)\p{L}{1,30} ?)-(?= ?\p{L})/gu,
 };
 
-export type TokenStyle = (keyof typeof CUTS)[];
+type Cut = keyof typeof CUTS;
+
+/** `posts` is the style of the ready models: see post-tokens.ts. */
+export type TokenStyle = (Cut | "posts")[];
 
 /** A mark that is cut off in some sections only is cut off in all; a free-standing `@` or `-` is common in any corpus. */
-const LEAST_SHARE: Record<keyof typeof CUTS, number> = {
+const LEAST_SHARE: Record<Cut, number> = {
   handles: 0.25,
   hashtags: 0.25,
   negations: 0.5,
@@ -26,7 +30,7 @@ const SAMPLE = 3000;
 
 export function learnTokenStyle(documents: readonly { text: string; tokens: readonly Span[] }[]): TokenStyle {
   const sample = documents.filter((_, index) => index % Math.ceil(documents.length / SAMPLE) === 0);
-  return (Object.keys(CUTS) as TokenStyle).filter((name) => {
+  return (Object.keys(CUTS) as Cut[]).filter((name) => {
     let seen = 0;
     let cut = 0;
     for (const { text, tokens } of sample) {
@@ -44,8 +48,9 @@ export function learnTokenStyle(documents: readonly { text: string; tokens: read
 export function applyTokenStyle(style: TokenStyle, text: string, tokens: Span[]): Span[] {
   const pieces: Span[] = [];
   for (const name of style) {
+    if (name === "posts") continue;
     for (const { index, 0: piece } of text.matchAll(CUTS[name]))
       pieces.push({ start: index, end: index + piece.length });
   }
-  return splitTokens(tokens, pieces);
+  return splitTokens(style.includes("posts") ? postTokens(text, tokens) : tokens, pieces);
 }

@@ -25,7 +25,7 @@ test.each([
   ["altered", bytes.with(500, bytes[500] ^ 1), /altered/],
   ["foreign", new TextEncoder().encode("lCRF and so on"), /not a mixtag model/],
   ["empty", new Uint8Array(0), /not a mixtag model/],
-  ["newer", bytes.with(8, 2), /version 2.*Upgrade/],
+  ["newer", bytes.with(8, 3), /version 3.*Upgrade/],
 ])("a %s file is refused by name", (_kind, damaged, message) => {
   const path = scratch();
   writeFileSync(path("m.mixtag"), damaged);

@@ -1,6 +1,7 @@
 import type { Lattice } from "../../../core/sequence/lattice.ts";
 import type { Block } from "../../../core/wasm/heap.ts";
 import { scoreEntities } from "../../../evaluate/score.ts";
+import { bestBiasIndex } from "../../training/bias.ts";
 import type { Sentence } from "../features/sentence.ts";
 import type { Design } from "./design.ts";
 import { normaliseLocally } from "./scorer.ts";
@@ -44,13 +45,8 @@ export class Development {
     });
   }
 
-  /** F1 is noisy, so each bias is judged together with its neighbours. Ties go to the bias nearest `preferred`. */
+  /** Ties go to the bias nearest `preferred`. */
   bestBias(weights: Block<Float32Array>, preferred: number): number {
-    const scores = this.f1(weights, BIASES);
-    const merit = BIASES.map((bias, at) => {
-      const near = scores.slice(Math.max(at - 2, 0), at + 3);
-      return near.reduce((sum, score) => sum + score, 0) / near.length - 1e-6 * Math.abs(bias - preferred);
-    });
-    return BIASES[merit.indexOf(Math.max(...merit))];
+    return BIASES[bestBiasIndex(BIASES, this.f1(weights, BIASES), (bias) => 1e-6 * Math.abs(bias - preferred))];
   }
 }

@@ -6,7 +6,6 @@ import { HashtagSplitter } from "../../../core/text/hashtags.ts";
 import { type Example, examplesOf, type Job, tokenCount } from "../network/example.ts";
 import { Network } from "../network/network.ts";
 import { networkOptions, settingsOf } from "../network/options.ts";
-import { addRow } from "./coded-rows.ts";
 import type { CompactData, HeadData } from "./data.ts";
 import { type FixedEmbedding, WordFeed } from "./feed.ts";
 import { foldWords } from "./fold.ts";
@@ -61,12 +60,20 @@ export async function adapt(base: CompactData, job: Job): Promise<HeadData> {
   const table = new WordTable(words, ...old.learnt);
   const fixed: FixedEmbedding = {
     has: table.has,
+    stems: table.stems,
     fill: (hashes, slot) => table.addMean(hashes, network.embedded.view, slot * width),
   };
   const masksHandles = !job.plain && !labelsHandles(examples);
   const splitter = segmenter && new HashtagSplitter(segmenter);
-  const feed = new WordFeed(network, fixed, { uses: usesIn(examples, 1), rate: ROW_RATE, masksHandles, splitter });
-  for (const row of old.spellings.scales.keys()) addRow(old.spellings, row, 1, feed.table.view, row * width);
+  const context = old.contexts && { phrases: base.phrases };
+  const feed = new WordFeed(network, fixed, {
+    uses: usesIn(examples, 1),
+    rate: ROW_RATE,
+    masksHandles,
+    splitter,
+    context,
+  });
+  feed.restore(old);
 
   const head = await trainHead(network, feed, job, settings);
   return { ...head, masksHandles, learnt: [...old.learnt, foldWords(network, feed, feed.ownRows.keys(), 8)] };

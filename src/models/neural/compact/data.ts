@@ -1,4 +1,5 @@
 import type { ModelData } from "../../../core/model/model.ts";
+import type { PhraseData } from "../../../core/phrases/phrase-index.ts";
 import type { TokenStyle } from "../../../core/text/token-style.ts";
 import type { Decoding } from "../network/decoder.ts";
 import type { NetworkData } from "../network/shape.ts";
@@ -15,6 +16,8 @@ export interface CodedRows {
 export interface WordRows extends CodedRows {
   /** Ascending. */
   hashes: Int32Array;
+  /** See `Keys` in keys.ts. */
+  stems?: boolean;
 }
 
 /** A network for some labels, with the inputs that are its own. */
@@ -22,6 +25,8 @@ export interface HeadData extends Decoding {
   network: NetworkData;
   /** A row for each bucket of spelling features. */
   spellings: CodedRows;
+  /** A row for each feature of context.ts. Models of format 1 read none. */
+  contexts?: CodedRows;
   /** What further training added to the shared rows of the words that it saw. */
   learnt: WordRows[];
   /** Reads every handle alike, as a `social` model does. */
@@ -39,6 +44,8 @@ export interface CompactData extends ModelData, Cuts {
   kind: "compact";
   /** All that is known of each word, folded into one row. */
   words: WordRows;
+  /** Listed names of several words. */
+  phrases?: PhraseData;
   /** The first finds the original labels; each extension adds another. */
   readers: HeadData[];
 }

@@ -2,9 +2,8 @@
 import type { Network } from "../network/network.ts";
 import { layoutOf, type NetworkData } from "../network/shape.ts";
 import { emptyRows, setRow } from "./coded-rows.ts";
-import type { CodedRows, WordRows } from "./data.ts";
+import type { WordRows } from "./data.ts";
 import type { FixedEmbedding, WordFeed } from "./feed.ts";
-import { SPELLING_BUCKETS } from "./spelling.ts";
 
 const WORDS_AT_A_TIME = 512;
 
@@ -29,19 +28,13 @@ export function foldWords(
     const embedded = network.embedded.view;
     for (const [slot, hash] of chunk.entries()) {
       const own = feed.ownRows.get(hash);
-      if (own !== undefined) embedded.set(feed.table.view.subarray(own * width, (own + 1) * width), slot * width);
+      if (own !== undefined) embedded.set(feed.rows.table.view.subarray(own * width, (own + 1) * width), slot * width);
       fixed?.fill([hash], slot);
     }
     network.embed();
     for (const slot of chunk.keys()) setRow(rows, first + slot, embedded, slot * width);
   }
   return { ...rows, hashes };
-}
-
-export function foldSpellings({ table }: Pick<WordFeed, "table">, width: number): CodedRows {
-  const rows = emptyRows(SPELLING_BUCKETS, width, 8);
-  for (let row = 0; row < SPELLING_BUCKETS; row++) setRow(rows, row, table.view, row * width);
-  return rows;
 }
 
 /** The network without its projection, whose work `foldWords` has done. */

@@ -1,9 +1,13 @@
 import type { Entity, Span, TokenizedDocument } from "../../../core/document.ts";
+import { matchForm } from "../../../core/phrases/phrase-index.ts";
+import type { Listener } from "../../../core/phrases/vocabulary.ts";
 import { HashtagSplitter } from "../../../core/text/hashtags.ts";
 import { WordCache } from "../../../core/text/word-cache.ts";
 import { Heap } from "../../../core/wasm/heap.ts";
 import { Decoder } from "../network/decoder.ts";
-import type { CompactData, HeadData } from "./data.ts";
+import { addRow } from "./coded-rows.ts";
+import { addContextTerms, ContextReader } from "./context.ts";
+import type { CodedRows, CompactData, HeadData } from "./data.ts";
 import { IntegerNetwork } from "./integer-network.ts";
 import { ANY_HANDLE, isHandle, spellingOf, Terms } from "./spelling.ts";
 import { WordTable } from "./word-table.ts";
@@ -21,8 +25,11 @@ export class Head {
   private readonly network: IntegerNetwork;
   private readonly decoder: Decoder;
   private readonly cache: WordCache;
+  private readonly contexts?: ContextReader;
+  /** The slots of the post at hand. */
+  private slots: Int32Array = new Int32Array(0);
 
-  constructor({ words, social, segmenter }: CompactData, data: HeadData) {
+  constructor({ words, phrases, social, segmenter }: CompactData, data: HeadData) {
     const heap = new Heap();
     const { addCodedTerms } = heap.kernels<HeadKernels>();
     const table = new WordTable(words, ...data.learnt);
@@ -30,15 +37,24 @@ export class Head {
     const splitter = segmenter && new HashtagSplitter(segmenter);
     const masksHandles = social || data.masksHandles;
     const terms = new Terms(heap);
-    this.network = new IntegerNetwork(heap, data.network);
+    this.network = new IntegerNetwork(heap, data.network, (context, row) => {
+      addContextTerms({ add: (index, weight) => addRow(data.contexts as CodedRows, index, weight, row) }, context);
+    });
+    // The matcher of names shares the cache's slots, so that a post's words are looked up once.
+    let onWord: Listener | undefined;
+    const listen = (listener: Listener): void => {
+      onWord = listener;
+    };
+    this.contexts = data.contexts && new ContextReader(phrases, { listen, slotsOf: () => this.slots });
     this.decoder = new Decoder(heap, data);
     const project = (word: string, slot: number): void => {
       const { row } = this.network;
-      const spelling = spellingOf(word, table.has, splitter);
+      const spelling = spellingOf(word, table, splitter);
       table.addMean(spelling.hashes, row.view.fill(0));
       terms.spell(spelling, spelling.found);
       addCodedTerms(row.address, codes.address, scales.address, row.length, terms.address, terms.count);
       this.network.project(slot);
+      onWord?.(slot, () => matchForm(word));
     };
     // Links and handles are half of all new words. Every link reads alike, and so do handles that cannot be entities.
     const standIn = (text: string, { start, end }: Span): string | undefined => {
@@ -59,9 +75,11 @@ export class Head {
     return this.decoder.marginals(this.score(document), document.tokens.length);
   }
 
-  private score({ text, tokens }: TokenizedDocument): number {
+  private score(document: TokenizedDocument): number {
+    const { text, tokens } = document;
     // A post longer than the cache empties it, so nothing that growing loses is needed.
     this.network.reserve(Math.max(CACHED_WORDS, tokens.length));
-    return this.network.score(this.cache.slotsOf(text, tokens), tokens.length);
+    this.slots = this.cache.slotsOf(text, tokens);
+    return this.network.score(this.slots, tokens.length, this.contexts?.read(document));
   }
 }

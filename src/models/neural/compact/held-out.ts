@@ -37,7 +37,7 @@ export async function trainCalibrated(job: CompactJob & { examples: readonly Exa
     ...job.control,
     onProgress: (progress) => onProgress?.({ ...progress, task: "calibrating" }),
   } satisfies CompactJob["control"];
-  const [{ outsideBias, calibration }] = (await trainCompact({ ...job, examples, dev, control })).readers;
+  const [{ outsideBias, calibration, leastScore }] = (await trainCompact({ ...job, examples, dev, control })).readers;
   const model = await trainCompact(job);
-  return { ...model, readers: [{ ...model.readers[0], outsideBias, calibration }] };
+  return { ...model, readers: [{ ...model.readers[0], outsideBias, calibration, leastScore }] };
 }

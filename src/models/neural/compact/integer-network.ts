@@ -10,6 +10,7 @@ interface IntegerKernels {
     states: number,
     projected: number,
     slots: number,
+    contexts: number,
     length: number,
     leftward: number,
     layer: number,
@@ -37,12 +38,18 @@ export class IntegerNetwork {
   /** The gates' inputs for each slot. */
   private projected: Block<Int16Array>;
   private slots: Block<Int32Array>;
+  /** For each token, the address of what its context adds to the gates' inputs, or 0. */
+  private addends: Block<Int32Array>;
+  private readonly projectedContexts = new Map<number, number>();
+  private readonly zeros: number;
   private level: Block<Int16Array>;
   private sums: Block<Float32Array>;
 
+  /** `fillContext` adds the rows of a context (see context.ts) to an empty row. */
   constructor(
     private readonly heap: Heap,
     { shape, weights }: NetworkData,
+    private readonly fillContext?: (context: number, row: Float32Array) => void,
   ) {
     const layout = layoutOf(shape);
     const floats = heap.copy(weights);
@@ -74,6 +81,8 @@ export class IntegerNetwork {
     this.projected = heap.allocate<Int16Array>(Int16Array, 0);
     this.level = heap.allocate<Int16Array>(Int16Array, 0);
     this.slots = heap.integers(0);
+    this.addends = heap.integers(0);
+    this.zeros = heap.floats(4 * shape.hidden).address;
     this.sums = heap.floats(0);
   }
 
@@ -84,18 +93,22 @@ export class IntegerNetwork {
 
   /** Keeps the projection of `row` under a slot. */
   project(slot: number): void {
-    const { address, length } = this.row;
-    this.kernels.toActivations(address, address, length);
-    this.kernels.rowProduct(this.projected.addressOf(slot * 4 * this.levelWidth), this.gateBias, address, this.gates);
+    this.projectRow(this.projected.addressOf(slot * 4 * this.levelWidth), this.gateBias);
   }
 
   /** The address of the scores for a post of projected words. */
-  score(slots: Int32Array, length: number): number {
+  score(slots: Int32Array, length: number, contexts?: Int32Array): number {
     const { heap, kernels, levelWidth: width } = this;
     if (length >= this.slots.length) {
       this.slots = heap.integers(2 * length + 64);
+      this.addends = heap.integers(this.slots.length);
       this.level = heap.allocate<Int16Array>(Int16Array, (this.slots.length + 5) * width);
       this.sums = heap.floats(padded(this.slots.length) * this.sumWidth);
+    }
+    for (let token = 0; contexts && token < length; token++) {
+      // Projecting a new context may grow the heap, so the view is fetched after it.
+      const addend = contexts[token] && this.projectedContext(contexts[token]);
+      this.addends.view[token] = addend;
     }
     const held = this.slots.view;
     for (let token = 0; token < length; token++) held[token] = slots[token];
@@ -108,6 +121,7 @@ export class IntegerNetwork {
         level,
         this.projected.address,
         this.slots.address,
+        this.addends.address,
         length,
         side,
         this.recurrent[side],
@@ -120,5 +134,23 @@ export class IntegerNetwork {
     }
     kernels.integerProduct(sums, level, 2 * width, length, this.output);
     return sums;
+  }
+
+  private projectRow(out: number, start: number): void {
+    const { address, length } = this.row;
+    this.kernels.toActivations(address, address, length);
+    this.kernels.rowProduct(out, start, address, this.gates);
+  }
+
+  /** The first layer is linear, so a context is projected once and added to any word. A model's lists allow only so many. */
+  private projectedContext(context: number): number {
+    let address = this.projectedContexts.get(context);
+    if (address === undefined) {
+      address = this.heap.allocate(Int16Array, 4 * this.levelWidth).address;
+      this.fillContext?.(context, this.row.view.fill(0));
+      this.projectRow(address, this.zeros);
+      this.projectedContexts.set(context, address);
+    }
+    return address;
   }
 }

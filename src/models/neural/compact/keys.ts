@@ -3,7 +3,7 @@ import { fold, squeeze, withoutAccents } from "../../../core/text/words.ts";
 import { hashString } from "../../../core/util/hash.ts";
 
 /** How a word was found. Spelling features use it, so the network learns how far to trust each way. */
-export const FOUND = { whole: 0, respelt: 1, inPieces: 2, not: 3 } as const;
+export const FOUND = { whole: 0, respelt: 1, inPieces: 2, not: 3, byStem: 4 } as const;
 
 export interface Lookup {
   /** The hashes of the keys whose rows are averaged. */
@@ -14,6 +14,8 @@ export interface Lookup {
 /** Longer words are cut here before anything looks at them. */
 export const LONGEST_WORD = 40;
 const MOST_PIECES = 4;
+const SHORTEST_STEM = 4;
+const LONGEST_ENDING = 4;
 const PIECE = /\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Extended_Pictographic}/gu;
 
 const piecesByCase = (body: string): string[] => body.match(PIECE) ?? [];
@@ -32,8 +34,15 @@ function keyOfBody(body: string): string {
   return /^\d[\d.,:/-]*$/.test(body) ? body.replace(/\d/g, "0") : body.toLowerCase();
 }
 
-/** Tries a word's body as it is, then without stretched letters or accents, then piece by piece. */
-export function lookUp(body: string, has: (hash: number) => boolean, piecesOf = piecesByCase): Lookup {
+/** The keys that have rows. */
+export interface Keys {
+  has(hash: number): boolean;
+  /** An unknown word may stand on the longest known word that starts it: `kolkatay`, `কলকাতায়`. */
+  stems?: boolean;
+}
+
+/** Tries a word's body as it is, then without stretched letters or accents, then piece by piece, then by its stem. */
+export function lookUp(body: string, { has, stems }: Keys, piecesOf = piecesByCase): Lookup {
   const key = keyOfBody(body);
   const hash = hashString(key);
   if (has(hash)) return { hashes: [hash], found: FOUND.whole };
@@ -49,5 +58,12 @@ export function lookUp(body: string, has: (hash: number) => boolean, piecesOf = 
     const pieceHash = hashString(piece.toLowerCase());
     if (piece.length > 1 && hashes.length < MOST_PIECES && has(pieceHash)) hashes.push(pieceHash);
   }
-  return { hashes, found: hashes.length > 0 ? FOUND.inPieces : FOUND.not };
+  if (hashes.length > 0) return { hashes, found: FOUND.inPieces };
+
+  const shortest = Math.max(SHORTEST_STEM, key.length - LONGEST_ENDING);
+  for (let length = key.length - 1; stems && length >= shortest; length--) {
+    const stem = hashString(key.slice(0, length));
+    if (has(stem)) return { hashes: [stem], found: FOUND.byStem };
+  }
+  return { hashes, found: FOUND.not };
 }

@@ -1,4 +1,5 @@
 // What is known of words before any label is seen. It is only read in training: the model keeps its projection.
+import { type Capitalisation, CapitalisationCounter } from "../../../core/text/capitalisation.ts";
 import { tokenize } from "../../../core/text/tokenize.ts";
 import { kindOf } from "../../../core/text/words.ts";
 import { hashString } from "../../../core/util/hash.ts";
@@ -14,17 +15,17 @@ export interface VectorSource {
 export interface Knowledge {
   /** Concatenated, so that one source can cover the words that another lacks. */
   vectors?: readonly VectorSource[];
-  /** Lists of names, by any title. */
+  /** Lists of names, by any title. Those of several words are also matched in each post. */
   names?: Record<string, readonly string[]>;
   /** Unlabelled posts, which show how common each word is and how it is capitalised. */
-  texts?: Iterable<string>;
+  texts?: readonly string[];
 }
 
 /** With fewer uses, a word's habits would only give away how the post at hand wrote it. */
 const LEAST_USES = 3;
 /** A word's part in a name: all of it, its start, or a later word. */
 const ROLES = 3;
-/** Counts of a word: anywhere; then past a post's start in lower case, with a capital, in capitals. */
+/** Inputs for how common a word is and how it is capitalised. */
 const HABITS = 4;
 
 const hashOf = (word: string): number => hashString(keyOf(word));
@@ -62,23 +63,12 @@ function rolesIn(lists: readonly (readonly string[])[]): Tally {
   return roles;
 }
 
-function habitsIn(texts: Iterable<string>): Tally {
-  const habits = new Tally(HABITS);
-  for (const text of texts) {
-    const cased = text !== text.toLowerCase() && text !== text.toUpperCase();
-    let opening = true;
-    for (const { start, end } of tokenize(text)) {
-      const word = text.slice(start, end);
-      const kind = kindOf(word);
-      if (kind === "url" || kind === "handle") continue;
-      const counts = habits.of(hashOf(word));
-      counts[0]++;
-      if (cased && !opening && kind === "word")
-        counts[word === word.toLowerCase() ? 1 : word === word.toUpperCase() ? 3 : 2]++;
-      opening = kind !== "word" && (opening || /^[.!?:]/.test(word));
-    }
-  }
-  return habits;
+function habitsIn(texts: Iterable<string>): Map<number, Capitalisation> {
+  const counter = new CapitalisationCounter((word) =>
+    /^(?:url|handle)$/.test(kindOf(word)) ? undefined : hashOf(word),
+  );
+  for (const text of texts) counter.add(text);
+  return counter.counts;
 }
 
 export class Lexicon {
@@ -86,7 +76,7 @@ export class Lexicon {
   readonly dimensions: number;
   private readonly sources: (VectorSource & { rows: Map<number, number> })[];
   private readonly roles: Tally;
-  private readonly habits: Tally;
+  private readonly habits: Map<number, Capitalisation>;
 
   constructor({ vectors = [], names = {}, texts = [] }: Knowledge) {
     this.sources = vectors.map((source) => {
@@ -106,7 +96,7 @@ export class Lexicon {
     for (const { rows } of this.sources) for (const [hash, row] of rows) guess(hash, 20_000 / (row + 1));
     for (const [hash, counts] of this.roles)
       guess(hash, 0.04 * Math.sqrt(counts.reduce((total, count) => total + count)));
-    for (const [hash, [count]] of this.habits) if (count >= LEAST_USES || uses.has(hash)) guess(hash, count);
+    for (const [hash, { uses: count }] of this.habits) if (count >= LEAST_USES || uses.has(hash)) guess(hash, count);
     return [...uses].sort((a, b) => b[1] - a[1]).map(([hash]) => hash);
   }
 
@@ -131,8 +121,10 @@ export class Lexicon {
       for (const [role, count] of roles.entries()) if (count) out[at + role] += weight * (1 + Math.log(count) / 2);
     at += this.roles.width;
 
-    const [count, lower, capital, upper] = this.habits.get(hash) ?? [0];
-    if (count < LEAST_USES) return;
+    const habits = this.habits.get(hash);
+    if (!habits || habits.uses < LEAST_USES) return;
+    const { uses: count, inSentence, capitalised, upper } = habits;
+    const [lower, capital] = [inSentence - capitalised, capitalised - upper];
     out[at] += weight * Math.log(count) * 0.3;
     out[at + 1] += weight * Math.log((capital + 1) / (lower + 1));
     out[at + 2] += weight * Math.log((upper + 1) / (lower + capital + 1)) * 0.5;

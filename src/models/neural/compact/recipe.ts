@@ -10,9 +10,9 @@ import { LINEAR_OPTIONS } from "../../training/options.ts";
 import { type Example, exampleOf } from "../network/example.ts";
 import { networkOptions } from "../network/options.ts";
 import { type Cutter, cutterOf, learnCuts } from "./cuts.ts";
-import type { CompactData } from "./data.ts";
+import type { CompactData, Cuts } from "./data.ts";
 import { trainCalibrated } from "./held-out.ts";
-import { Lexicon } from "./lexicon.ts";
+import type { Knowledge } from "./lexicon.ts";
 import type { CompactJob } from "./train.ts";
 
 export const compactRecipe = networkOptions.extend({
@@ -60,16 +60,16 @@ async function baseOf({ options, resources, host }: TrainingJob): Promise<Compac
   throw new MixtagError("model", cause, "Give a compact one, or make one from it with `mixtag distill`.", source);
 }
 
-async function lexiconOf({ options, resources }: TrainingJob, recipe: CompactRecipe): Promise<Lexicon> {
+async function knowledgeOf({ options, resources }: TrainingJob, recipe: CompactRecipe): Promise<Knowledge> {
   const filesOf = async (folder?: string): Promise<[path: string, lines: string[]][]> => {
     const paths = folder === undefined || options.resources === undefined ? [] : await resources.list(folder);
     return Promise.all(paths.map(async (path) => [path, (await resources.text(path)).split(/\r?\n/)]));
   };
-  return new Lexicon({
+  return {
     vectors: options.vectors === undefined ? [] : [await resources.vectors(options.vectors, { limit: 500_000 })],
     names: Object.fromEntries(await filesOf(recipe.names)),
     texts: (await filesOf(recipe.texts)).flatMap(([, lines]) => lines),
-  });
+  };
 }
 
 /** Examples with only the entities of `labels`. */
@@ -115,15 +115,18 @@ async function extend(job: TrainingJob, base: CompactData, common: Common): Prom
 
 async function trainAfresh(
   job: TrainingJob,
-  start: Pick<CompactJob, "base" | "lexicon">,
+  start: Pick<CompactJob, "base"> & Knowledge,
   common: Common,
 ): Promise<CompactData> {
   const labels = labelsOf(job.documents);
   const { plain } = job.documents[0];
-  const cuts = plain ? {} : learnCuts(job.documents.map((document) => exampleOf(document).document));
+  const cuts: Cuts = plain ? {} : learnCuts(job.documents.map((document) => exampleOf(document).document));
   const cut = cutterOf({ ...cuts, segmenter: start.base?.segmenter });
   const [examples, dev] = [job.documents, job.dev].map((documents) => examplesFrom(documents, cut, labels));
-  return { ...(await trainCalibrated({ ...common, ...start, labels, plain, examples, dev })), ...cuts };
+  return {
+    ...(await trainCalibrated({ ...common, ...start, tokenStyle: cuts.tokenStyle, labels, plain, examples, dev })),
+    ...cuts,
+  };
 }
 
 export async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
@@ -141,7 +144,9 @@ export async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
   }
   const { name, kind, description, scratch, names, texts, ...network } = recipe;
   const { iterations = network.iterations, seed, threads } = job.options;
-  const start = scratch ? { lexicon: await lexiconOf(job, recipe) } : { base: await baseOf(job) };
+  const start: Pick<CompactJob, "base"> & Knowledge = scratch
+    ? await knowledgeOf(job, recipe)
+    : { base: await baseOf(job) };
   const pool = await job.host.pool(threads ?? (job.documents.length < FEW_POSTS ? 1 : undefined));
   try {
     const common = {

@@ -4,13 +4,11 @@ import type { HashtagSplitter } from "../../../core/text/hashtags.ts";
 import { fold, kindOf, shapeOf } from "../../../core/text/words.ts";
 import { hashString, mix } from "../../../core/util/hash.ts";
 import type { Block, Heap } from "../../../core/wasm/heap.ts";
-import { bodyOf, FOUND, LONGEST_WORD, type Lookup, lookUp } from "./keys.ts";
+import { bodyOf, FOUND, type Keys, LONGEST_WORD, type Lookup, lookUp } from "./keys.ts";
 
 export const SPELLING_BUCKETS = 24_576;
 /** Shapes are few and common, so they have buckets of their own, which no affix shares. */
 const SHAPE_BUCKETS = 2048;
-/** Added to the sum of a row's squared gradients, so that its first steps are small. */
-export const ADAGRAD_FLOOR = 0.01;
 const MOST_TERMS = 4 * LONGEST_WORD;
 const AFFIX_WEIGHT = 0.5;
 const EDGE = 1;
@@ -45,7 +43,7 @@ export const ANY_HANDLE = "@user";
 export const isHandle = (token: string): boolean => token[0] === "@" && token.length > 1;
 
 /** `splitter` finds the words in a hashtag or handle that is written in one case. */
-export function spellingOf(token: string, has: (hash: number) => boolean, splitter?: HashtagSplitter): Spelling {
+export function spellingOf(token: string, keys: Keys, splitter?: HashtagSplitter): Spelling {
   const word = fold(token.slice(0, LONGEST_WORD)).slice(0, LONGEST_WORD);
   const kind = kindOf(word);
   if (kind === "url") return { hashes: [], found: FOUND.not, body: "", forms: [{ style: 0, shape: 0 }] };
@@ -60,7 +58,7 @@ export function spellingOf(token: string, has: (hash: number) => boolean, splitt
       ? () =>
           splitter.wordsAfterSign(word, { start: 0, end: word.length }).map(({ start, end }) => word.slice(start, end))
       : undefined;
-  const { hashes, found } = lookUp(written, has, piecesOf);
+  const { hashes, found } = lookUp(written, keys, piecesOf);
   return { hashes, found, body, forms };
 }
 

@@ -7,7 +7,7 @@ import { fit, scoresOf } from "../network/trainer.ts";
 import { tune } from "../network/tune.ts";
 import type { HeadData } from "./data.ts";
 import type { WordFeed } from "./feed.ts";
-import { foldSpellings, withoutProjection } from "./fold.ts";
+import { withoutProjection } from "./fold.ts";
 import { keyOf } from "./keys.ts";
 import { piecesOf } from "./pieces.ts";
 
@@ -53,7 +53,7 @@ export async function trainHead(
       scoresOf(network, feed, dev),
     ),
     network: withoutProjection(network.data),
-    spellings: foldSpellings(feed, network.shape.width),
+    ...feed.shared,
     learnt: [],
   };
 }

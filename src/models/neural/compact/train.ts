@@ -1,6 +1,7 @@
 import { MixtagError } from "../../../core/errors.ts";
 import { parseWith } from "../../../core/options.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
+import type { TokenStyle } from "../../../core/text/token-style.ts";
 import { tagsOf } from "../network/decoder.ts";
 import { examplesOf, type Job } from "../network/example.ts";
 import { initialNetwork } from "../network/initialise.ts";
@@ -8,17 +9,19 @@ import { Network } from "../network/network.ts";
 import { type NetworkSettings, networkOptions, settingsOf } from "../network/options.ts";
 import { layoutOf } from "../network/shape.ts";
 import { adapt } from "./adapt.ts";
+import { CONTEXT_ROWS } from "./context.ts";
 import type { CompactData } from "./data.ts";
 import { type FixedEmbedding, WordFeed } from "./feed.ts";
 import { bytesPerWord, foldWords } from "./fold.ts";
 import { type Knowledge, Lexicon } from "./lexicon.ts";
+import { bytesOfIndex, indexNames } from "./listed-names.ts";
 import { SPELLING_BUCKETS } from "./spelling.ts";
 import { trainHead, usesIn } from "./train-head.ts";
 
 export interface CompactJob extends Job, Knowledge {
-  /** In place of `vectors`, `names` and `texts`, to read them once for several models. */
-  lexicon?: Lexicon;
-  /** The most that rows and weights may take. The rarest words are left out to fit. */
+  /** How the examples were cut, so that listed names are cut alike. */
+  tokenStyle?: TokenStyle;
+  /** The most that rows, weights and listed names may take. The rarest words are left out to fit. */
   maxBytes?: number;
   /** A model to go on from, whose word rows and size are kept. */
   base?: CompactData;
@@ -39,18 +42,25 @@ const ROW_RATE = 0.1;
 /** Leaves room under 25 MB for a hashtag segmenter and fingerprints. */
 const MAX_BYTES = 23_800_000;
 
-async function fromScratch(job: CompactJob): Promise<Pick<CompactData, "words" | "readers">> {
+async function fromScratch(job: CompactJob): Promise<Pick<CompactData, "words" | "phrases" | "readers">> {
   const settings = settingsOf(parseWith(networkOptions, job.options ?? {}), DEFAULTS);
   const { width, hidden, convolutions, seed } = settings;
-  const { lexicon = new Lexicon(job), maxBytes = MAX_BYTES } = job;
+  const { names = {}, texts = [], tokenStyle = [], maxBytes = MAX_BYTES } = job;
+  const lexicon = new Lexicon(job);
+  const lists = Object.values(names);
+  const phrases = lists.length > 0 ? indexNames(lists, texts, tokenStyle) : undefined;
   const shape = { inputs: lexicon.dimensions, width, hidden, convolutions, tags: tagsOf(job).size };
 
-  const room = maxBytes - 4 * layoutOf({ ...shape, inputs: 0 }).size - SPELLING_BUCKETS * (width + 4);
+  const room =
+    maxBytes -
+    4 * layoutOf({ ...shape, inputs: 0 }).size -
+    (SPELLING_BUCKETS + CONTEXT_ROWS) * (width + 4) -
+    (phrases ? bytesOfIndex(phrases) : 0);
   if (room < 0) {
     throw new MixtagError(
       "usage",
-      `The network alone takes ${maxBytes - room} bytes.`,
-      "Allow more, or make it narrower.",
+      `The network and the listed names alone take ${maxBytes - room} bytes.`,
+      "Allow more, or make the network narrower or the lists shorter.",
     );
   }
   const most = Math.floor(room / bytesPerWord(width, 4));
@@ -61,15 +71,16 @@ async function fromScratch(job: CompactJob): Promise<Pick<CompactData, "words" |
   const network = new Network(job.pool, initialNetwork(shape, seed));
   const fixed: FixedEmbedding = {
     has: (hash) => vocabulary.has(hash),
+    stems: true,
     fill(hashes, slot) {
       const { view, columns } = network.inputs;
       for (const hash of hashes) lexicon.addInputs(hash, 1 / hashes.length, view, slot * columns);
     },
   };
-  const feed = new WordFeed(network, fixed, { uses, rate: ROW_RATE });
+  const feed = new WordFeed(network, fixed, { uses, rate: ROW_RATE, context: { phrases } });
   const head = await trainHead(network, feed, job, settings);
   const bits = vocabulary.size * bytesPerWord(width, 8) <= room ? 8 : 4;
-  return { words: foldWords(network, feed, vocabulary, bits, fixed), readers: [head] };
+  return { words: { ...foldWords(network, feed, vocabulary, bits, fixed), stems: true }, phrases, readers: [head] };
 }
 
 export async function trainCompact(job: CompactJob): Promise<CompactData> {
@@ -82,7 +93,7 @@ export async function trainCompact(job: CompactJob): Promise<CompactData> {
     recipe: { name: "compact" },
     fingerprints: fingerprintsOf(gold, ...(base ? [base.fingerprints] : [])),
     ...(base
-      ? { words: base.words, segmenter: base.segmenter, readers: [await adapt(base, job)] }
+      ? { words: base.words, phrases: base.phrases, segmenter: base.segmenter, readers: [await adapt(base, job)] }
       : await fromScratch(job)),
   };
 }

@@ -2,15 +2,17 @@ import { fold } from "../../../core/text/words.ts";
 import { directoryOf, type HashDirectory } from "../../../core/util/hash-directory.ts";
 import { addRow } from "./coded-rows.ts";
 import type { WordRows } from "./data.ts";
-import { bodyOf, LONGEST_WORD, lookUp } from "./keys.ts";
+import { bodyOf, type Keys, LONGEST_WORD, lookUp } from "./keys.ts";
 
 /** Word rows, read in place from a model's bytes. A word's row is the sum of its rows in all the layers. */
-export class WordTable {
+export class WordTable implements Keys {
+  readonly stems?: boolean;
   readonly dimensions: number;
   private readonly layers: { rows: WordRows; directory: HashDirectory }[];
 
   constructor(...layers: WordRows[]) {
     this.layers = layers.map((rows) => ({ rows, directory: directoryOf(rows.hashes) }));
+    this.stems = layers[0].stems;
     this.dimensions = layers[0].width;
   }
 
@@ -28,7 +30,7 @@ export class WordTable {
 
   /** The row of a word, of a respelling of it, or the mean of its pieces' rows. */
   vectorOf(word: string): Float32Array | undefined {
-    const { hashes } = lookUp(bodyOf(fold(word.slice(0, LONGEST_WORD))), this.has);
+    const { hashes } = lookUp(bodyOf(fold(word.slice(0, LONGEST_WORD))), this);
     if (hashes.length === 0) return undefined;
     const vector = new Float32Array(this.dimensions);
     this.addMean(hashes, vector);

@@ -5,7 +5,6 @@ import { parseWith } from "../../../core/options.ts";
 import { padded } from "../../../core/wasm/heap.ts";
 import { singleThreadPool } from "../../../core/wasm/thread-pool.ts";
 import type { CodedRows } from "../compact/data.ts";
-import { foldSpellings } from "../compact/fold.ts";
 import { Decoder, type Decoding, tagsOf } from "../network/decoder.ts";
 import { type Example, examplesOf, type Job } from "../network/example.ts";
 import { initialNetwork } from "../network/initialise.ts";
@@ -107,7 +106,7 @@ export async function trainHead(job: Job<DenseExample> & { dimensions: number })
     dev.map(({ document }) => document),
     scoresOf(network, feed, dev),
   );
-  return { ...decoding, ...standardiser, network: network.data, spellings: foldSpellings(spellings, width) };
+  return { ...decoding, ...standardiser, network: network.data, spellings: spellings.stored };
 }
 
 /** A trained head. It is quickest given some dozens of posts at a time. */

@@ -11,6 +11,10 @@ export interface Decoding {
   /** Taken from the score of O, to trade precision for recall. */
   outsideBias?: number;
   calibration?: Calibration;
+  /** A span with a lower calibrated score is dropped. */
+  leastScore?: number;
+  /** The Unicode scripts that it was taught. A span with a letter of any other is dropped. */
+  scripts?: string[];
 }
 
 export function tagsOf({ labels, plain }: Decoding): TagSet {
@@ -21,12 +25,17 @@ export function tagsOf({ labels, plain }: Decoding): TagSet {
 export class Decoder {
   readonly lattice: Lattice;
   private readonly calibration?: Calibration;
+  private readonly untaught?: RegExp;
+  private readonly leastScore: number;
   private held: Block<Float32Array>;
 
   constructor(heap: Heap, decoding: Decoding) {
     this.lattice = new Lattice(heap, tagsOf(decoding));
     this.lattice.setTransitions(new Float32Array(this.lattice.transitionCount), { outsideBias: decoding.outsideBias });
     this.calibration = decoding.calibration;
+    this.leastScore = decoding.leastScore ?? 0;
+    const taught = decoding.scripts?.map((script) => `\\p{Script=${script}}`).join("");
+    if (taught) this.untaught = new RegExp(`[^\\P{L}\\p{Script=Common}${taught}]`, "u");
     this.held = heap.floats(0);
   }
 
@@ -38,9 +47,11 @@ export class Decoder {
   }
 
   entities(scores: number, { text, tokens }: TokenizedDocument): Entity[] {
+    const { calibration, untaught } = this;
     const entities = this.lattice.entities(scores, text, tokens);
-    if (this.calibration) for (const entity of entities) entity.score = calibrated(entity.score ?? 1, this.calibration);
-    return entities;
+    if (!calibration && !untaught) return entities;
+    if (calibration) for (const entity of entities) entity.score = calibrated(entity.score ?? 1, calibration);
+    return entities.filter(({ text: name, score = 1 }) => score >= this.leastScore && !untaught?.test(name));
   }
 
   /** The probability of each tag at each token, without padding. */

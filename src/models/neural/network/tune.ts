@@ -1,12 +1,15 @@
 import type { Document, Entity, TokenizedDocument } from "../../../core/document.ts";
 import { Heap } from "../../../core/wasm/heap.ts";
 import { f1Of, matchesOf } from "../../../evaluate/score.ts";
+import { bestBiasIndex } from "../../training/bias.ts";
 import { fitCalibration, type Outcome } from "./calibration.ts";
 import { Decoder, type Decoding } from "./decoder.ts";
 
 const BIASES = Array.from({ length: 23 }, (_, step) => -2 + step / 4);
 /** The gain in F1 that a unit of bias must bring, times the root of the number of entities that show it. */
 const CAUTION = 0.1;
+/** Leaves the spans above it to the caller's `minScore`. */
+const HIGHEST_FLOOR = 0.3;
 
 /** Whether each prediction was right. Types that a post was not labelled for cannot be judged, and are left out. */
 export function outcomesOf({ entities = [], labelled }: Document, found: readonly Entity[]): Outcome[] {
@@ -33,14 +36,11 @@ export function tune(
     const correct = outcomes.filter((outcome) => outcome.correct).length;
     return { outsideBias, outcomes, f1: f1Of({ gold, predicted: outcomes.length, correct }) };
   });
-  // F1 jitters from one bias to the next, so each is judged with its neighbours.
-  const merit = trials.map(({ outsideBias }, index) => {
-    const near = trials.slice(Math.max(0, index - 2), index + 3);
-    return (
-      near.reduce((total, { f1 }) => total + f1, 0) / near.length -
-      (CAUTION * Math.abs(outsideBias)) / Math.sqrt(gold + 1)
-    );
-  });
-  const { outsideBias, outcomes } = trials[merit.indexOf(Math.max(...merit))];
-  return { labels, plain, outsideBias, calibration: fitCalibration(outcomes) };
+  const biases = trials.map(({ outsideBias }) => outsideBias);
+  const scored = trials.map(({ f1 }) => f1);
+  const { outsideBias, outcomes, f1 } =
+    trials[bestBiasIndex(biases, scored, (bias) => (CAUTION * Math.abs(bias)) / Math.sqrt(gold + 1))];
+  // A span raises F1 only if its chance of being right is above half of F1 (Lipton et al. 2014).
+  const leastScore = plain ? undefined : Math.min(f1 / 2, HIGHEST_FLOOR);
+  return { labels, plain, outsideBias, calibration: fitCalibration(outcomes), leastScore };
 }

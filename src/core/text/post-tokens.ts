@@ -1,0 +1,54 @@
+// Moves the tokenizer's edges to where names in posts start and end. The tokenizer itself cannot change, because stored
+// models depend on it, so a model asks for this by its token style. Applying it twice changes nothing.
+import { firstEndingAfter, type Span } from "../document.ts";
+import { splitTokens } from "./align.ts";
+import { kindOf } from "./words.ts";
+
+/** Scripts that put no spaces between words. Hangul has them, but not before its particles. */
+const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Hangul"]
+  .map((script) => String.raw`\p{Script_Extensions=${script}}`)
+  .join("");
+
+/** Pieces to cut out of a word: a hyphen (`India-Pakistan`), and a run of a script without spaces (`我在Paris和`). */
+const PIECES = new RegExp(String.raw`(?<=[\p{L}\p{N}\p{M}])-(?=[\p{L}\p{N}])|[${UNSPACED}]+`, "gu");
+/** Runs to keep whole: a federated or domain handle (`@bob@mastodon.social`, `@news.bsky.app`), and `AT&amp;T`. */
+const WHOLES =
+  /@\w{1,64}(?:@[\w-]{1,63}(?:\.[\w-]{2,63}){1,4}|(?:\.[a-z\d-]{1,63}){0,3}\.(?:com|org|net|app|social)\b)|(?<=\b[A-Za-z]{1,3})&(?:amp;)?(?=[A-Za-z]{1,2}\b)/g;
+
+const MAY_CUT = /[-\u0e00-\u109f\u1780-\u17ff\u3040-\ud7af]/;
+const MAY_JOIN = /[@&]/;
+
+function joined(text: string, tokens: Span[]): Span[] {
+  const result: Span[] = [];
+  let next = 0;
+  for (const { 0: whole, index } of text.matchAll(WHOLES)) {
+    const isHandle = whole[0] === "@";
+    const [start, end] = isHandle ? [index, index + whole.length] : [index - 1, index + whole.length + 1];
+    const [first, last] = [firstEndingAfter(tokens, start), firstEndingAfter(tokens, end - 1)];
+    // An `@` inside a token is an address's or a link's.
+    if (first < next || last >= tokens.length || (isHandle && tokens[first].start !== start)) continue;
+    while (next < first) result.push(tokens[next++]);
+    result.push({ start: tokens[first].start, end: tokens[last].end });
+    next = last + 1;
+  }
+  return next === 0 ? tokens : result.concat(tokens.slice(next));
+}
+
+function cut(text: string, tokens: Span[]): Span[] {
+  const pieces: Span[] = [];
+  let [checked, isWord] = [-1, false];
+  for (const { 0: piece, index } of text.matchAll(PIECES)) {
+    const at = firstEndingAfter(tokens, index);
+    if (at !== checked) {
+      const word = at < tokens.length ? text.slice(tokens[at].start, tokens[at].end) : "";
+      [checked, isWord] = [at, kindOf(word) === "word" && !word.includes("@")];
+    }
+    if (isWord) pieces.push({ start: index, end: index + piece.length });
+  }
+  return splitTokens(tokens, pieces);
+}
+
+export function postTokens(text: string, tokens: Span[]): Span[] {
+  const wholes = MAY_JOIN.test(text) ? joined(text, tokens) : tokens;
+  return MAY_CUT.test(text) ? cut(text, wholes) : wholes;
+}
