@@ -9,7 +9,7 @@ import { tokenizerFor, trainStudent, withHandlesMasked } from "../../src/models/
 import { encodeDocuments, wordsOfToken } from "../../src/models/neural/encoder/encoder.ts";
 import { tagsOf } from "../../src/models/neural/network/decoder.ts";
 import { nodeHost } from "../../src/node/host/host.ts";
-import { openEncoder } from "../../src/node/onnx/open.ts";
+import { openEncoder } from "../../src/node/onnx/encoder.ts";
 import { evaluate, readCorpus, train } from "../../src/node.ts";
 import { Tagger } from "../../src/tagger/tagger.ts";
 import { knowledge } from "./knowledge.ts";

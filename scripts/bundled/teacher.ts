@@ -11,7 +11,7 @@ import { CERTAIN } from "../../src/models/neural/distill/soft-targets.ts";
 import { encodeDocuments } from "../../src/models/neural/encoder/encoder.ts";
 import { type DenseExample, Head, type HeadData, trainHead } from "../../src/models/neural/encoder/head.ts";
 import type { NetworkOptions } from "../../src/models/neural/network/options.ts";
-import { openEncoder } from "../../src/node/onnx/open.ts";
+import { openEncoder } from "../../src/node/onnx/encoder.ts";
 import { knowledge, MULTILINGUAL_ENCODER } from "./knowledge.ts";
 import { required } from "./work.ts";
 

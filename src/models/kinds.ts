@@ -7,7 +7,8 @@ import type { TrainingJob } from "./training/job.ts";
 
 interface Kind {
   open(data: never, host: Host): Promise<Model>;
-  train(job: TrainingJob): Promise<ModelData>;
+  /** Absent for a kind that is trained outside mixtag. */
+  train?(job: TrainingJob): Promise<ModelData>;
 }
 
 export const KINDS: Record<string, Kind> = {
@@ -26,6 +27,9 @@ export const KINDS: Record<string, Kind> = {
   encoder: {
     open: async (data, host) => (await import("./neural/encoder/model.ts")).openEncoderModel(data, host),
     train: async (job) => (await import("./neural/encoder/train.ts")).trainEncoderModel(job),
+  },
+  transformer: {
+    open: async (data, host) => (await import("./neural/transformer/model.ts")).openTransformerModel(data, host),
   },
 };
 

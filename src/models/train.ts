@@ -35,11 +35,13 @@ export function checkLabels({ entities, source }: Document, mayOverlap: boolean)
 
 export async function trainModel(job: TrainingJob): Promise<ModelData> {
   const { kind } = job.recipe;
-  if (!Object.hasOwn(KINDS, kind)) {
+  const train = Object.hasOwn(KINDS, kind) ? KINDS[kind].train : undefined;
+  if (!train) {
+    const trainable = Object.keys(KINDS).filter((name) => KINDS[name].train);
     throw new MixtagError(
       "input",
       `The recipe's kind "${kind}" is unknown.`,
-      `Choose from ${Object.keys(KINDS).join(", ")}.`,
+      `Choose from ${trainable.join(", ")}.`,
       job.source,
     );
   }
@@ -51,5 +53,5 @@ export async function trainModel(job: TrainingJob): Promise<ModelData> {
     );
   }
   for (const document of [...job.documents, ...job.dev]) checkLabels(document, kind === "typing");
-  return KINDS[kind].train(job);
+  return train(job);
 }

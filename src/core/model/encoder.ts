@@ -1,11 +1,14 @@
 import type { Control } from "../options.ts";
+import type { Checkpoint } from "./classifier.ts";
 
 /** Which transformer to read, and where. */
-export interface EncoderSpec {
+export interface EncoderSpec extends Partial<Checkpoint> {
   /** A Hugging Face id or a folder. */
   name: string;
   /** The layers whose outputs are joined, counted from 1. Those above the highest are never run. */
   layers?: number[];
+  /** Cuts words as version 0.1 did, for the models that it trained. */
+  shortPieces?: boolean;
 }
 
 export interface EncodeControl extends Control {
@@ -15,6 +18,7 @@ export interface EncodeControl extends Control {
 
 /** A frozen transformer. A post's vectors do not depend on the posts beside it. */
 export interface Encoder {
+  readonly checkpoint: Checkpoint;
   /** Values for each word. */
   readonly width: number;
   /** For each post, [words × width] values, each the companded activation times `VECTOR_UNIT`. */

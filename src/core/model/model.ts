@@ -2,6 +2,7 @@ import type { Entity, TokenizedDocument } from "../document.ts";
 import type { NameListData } from "../phrases/phrase-index.ts";
 import type { SegmenterData } from "../text/segmenter.ts";
 import type { ThreadPool } from "../wasm/thread-pool.ts";
+import type { ClassifierOpener } from "./classifier.ts";
 import type { EncoderOpener } from "./encoder.ts";
 
 /** What every model stores: JSON whose leaves may also be typed arrays. Each kind adds its own fields. */
@@ -53,4 +54,6 @@ export interface Host {
   pool(threads?: number): Promise<ThreadPool>;
   /** A frozen transformer. */
   encoder?: EncoderOpener;
+  /** A fine-tuned transformer. */
+  classifier?: ClassifierOpener;
 }

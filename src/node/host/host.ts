@@ -5,5 +5,6 @@ import { packageFile } from "../io/package-files.ts";
 export const nodeHost: Host = {
   bundledModel: () => readBytes(packageFile("models/bundled.mixtag")),
   pool: async (threads) => (await import("./thread-pool.ts")).openThreadPool(threads),
-  encoder: async (spec, control) => (await import("../onnx/open.ts")).openEncoder(spec, control),
+  encoder: async (spec, control) => (await import("../onnx/encoder.ts")).openEncoder(spec, control),
+  classifier: async (...request) => (await import("../onnx/classifier.ts")).openClassifier(...request),
 };

@@ -1,13 +1,16 @@
-// Turns the weights of a BERT or RoBERTa into an 8-bit ONNX graph, so that neither Python nor an export is needed.
+// Turns the weights of a BERT-like encoder into an 8-bit ONNX graph, so that neither Python nor an export is needed.
+import { MixtagError } from "../../core/errors.ts";
+import type { Control } from "../../core/options.ts";
+import type { Architecture } from "./architecture.ts";
 import { FLOAT, OnnxGraph } from "./onnx-graph.ts";
 import type { Tensor, TensorReader } from "./safetensors.ts";
 
-/** The fields of a Hugging Face config.json that shape the graph. */
-export interface BertConfig {
-  model_type: string;
-  num_attention_heads: number;
-  layer_norm_eps: number;
-  pad_token_id: number;
+/** What a graph gives for each piece. */
+export interface GraphOutput {
+  /** The layers whose outputs stand side by side, counted from 1. */
+  layers: number[];
+  /** For `logits`, they go through the weights' `classifier`. */
+  name: "last_hidden_state" | "logits";
 }
 
 /** Without VNNI, x86 adds pairs of products in 16 bits; weights this small cannot overflow that. */
@@ -36,11 +39,15 @@ function quantise({ shape: [rows, columns], values }: Tensor, limit: number, tra
   return { levels, steps, sums };
 }
 
-/**
- * A graph from `input_ids` [batch × pieces], without padding, to `last_hidden_state`, which here holds the outputs
- * of `layers` side by side.
- */
-export async function bertGraph(read: TensorReader, config: BertConfig, layers: number[]): Promise<Uint8Array> {
+/** A graph from `input_ids` [batch × pieces], without padding, to [batch × pieces × width]. */
+export async function bertGraph(
+  read: TensorReader,
+  { heads, epsilon, firstPosition, segments }: Architecture,
+  output: GraphOutput,
+  { signal, onProgress }: Control,
+): Promise<Uint8Array> {
+  const depth = Math.max(...output.layers);
+  onProgress?.({ task: "compiling layers", done: 0, total: depth });
   const graph = new OnnxGraph();
   const apply = graph.apply.bind(graph);
   const vector = async (name: string): Promise<string> => graph.constant((await read(name)).values);
@@ -66,14 +73,12 @@ export async function bertGraph(read: TensorReader, config: BertConfig, layers: 
     apply(
       "ms.SkipLayerNormalization",
       [input, skip, await vector(`${name}.weight`), await vector(`${name}.bias`), bias],
-      {
-        epsilon: config.layer_norm_eps,
-      },
+      { epsilon },
     );
   const closeBlock = async (input: string, skip: string, name: string): Promise<string> =>
     normalise(await projector(input)(`${name}.dense`), skip, `${name}.LayerNorm`, await vector(`${name}.dense.bias`));
 
-  const ids = graph.input("input_ids", "BigInt64Array", ["batch", "pieces"]);
+  const ids = graph.input("input_ids", "BigInt64Array");
   const table = await read("embeddings.word_embeddings.weight");
   const [vocabulary, width] = table.shape;
   const { levels, steps } = quantise(table, 127, false);
@@ -81,8 +86,6 @@ export async function bertGraph(read: TensorReader, config: BertConfig, layers: 
     apply("Cast", [apply("Gather", [graph.constant(levels, table.shape), ids])], { to: FLOAT }),
     apply("Gather", [graph.constant(steps, [vocabulary, 1]), ids]),
   ]);
-  // RoBERTa counts positions from just past its padding id.
-  const firstPosition = config.model_type === "bert" ? 0 : config.pad_token_id + 1;
   const positionTable = (await read("embeddings.position_embeddings.weight")).values.subarray(firstPosition * width);
   const positions = apply("Slice", [
     graph.constant(positionTable, [1, positionTable.length / width, width]),
@@ -91,12 +94,15 @@ export async function bertGraph(read: TensorReader, config: BertConfig, layers: 
     integers(1),
   ]);
   const firstSegment = graph.constant(
-    (await read("embeddings.token_type_embeddings.weight")).values.subarray(0, width),
+    segments
+      ? (await read("embeddings.token_type_embeddings.weight")).values.subarray(0, width)
+      : new Float32Array(width),
   );
   let hidden = await normalise(words, positions, "embeddings.LayerNorm", firstSegment);
 
   const outputs: string[] = [];
-  for (let layer = 0; layer < Math.max(...layers); layer++) {
+  for (let layer = 0; layer < depth; layer++) {
+    signal?.throwIfAborted();
     const name = `encoder.layer.${layer}`;
     const project = projector(hidden);
     const parts: string[] = [];
@@ -106,7 +112,7 @@ export async function bertGraph(read: TensorReader, config: BertConfig, layers: 
       biases.push(...(await read(`${name}.attention.self.${part}.bias`)).values);
     }
     const attended = apply("ms.MultiHeadAttention", [...parts, graph.constant(Float32Array.from(biases))], {
-      num_heads: config.num_attention_heads,
+      num_heads: heads,
     });
     hidden = await closeBlock(attended, hidden, `${name}.attention.output`);
     const expanded = apply("ms.BiasGelu", [
@@ -115,7 +121,17 @@ export async function bertGraph(read: TensorReader, config: BertConfig, layers: 
     ]);
     hidden = await closeBlock(expanded, hidden, `${name}.output`);
     outputs.push(hidden);
+    onProgress?.({ task: "compiling layers", done: layer + 1, total: depth });
   }
-  const chosen = layers.map((layer) => outputs[layer - 1]);
-  return graph.finish(apply("Concat", chosen, { axis: 2 }), "last_hidden_state", ["batch", "pieces", "width"]);
+  const chosen = output.layers.map((layer) => outputs[layer - 1]);
+  const states = apply("Concat", chosen, { axis: 2 });
+  if (output.name === "last_hidden_state") return graph.finish(states, output.name);
+
+  const head = await read("classifier.weight");
+  if (head.shape[1] !== width) {
+    const cause = `The head reads ${head.shape[1]} values, and the layer under it gives ${width}.`;
+    throw new MixtagError("model", cause, "Build the model again, on this base.");
+  }
+  const columns = apply("Transpose", [graph.constant(head.values, head.shape)]);
+  return graph.finish(apply("Add", [apply("MatMul", [states, columns]), await vector("classifier.bias")]), output.name);
 }

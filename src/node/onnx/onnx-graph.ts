@@ -1,9 +1,29 @@
-// Writes the few ONNX messages that a graph needs. The numbers are the field numbers of onnx.proto.
+import protobuf from "protobufjs";
 
-type Field = [number: number, value: number | string | Uint8Array];
-type Values = Float32Array | Int8Array | BigInt64Array;
+/** The fields of onnx.proto that a graph needs. */
+const SCHEMA = `
+  message Model { optional int64 irVersion = 1; optional Graph graph = 7; repeated OperatorSet opsetImport = 8; }
+  message OperatorSet { optional string domain = 1; optional int64 version = 2; }
+  message Graph {
+    repeated Node node = 1; optional string name = 2; repeated Tensor initializer = 5;
+    repeated ValueInfo input = 11; repeated ValueInfo output = 12;
+  }
+  message Node {
+    repeated string input = 1; repeated string output = 2; optional string opType = 4;
+    repeated Attribute attribute = 5; optional string domain = 7;
+  }
+  message Attribute {
+    optional string name = 1; optional float f = 2; optional int64 i = 3; repeated int64 ints = 8; optional int32 type = 20;
+  }
+  message Tensor { repeated int64 dims = 1; optional int32 dataType = 2; optional string name = 8; optional bytes rawData = 9; }
+  message ValueInfo { optional string name = 1; optional Type type = 2; }
+  message Type { optional TensorType tensorType = 1; }
+  message TensorType { optional int32 elemType = 1; }`;
+const MODEL = protobuf.parse(SCHEMA).root.lookupType("Model");
 
-const ELEMENT_TYPES = { Float32Array: 1, Int8Array: 3, BigInt64Array: 7 } as const;
+type Values = Float32Array | Uint8Array | Int8Array | BigInt64Array;
+
+const ELEMENT_TYPES = { Float32Array: 1, Uint8Array: 2, Int8Array: 3, BigInt64Array: 7 } as const;
 export type ElementType = keyof typeof ELEMENT_TYPES;
 export const FLOAT = ELEMENT_TYPES.Float32Array;
 
@@ -11,73 +31,53 @@ const IR_VERSION = 8;
 const RUNTIME_DOMAIN = "com.microsoft";
 const ATTRIBUTE_TYPES = { float: 1, int: 2, ints: 7 };
 
-function varint(value: number): Uint8Array {
-  const bytes: number[] = [];
-  let rest = BigInt.asUintN(64, BigInt(value));
-  for (; rest > 127n; rest >>= 7n) bytes.push(Number(rest & 127n) | 128);
-  return Uint8Array.of(...bytes, Number(rest));
-}
-
-const bytesOf = (values: Values): Uint8Array => new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-
-/** Whole numbers are written as varints, and fractions as 32-bit floats. */
-function message(...fields: Field[]): Uint8Array {
-  return Buffer.concat(
-    fields.flatMap(([number, value]) => {
-      if (typeof value !== "number") {
-        const bytes = typeof value === "string" ? Buffer.from(value) : value;
-        return [varint(number * 8 + 2), varint(bytes.length), bytes];
-      }
-      return Number.isInteger(value)
-        ? [varint(number * 8), varint(value)]
-        : [varint(number * 8 + 5), bytesOf(Float32Array.of(value))];
-    }),
-  );
-}
-
-const repeated = (number: number, values: readonly Field[1][]): Field[] => values.map((value) => [number, value]);
-
-function attribute([name, value]: [string, number | number[]]): Uint8Array {
-  if (Array.isArray(value)) return message([1, name], ...repeated(8, value), [20, ATTRIBUTE_TYPES.ints]);
+function attributeOf([name, value]: [string, number | number[]]): object {
+  if (Array.isArray(value)) return { name, ints: value, type: ATTRIBUTE_TYPES.ints };
   return Number.isInteger(value)
-    ? message([1, name], [3, value], [20, ATTRIBUTE_TYPES.int])
-    : message([1, name], [2, value], [20, ATTRIBUTE_TYPES.float]);
+    ? { name, i: value, type: ATTRIBUTE_TYPES.int }
+    : { name, f: value, type: ATTRIBUTE_TYPES.float };
 }
 
-function valueInfo(name: string, type: ElementType, axes: string[]): Uint8Array {
-  const shape = message(...axes.map((axis): Field => [1, message([2, axis])]));
-  return message([1, name], [2, message([1, message([1, ELEMENT_TYPES[type]], [2, shape])])]);
+function valueInfo(name: string, type: ElementType): object {
+  return { name, type: { tensorType: { elemType: ELEMENT_TYPES[type] } } };
 }
 
 /** Builds a graph step by step. Each method returns the name of the value that it adds. */
 export class OnnxGraph {
-  private readonly fields: Field[] = [];
+  private readonly inputs: object[] = [];
+  private readonly constants: object[] = [];
+  private readonly nodes: object[] = [];
 
-  input(name: string, type: ElementType, axes: string[]): string {
-    this.fields.push([11, valueInfo(name, type, axes)]);
+  input(name: string, type: ElementType): string {
+    this.inputs.push(valueInfo(name, type));
     return name;
   }
 
-  constant(values: Values, shape = [values.length]): string {
-    const name = `v${this.fields.length}`;
-    const type = ELEMENT_TYPES[values[Symbol.toStringTag]];
-    this.fields.push([5, message(...repeated(1, shape), [2, type], [8, name], [9, bytesOf(values)])]);
+  constant(values: Values, dims = [values.length]): string {
+    const name = `c${this.constants.length}`;
+    const rawData = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+    this.constants.push({ name, dims, dataType: ELEMENT_TYPES[values[Symbol.toStringTag]], rawData });
     return name;
   }
 
   /** An `operator` that starts with `ms.` is one of ONNX Runtime's own. */
-  apply(operator: string, inputs: string[], attributes: Record<string, number | number[]> = {}): string {
-    const name = `v${this.fields.length}`;
-    const [type, domain] = operator.startsWith("ms.") ? [operator.slice(3), RUNTIME_DOMAIN] : [operator, ""];
-    const settings = repeated(5, Object.entries(attributes).map(attribute));
-    this.fields.push([1, message(...repeated(1, inputs), [2, name], [4, type], ...settings, [7, domain])]);
+  apply(operator: string, input: string[], attributes: Record<string, number | number[]> = {}): string {
+    const name = `v${this.nodes.length}`;
+    const [opType, domain] = operator.startsWith("ms.") ? [operator.slice(3), RUNTIME_DOMAIN] : [operator, ""];
+    this.nodes.push({ opType, domain, input, output: [name], attribute: Object.entries(attributes).map(attributeOf) });
     return name;
   }
 
   /** The bytes of a model whose one output, `name`, is `value`. */
-  finish(value: string, name: string, axes: string[]): Uint8Array {
-    const rename = message([1, value], [2, name], [4, "Identity"]);
-    const graph = message(...this.fields, [1, rename], [2, "encoder"], [12, valueInfo(name, "Float32Array", axes)]);
-    return message([1, IR_VERSION], [7, graph], [8, message([2, 17])], [8, message([1, RUNTIME_DOMAIN], [2, 1])]);
+  finish(value: string, name: string): Uint8Array {
+    const graph = {
+      name,
+      node: [...this.nodes, { opType: "Identity", input: [value], output: [name] }],
+      initializer: this.constants,
+      input: this.inputs,
+      output: [valueInfo(name, "Float32Array")],
+    };
+    const opsetImport = [{ version: 17 }, { domain: RUNTIME_DOMAIN, version: 1 }];
+    return MODEL.encode({ irVersion: IR_VERSION, graph, opsetImport }).finish();
   }
 }

@@ -1,17 +1,41 @@
+// Cuts words into an encoder's subword pieces, one word at a time so that the pieces map back to words.
 import { Tokenizer } from "@huggingface/tokenizers";
+import { HubTokenizer } from "./tokenizer.ts";
 
-/** A word's later pieces add little and cost as much as words. */
-const MOST_PIECES = 6;
+export interface Cutter {
+  /** The ids that go before and after every text. */
+  readonly frame: readonly [open: number, close: number];
+  /** Never empty. */
+  cut(word: string): number[];
+}
+
 const LONGEST_WORD = 48;
+
+/** Gives a word the pieces that the encoder's own tokenizer gives it after a space. */
+export class PieceCutter implements Cutter {
+  readonly frame: Cutter["frame"];
+  private readonly tokenizer: HubTokenizer;
+
+  constructor(definition: object) {
+    this.tokenizer = new HubTokenizer(definition);
+    this.frame = this.tokenizer.frame;
+  }
+
+  cut(word: string): number[] {
+    const pieces = this.tokenizer.pieces(` ${word.slice(0, LONGEST_WORD)}`);
+    return pieces.length > 0 ? pieces.map(({ id }) => id) : [this.tokenizer.unknown];
+  }
+}
+
+const MOST_PIECES = 6;
 const REMEMBERED_WORDS = 200_000;
 /** Marks and clitics that follow a word without a space in the text that transformers learn from. */
 const ATTACHED = /^(?:[.,!?:;)%]+|'(?:s|m|d|re|ve|ll)|n't)$/i;
 const SPACE_PIECES = ["▁", "Ġ"];
 
-/** Cuts words into a transformer's subword pieces, one word at a time so that the pieces map back to words. */
-export class PieceCutter {
-  /** The ids that go before and after every text. */
-  readonly frame: [open: number, close: number];
+/** The pieces on which models of version 0.1 were trained: at most six, and no lone space before a mark. */
+export class ShortPieceCutter implements Cutter {
+  readonly frame: Cutter["frame"];
   private readonly tokenizer: Tokenizer;
   private readonly known = new Map<string, number[]>();
 
@@ -21,7 +45,7 @@ export class PieceCutter {
     this.frame = [ids[0], ids[ids.length - 1]];
   }
 
-  /** Never empty: a word that the tokenizer erases is read as a dash. */
+  /** A word that the tokenizer erases is read as a dash. */
   cut(word: string): number[] {
     let ids = this.known.get(word);
     if (!ids) {

@@ -6,7 +6,7 @@ import { applyTokenStyle, type TokenStyle } from "../../../core/text/token-style
 import { encodeDocuments } from "./encoder.ts";
 import { type DenseExample, Head, type HeadData } from "./head.ts";
 
-/** A trained network, and the name of the frozen transformer whose vectors it reads. */
+/** A trained network, and the checkpoint of the frozen transformer whose vectors it reads. */
 export interface EncoderData extends ModelData {
   kind: "encoder";
   encoder: EncoderSpec;
@@ -29,7 +29,8 @@ export function encoderOn(host: Host, ...request: Parameters<EncoderOpener>): Pr
 }
 
 export async function openEncoderModel(data: EncoderData, host: Host): Promise<Model> {
-  const encoder = await encoderOn(host, data.encoder);
+  // Only models of version 0.1 lack their weights' hash.
+  const encoder = await encoderOn(host, { ...data.encoder, shortPieces: data.encoder.sha256 === undefined });
   if (encoder.width !== data.head.network.shape.inputs) {
     const cause = `"${data.encoder.name}" is not the encoder that this model was trained on.`;
     throw new MixtagError("model", cause, "Restore that encoder, or train the model again.");

@@ -56,7 +56,7 @@ export async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> 
       recipe,
       fingerprints: fingerprintsOf(job.documents),
       tokenStyle,
-      encoder: spec,
+      encoder: { ...encoder.checkpoint, layers: spec.layers },
       head,
     };
   } finally {

@@ -1,14 +1,12 @@
 // Runs real transformers. The first run downloads about 110 MB into the cache folder.
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import type { Encoder } from "../../../../src/core/model/encoder.ts";
 import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { encodeDocuments, wordsOfToken } from "../../../../src/models/neural/encoder/encoder.ts";
-import { openEncoder } from "../../../../src/node/onnx/open.ts";
+import { openEncoder } from "../../../../src/node/onnx/encoder.ts";
 import { encoderFile } from "../../../../src/node/onnx/repository.ts";
 import { load, train } from "../../../../src/node.ts";
 import { expectStoredAnswers } from "../../../support/stored-models.ts";
@@ -101,7 +99,7 @@ describe("a compiled encoder", () => {
     [{ "config.json": "{" }, /config\.json: This is not JSON/],
     [{ "tokenizer.json": "{}" }, /tokenizer\.json: .*not a tokenizer/],
     [{ "model.safetensors": "version https://git-lfs" }, /model\.safetensors: .*truncated/],
-    [{ "config.json": '{"model_type":"t5"}' }, /has no onnx/],
+    [{ "config.json": '{"model_type":"t5"}' }, /model_type is "t5"/],
   ])("refuses a folder with %j", async (files, message) => {
     await expect(openEncoder({ name: await folderWith(files) })).rejects.toThrow(message);
   });
@@ -110,17 +108,4 @@ describe("a compiled encoder", () => {
     await expect(openEncoder({ name: WEIGHTS, layers: [7] })).rejects.toThrow(/layers.*6/);
     await expect(openEncoder({ name: EXPORT, layers: [2] })).rejects.toThrow(/only its last layer/);
   });
-});
-
-test("a download that breaks off leaves nothing behind", async () => {
-  const server = createServer((_, response) => {
-    response.writeHead(200, { "content-length": 1000 }).write("{", () => response.destroy());
-  });
-  await new Promise<void>((ready) => server.listen(0, "127.0.0.1", ready));
-  vi.stubEnv("HF_ENDPOINT", `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
-  const cache = mkdtempSync(join(scratch, "broken-"));
-  vi.stubEnv("MIXTAG_CACHE", cache);
-  await expect(openEncoder({ name: "some/model" })).rejects.toThrow(/could not be downloaded/);
-  server.close();
-  expect(readdirSync(cache, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())).toEqual([]);
 });

@@ -1,0 +1,66 @@
+// A pretrained transformer from the hub, fine-tuned with low-rank adapters and a linear head. The model's file holds
+// only those (adapters.ts); the host merges them into the base. A post's tokens become pieces (words.ts), the pieces
+// are scored (scores.ts), and each token's first piece gives its row of the lattice.
+import type { TokenizedDocument } from "../../../core/document.ts";
+import { MixtagError } from "../../../core/errors.ts";
+import type { Checkpoint, FineTuning } from "../../../core/model/classifier.ts";
+import type { Host, Model, ModelData } from "../../../core/model/model.ts";
+import { applyTokenStyle, type TokenStyle } from "../../../core/text/token-style.ts";
+import { Heap } from "../../../core/wasm/heap.ts";
+import { Decoder, type Decoding } from "../network/decoder.ts";
+import { scorePieces } from "./scores.ts";
+import { piecesOfWord, wordsOf } from "./words.ts";
+
+/** The head's tags are in the order of sequence/tag-set.ts. */
+export interface TransformerData extends ModelData, Decoding, FineTuning {
+  kind: "transformer";
+  base: Checkpoint;
+  tokenStyle?: TokenStyle;
+}
+
+/** Pieces in a window, between the two that frame it. */
+const WINDOW = 254;
+
+export async function openTransformerModel(data: TransformerData, host: Host): Promise<Model> {
+  if (!host.classifier) {
+    throw new MixtagError("model", "Transformers run only in Node.", "Make a compact model with `mixtag distill`.");
+  }
+  const decoder = new Decoder(new Heap(), data);
+  const { stride, tags } = decoder.lattice;
+  if (data.head.bias.length !== tags.size) {
+    const cause = `The head scores ${data.head.bias.length} tags, and the labels need ${tags.size}.`;
+    throw new MixtagError("model", cause, "Build the model again.");
+  }
+  const classifier = await host.classifier(data.base, data);
+
+  /** `answer` gets the address of a row of scores for each token. */
+  async function run<Answer>(
+    documents: readonly TokenizedDocument[],
+    answer: (scores: number, document: TokenizedDocument) => Answer,
+  ): Promise<Answer[]> {
+    const posts = documents.map((document) =>
+      wordsOf(document).map((word) => piecesOfWord(classifier.tokenizer, word)),
+    );
+    const ids = posts.map((words) => words.map((word) => word.ids));
+    const logits = await scorePieces(classifier, ids, Math.min(WINDOW, classifier.capacity));
+    return posts.map((words, post) => {
+      const scores = new Float32Array(words.length * stride);
+      let piece = 0;
+      for (const [token, { ids, first }] of words.entries()) {
+        const start = (piece + first) * tags.size;
+        scores.set(logits[post].subarray(start, start + tags.size), token * stride);
+        piece += ids.length;
+      }
+      return answer(decoder.hold(scores), documents[post]);
+    });
+  }
+
+  const styled = ({ text, tokens }: TokenizedDocument): TokenizedDocument => ({
+    text,
+    tokens: applyTokenStyle(data.tokenStyle ?? [], text, tokens),
+  });
+  return {
+    findAll: (documents) => run(documents.map(styled), (scores, document) => decoder.entities(scores, document)),
+    marginalsAll: (documents) => run(documents, (scores, { tokens }) => decoder.marginals(scores, tokens.length)),
+  };
+}

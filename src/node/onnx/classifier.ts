@@ -1,0 +1,55 @@
+import { MixtagError } from "../../core/errors.ts";
+import type { Checkpoint, Classifier, FineTuning } from "../../core/model/classifier.ts";
+import type { Control } from "../../core/options.ts";
+import { openCheckpoint } from "./checkpoint.ts";
+import { compiledGraph } from "./compile.ts";
+import { openRepository } from "./repository.ts";
+import { onnxRuntime, Session } from "./session.ts";
+import { HubTokenizer } from "./tokenizer.ts";
+import { readTokenizer } from "./tokenizer-files.ts";
+
+/** Exact ones first. */
+export const CLASSIFIER_EXPORTS = [
+  "onnx/model.onnx",
+  "model.onnx",
+  "onnx/model_quantized.onnx",
+  "model_quantized.onnx",
+];
+
+/** Opens a token classifier: a checkpoint with a head of its own, or a base and its `tuning`. */
+export async function openClassifier(
+  base: Checkpoint,
+  tuning?: FineTuning,
+  control: Control & { threads?: number } = {},
+): Promise<Classifier> {
+  await onnxRuntime();
+  const repository = await openRepository(base, control);
+  const tokenizer = await readTokenizer(repository, (definition) => new HubTokenizer(definition));
+  const weights = await openCheckpoint(repository, { ...base, exports: tuning ? [] : CLASSIFIER_EXPORTS }, control);
+  const { architecture, capacity } = weights;
+  let graph = weights.file;
+  if (architecture) {
+    const { depth } = tuning ?? architecture;
+    if (!(depth >= 1 && depth <= architecture.depth)) {
+      const cause = `The model keeps ${depth} layers, and "${base.name}" has ${architecture.depth}.`;
+      throw new MixtagError("model", cause, "Build the model again, on this base.");
+    }
+    graph = await compiledGraph(weights, architecture, { layers: [depth], name: "logits", tuning }, control);
+  }
+  const session = await Session.open(graph, { output: "logits", batched: !!architecture, threads: control.threads });
+  const [open, close] = tokenizer.frame;
+
+  return {
+    tokenizer,
+    capacity,
+    async score(sequences) {
+      const framed = sequences.map((ids) => [open, ...ids, close]);
+      const scores = new Array<Float32Array>(framed.length);
+      for await (const [index, logits] of session.run(framed)) {
+        const tags = logits.length / framed[index].length;
+        scores[index] = logits.subarray(tags, -tags);
+      }
+      return scores;
+    },
+  };
+}

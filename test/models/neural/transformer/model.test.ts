@@ -1,0 +1,197 @@
+import { mkdtempSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { encodeModel } from "../../../../src/core/model/file.ts";
+import { TagSet } from "../../../../src/core/sequence/tag-set.ts";
+import { tokenize } from "../../../../src/core/text/tokenize.ts";
+import { load as loadInBrowser } from "../../../../src/index.ts";
+import { openModel } from "../../../../src/models/kinds.ts";
+import { type FloatAdapter, quantiseAdapters } from "../../../../src/models/neural/transformer/adapters.ts";
+import type { TransformerData } from "../../../../src/models/neural/transformer/model.ts";
+import { wordsOf } from "../../../../src/models/neural/transformer/words.ts";
+import { nodeHost } from "../../../../src/node/host/host.ts";
+import { contentHash } from "../../../../src/node/io/content-hash.ts";
+import { load } from "../../../../src/node.ts";
+import {
+  checkpointFiles,
+  MATRICES,
+  naiveLogits,
+  randomValues,
+  randomWeights,
+  UNIGRAMS,
+  WIDTH,
+  writeFolder,
+} from "../../../support/tiny-transformer.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "mixtag-transformer-"));
+beforeAll(() => void vi.stubEnv("MIXTAG_CACHE", join(scratch, "cache")));
+afterAll(() => {
+  vi.unstubAllEnvs();
+  rmSync(scratch, { recursive: true });
+});
+
+const [RANK, KEPT] = [4, 2];
+const tags = new TagSet(["PERSON", "PLACE"]);
+const random = randomValues(7);
+const base = randomWeights(1);
+const files = checkpointFiles("xlm-roberta", base);
+const head = { weights: random(tags.size * WIDTH, 0.5), bias: random(tags.size, 0.5) };
+
+const adapters: Record<string, FloatAdapter> = {};
+const merged = structuredClone(base);
+merged["classifier.weight"] = { shape: [tags.size, WIDTH], values: head.weights };
+merged["classifier.bias"] = { shape: [tags.size], values: head.bias };
+for (let layer = 0; layer < KEPT; layer++) {
+  for (const [matrix, [rows, columns]] of Object.entries(MATRICES)) {
+    const name = `encoder.layer.${layer}.${matrix}`;
+    // Components of very different sizes, which one scale for a whole factor would lose.
+    const down = random(RANK * columns, 0.3).map((value, at) => value * 10 ** Math.floor(at / columns));
+    const up = random(rows * RANK, 0.3).map((value, at) => value / 10 ** (at % RANK));
+    adapters[name] = { down: { rows: RANK, columns, values: down }, up: { rows, columns: RANK, values: up } };
+    const { values } = merged[`${name}.weight`];
+    for (const at of values.keys()) {
+      for (let k = 0; k < RANK; k++) {
+        values[at] += up[Math.floor(at / columns) * RANK + k] * down[k * columns + (at % columns)];
+      }
+    }
+  }
+}
+
+const data: TransformerData = {
+  kind: "transformer",
+  labels: [...tags.labels],
+  recipe: { name: "tiny" },
+  fingerprints: new Float64Array(),
+  base: { name: writeFolder(join(scratch, "base"), files), sha256: contentHash(files["model.safetensors"]) },
+  depth: KEPT,
+  adapters: quantiseAdapters(adapters),
+  head,
+};
+
+const post = (text: string) => ({ text, tokens: tokenize(text) });
+const open = (changes: Partial<TransformerData> = {}) => openModel({ ...data, ...changes }, nodeHost);
+const marginalsOf = async (texts: string[], changes = {}) =>
+  (await (await open(changes)).marginalsAll?.(texts.map(post))) as Float32Array[];
+
+/** Every legal path, with its probability. */
+function enumerate(scores: number[][]): { path: number[]; probability: number }[] {
+  let paths = [{ path: [] as number[], weight: 1 }];
+  for (const row of scores) {
+    paths = paths.flatMap(({ path, weight }) =>
+      [...row.keys()]
+        .filter((tag) => tags.isLegal(path.at(-1) ?? -1, tag))
+        .map((tag) => ({ path: [...path, tag], weight: weight * Math.exp(row[tag]) })),
+    );
+  }
+  const total = paths.reduce((sum, { weight }) => sum + weight, 0);
+  return paths.map(({ path, weight }) => ({ path, probability: weight / total }));
+}
+
+test("reads links, handles, long words, gaps and line breaks", () => {
+  expect(wordsOf(post(`\n@bob: 𝐏aris &amp;\r\nhttps://t.co/x ${"a".repeat(47)}𐐀`))).toEqual([
+    ["@user", false, false],
+    [":", true, false],
+    ["Paris", false, false],
+    ["&", false, false],
+    ["http", false, true],
+    ["a".repeat(47), false, false],
+  ]);
+});
+
+// A star marks the piece that scores a token.
+test.each([
+  ["love Paris, ok", "*▁love *▁Paris *, *▁ o k"],
+  ["in\nParis !", "*▁in </s> *▁Paris *▁ !"],
+  ["@bob abcdefghij www.x.org/a", "*▁ @ u s e r *▁ a b c d e f g *▁http"],
+  ["in😍 \ufe0f Paris", "*▁in *<unk> *<unk> *▁Paris"],
+])("agrees with a naive merge, forward pass and lattice on %j", async (text, spelt) => {
+  const pieces = ["<s>", ...spelt.split(" "), "</s>"];
+  const ids = pieces.map((piece) => UNIGRAMS.indexOf(piece.replace("*", "")));
+  const paths = enumerate(naiveLogits("xlm-roberta", merged, ids, KEPT).filter((_, at) => pieces[at][0] === "*"));
+  const { tokens } = post(text);
+  const expected = new Float32Array(tokens.length * tags.size);
+  for (const { path, probability } of paths) {
+    for (const [token, tag] of path.entries()) expected[token * tags.size + tag] += probability;
+  }
+  const gap = (marginals: Float32Array) => Math.max(...marginals.map((value, at) => Math.abs(value - expected[at])));
+  expect(gap((await marginalsOf([text]))[0])).toBeLessThan(0.03);
+  expect(gap((await marginalsOf([text], { adapters: {} }))[0])).toBeGreaterThan(0.06);
+
+  const [found] = (await (await open()).findAll?.([post(text)])) ?? [];
+  const { path } = paths.reduce((best, one) => (one.probability > best.probability ? one : best));
+  const spans = tags.decode(Int32Array.from(path), path.length);
+  expect(found).toMatchObject(
+    spans.map(({ first, last, label }) => ({ start: tokens[first].start, end: tokens[last].end, label })),
+  );
+});
+
+test("gives a post the same scores whatever shares its batch, and none to an empty one", async () => {
+  const [[alone], [, among, empty]] = [
+    await marginalsOf(["in Paris"]),
+    await marginalsOf(["Paris in", "in Paris", ""]),
+  ];
+  expect(among).toEqual(alone);
+  expect(empty).toHaveLength(0);
+});
+
+test("reads all of a post that is longer than the base's positions", async () => {
+  const [long, window] = await marginalsOf(["love Paris ".repeat(400), "love Paris ".repeat(127)]);
+  expect(long).toHaveLength(800 * tags.size);
+  expect(long.every((value) => value >= 0 && value <= 1.001)).toBe(true);
+  for (let at = 0; at < 200 * tags.size; at++) expect(long[at]).toBeCloseTo(window[at], 4);
+});
+
+test("a stored model cuts tokens in its style, and applies its bias and calibration", async () => {
+  const tag = async (changes: Partial<TransformerData>) =>
+    (await (await load(await encodeModel({ ...data, ...changes }))).tagAll(["#Paris"]))[0];
+  const opening = { weights: new Float32Array(head.weights.length), bias: Float32Array.of(0, 9, 0, 0, 0) };
+  expect(await tag({ head: opening })).toMatchObject([{ text: "#Paris", label: "PERSON" }]);
+  expect(await tag({ head: opening, tokenStyle: ["hashtags"] })).toMatchObject([{ text: "#" }, { text: "Paris" }]);
+  expect(await tag({ head: opening, outsideBias: -20 })).toEqual([]);
+  expect(await tag({ head: opening, calibration: [0, 1] })).toMatchObject([{ score: 0.7311 }]);
+});
+
+test("compiles once for each content, with progress", async () => {
+  const tuning = { ...data, head: { ...head, bias: random(tags.size, 1) } };
+  const graphs = () => readdirSync(join(scratch, "cache", "graphs")).length;
+  await open();
+  const before = graphs();
+  const onProgress = vi.fn();
+  await nodeHost.classifier?.(data.base, tuning, { onProgress });
+  expect(onProgress).toHaveBeenCalledWith({ task: "compiling layers", done: KEPT, total: KEPT });
+  await nodeHost.classifier?.({ ...data.base, name: writeFolder(join(scratch, "copy"), files) }, tuning);
+  expect(graphs()).toBe(before + 1);
+});
+
+test("refuses other weights of the same name, size and date", async () => {
+  const name = writeFolder(join(scratch, "swapped"), files);
+  const file = join(name, "model.safetensors");
+  utimesSync(file, 1000, 1000);
+  await open({ base: { ...data.base, name } });
+  writeFolder(name, checkpointFiles("xlm-roberta", randomWeights(2)));
+  utimesSync(file, 1000, 1000);
+  expect(statSync(file).size).toBe(files["model.safetensors"].length);
+  await expect(open({ base: { ...data.base, name } })).rejects.toThrow(/not those that this model was made with/);
+});
+
+const QUERY = data.adapters["encoder.layer.0.attention.self.query"];
+test.each<[Partial<TransformerData>, RegExp]>([
+  [{ depth: 4 }, /keeps 4 layers.*has 3/],
+  [{ depth: 1 }, /"encoder.layer.1.attention.self.query" belongs to no matrix/],
+  [{ adapters: { "encoder.layer.0.query": QUERY } }, /belongs to no matrix/],
+  [{ adapters: { "encoder.layer.0.output.dense": QUERY } }, /32 × 32, and its matrix 32 × 64/],
+  [{ labels: ["PERSON"] }, /scores 5 tags, and the labels need 3/],
+  [{ head: { ...head, weights: new Float32Array(10) } }, /head reads 2 values/],
+])("refuses a tuning that does not fit (%#)", async (changes, message) => {
+  await expect(open(changes)).rejects.toThrow(message);
+});
+
+test("refuses factors whose ranks differ", () => {
+  const { down } = adapters["encoder.layer.0.output.dense"];
+  expect(() => quantiseAdapters({ odd: { down, up: down } })).toThrow(/"odd" has a 4 × 64 down/);
+});
+
+test("says in a browser that it needs Node", async () => {
+  await expect(loadInBrowser(await encodeModel(data))).rejects.toThrow(/only in Node/);
+});
