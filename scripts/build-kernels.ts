@@ -1,7 +1,10 @@
 // Compiles kernels/ twice, for private and for shared memory, and embeds both so that no loader needs a file.
+// Their TypeScript signatures are written beside them.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import ts from "typescript";
 
+const ENTRY = "kernels/index.ts";
 const FLAGS =
   "-O3 --noAssert --disableWarning 112 --runtime stub --use abort= --enable simd --importMemory --maximumMemory 65536";
 const CACHE = "node_modules/.cache/mixtag-kernels";
@@ -15,7 +18,7 @@ async function compile(flags: string): Promise<string> {
     const { default: asc } = await import("assemblyscript/asc");
     const draft = `${file}.${process.pid}`;
     mkdirSync(CACHE, { recursive: true });
-    const { error } = await asc.main(["kernels/index.ts", "-o", draft, ...flags.split(" ")], {
+    const { error } = await asc.main([ENTRY, "-o", draft, ...flags.split(" ")], {
       stderr: process.stderr,
     });
     if (error) throw error;
@@ -24,9 +27,29 @@ async function compile(flags: string): Promise<string> {
   return readFileSync(file, "base64");
 }
 
+/** A method for each function that kernels/index.ts exports. Every WebAssembly value, addresses too, is a number. */
+function signatures(): string[] {
+  const program = ts.createProgram([ENTRY], { noLib: true, types: [] });
+  const checker = program.getTypeChecker();
+  const source = program.getSourceFile(ENTRY);
+  const module = source && checker.getSymbolAtLocation(source);
+  if (!module) throw new Error(`${ENTRY} exports nothing.`);
+  return checker.getExportsOfModule(module).flatMap((symbol) => {
+    const kernel = checker.getTypeOfSymbol(symbol).getCallSignatures()[0]?.declaration;
+    if (!kernel || !ts.isFunctionDeclaration(kernel)) return [];
+    const comments = ts.getJSDocCommentsAndTags(kernel).map((comment) => comment.getText());
+    const parameters = kernel.parameters.map(({ name }) => `${name.getText()}: number`);
+    const result = kernel.type?.kind === ts.SyntaxKind.VoidKeyword ? "void" : "number";
+    return [...comments, `${symbol.name}(${parameters.join(", ")}): ${result};`];
+  });
+}
+
 writeFileSync(
   "src/core/wasm/binaries.ts",
   `// Made by scripts/build-kernels.ts.
+export type Kernels = {
+  ${signatures().join("\n  ")}
+};
 export const privateMemory: string = "${await compile(FLAGS)}";
 export const sharedMemory: string = "${await compile(`${FLAGS} --enable threads --sharedMemory`)}";
 `,

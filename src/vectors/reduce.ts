@@ -1,5 +1,5 @@
 import { type Matrix, rowOf, zeros } from "../core/matrix/matrix.ts";
-import { type PanelKernels, PointTable } from "../core/matrix/panels.ts";
+import { PointTable } from "../core/matrix/panels.ts";
 import { moments } from "../core/matrix/scaling.ts";
 import { seededRandom } from "../core/util/random.ts";
 import { Heap } from "../core/wasm/heap.ts";
@@ -13,7 +13,7 @@ const ITERATIONS = 12;
 /** rows × pointsᵀ */
 function product(rows: Matrix, points: Matrix): Matrix {
   const heap = new Heap();
-  const table = new PointTable(heap, points, heap.kernels<PanelKernels>().crossProducts);
+  const table = new PointTable(heap, points, heap.kernels.crossProducts);
   const result = zeros(rows.rows, points.rows);
   table.each(rows, (row, start) => rowOf(result, row).set(table.results.view.subarray(start, start + points.rows)));
   return result;

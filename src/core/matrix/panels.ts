@@ -1,31 +1,10 @@
+// Points in panels of eight, the layout that kernels/panels.ts describes.
+
 import type { Block, Heap } from "../wasm/heap.ts";
+import type { Kernels } from "../wasm/kernels.ts";
 import type { Matrix } from "./matrix.ts";
 
-type Cross = (out: number, rows: number, count: number, panels: number, points: number, dimensions: number) => void;
-type Gather = (out: number, rows: number, picks: number, count: number, dimensions: number) => void;
-
-/** kernels/panels.ts, which describes the layout. */
-export interface PanelKernels {
-  gatherRows: Gather;
-  gatherPanels: Gather;
-  crossProducts: Cross;
-  crossDistances: Cross;
-  powersOfTwo(values: number, length: number): void;
-  subtractGaussians(
-    sums: number,
-    weights: number,
-    rows: number,
-    count: number,
-    panels: number,
-    points: number,
-    dimensions: number,
-    scratch: number,
-  ): void;
-  subtractProducts(sums: number, row: number, panels: number, points: number, dimensions: number): void;
-  nextBelow(values: number, start: number, length: number, bound: number): number;
-  weightedSoftmax(scores: number, classes: number, points: number, weights: number): number;
-  dot(a: number, b: number, length: number): number;
-}
+type Cross = Kernels["crossProducts" | "crossDistances"];
 
 /** Rounds up to whole panels. */
 export function panelled(points: number): number {

@@ -1,13 +1,8 @@
 import type { Entity, Span } from "../document.ts";
 import type { TokenSpan } from "../text/align.ts";
 import { type Block, type Heap, padded } from "../wasm/heap.ts";
+import type { Kernels } from "../wasm/kernels.ts";
 import type { TagSet } from "./tag-set.ts";
-
-interface LatticeKernels {
-  viterbi(lattice: number, scores: number, length: number, work: number, path: number): void;
-  forwardBackward(lattice: number, scores: number, length: number, work: number, targets: number): number;
-  crfLoss(lattice: number, scores: number, length: number, targets: number, work: number, moves: number): number;
-}
 
 /** A score that no path survives. */
 export const FORBIDDEN = -1e30;
@@ -32,7 +27,7 @@ export class Lattice {
   readonly transitionCount: number;
   /** Tags that no path may take. */
   readonly banned = new Set<number>();
-  private readonly kernels: LatticeKernels;
+  private readonly kernels: Kernels;
   private readonly fields: Block<Int32Array>;
   private readonly transitions: Block<Float32Array>;
   private readonly factors: Block<Float32Array>;
@@ -48,7 +43,7 @@ export class Lattice {
   ) {
     this.stride = padded(tags.size);
     this.transitionCount = (tags.size + 2) * this.stride;
-    this.kernels = heap.kernels<LatticeKernels>();
+    this.kernels = heap.kernels;
     this.fields = heap.integers(6);
     this.transitions = heap.floats(this.transitionCount);
     this.factors = heap.floats(this.transitionCount);

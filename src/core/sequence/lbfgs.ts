@@ -1,4 +1,5 @@
 import type { Block } from "../wasm/heap.ts";
+import type { KernelCall, KernelName } from "../wasm/kernels.ts";
 import type { ThreadPool } from "../wasm/thread-pool.ts";
 
 type Vector = Block<Float32Array>;
@@ -53,7 +54,8 @@ export class Lbfgs {
   /** Takes one step. False if none lowers the loss. */
   iterate(): boolean {
     const { direction, problem, pseudo } = this;
-    if (pseudo) this.each("pseudoGradient", [pseudo, this.weights, this.gradient], problem.l1);
+    if (pseudo)
+      this.each("pseudoGradient", (at, size) => [at(pseudo), at(this.weights), at(this.gradient), size, problem.l1]);
     const slope = pseudo ?? this.gradient;
     const descent = this.chooseDirection(slope);
     if (!(descent < 0)) return false;
@@ -62,14 +64,22 @@ export class Lbfgs {
     const spare = this.corrections.length === MEMORY ? this.corrections.pop() : undefined;
     const weights = spare?.step ?? this.vector();
     const gradient = spare?.change ?? this.vector();
-    let length = this.corrections.length > 0 ? 1 : 1 / Math.sqrt(this.each("dot", [direction, direction]));
+    let length = this.corrections.length > 0 ? 1 : 1 / Math.sqrt(this.dot(direction, direction));
     for (let attempt = 0; attempt < MOST_BACKTRACKS; attempt++, length /= 2) {
       let loss = 0;
       let expected = length * descent;
       if (pseudo) {
-        loss = problem.l1 * this.each("stepInOrthant", [weights, this.weights, direction, slope], length);
-        expected = Math.min(this.each("dot", [weights, slope]) - this.each("dot", [this.weights, slope]), 0);
-      } else this.each("combineAndDot", [weights, this.weights, direction, weights], 1, length);
+        const norm = this.each("stepInOrthant", (at, size) => [
+          at(weights),
+          at(this.weights),
+          at(direction),
+          at(slope),
+          size,
+          length,
+        ]);
+        loss = problem.l1 * norm;
+        expected = Math.min(this.dot(weights, slope) - this.dot(this.weights, slope), 0);
+      } else this.combine(weights, this.weights, direction, weights, 1, length);
       loss += this.evaluate(weights, gradient);
       if (!(Number.isFinite(loss) && loss <= this.loss + SUFFICIENT_DECREASE * expected)) continue;
       this.accept(weights, gradient, loss);
@@ -80,12 +90,11 @@ export class Lbfgs {
 
   private accept(weights: Vector, gradient: Vector, loss: number): void {
     const { weights: step, gradient: change } = this;
-    this.each("combineAndDot", [step, weights, step, step], 1, -1);
-    const curvature = this.each("combineAndDot", [change, gradient, change, step], 1, -1);
+    this.combine(step, weights, step, step, 1, -1);
+    const curvature = this.combine(change, gradient, change, step, 1, -1);
     // A partly labelled corpus makes the loss non-convex. A correction that curves downwards is kept but never applied.
     this.corrections.unshift({ step, change, curvature: curvature > 0 ? curvature : Number.POSITIVE_INFINITY });
-    if (curvature > 0)
-      this.scale = curvature / this.each("multiplyAndDot", [this.direction, change, this.problem.scales, change]);
+    if (curvature > 0) this.scale = curvature / this.multiply(this.direction, change, this.problem.scales, change);
     this.weights = weights;
     this.gradient = gradient;
     this.loss = loss;
@@ -95,8 +104,8 @@ export class Lbfgs {
   private chooseDirection(slope: Vector): number {
     const { corrections, direction } = this;
     const update = (keep: number, add: number, vector: Vector, next: Vector): number =>
-      this.each("combineAndDot", [direction, direction, vector, next], keep, add);
-    let product = this.each("combineAndDot", [direction, slope, slope, corrections[0]?.step ?? slope], -1, 0);
+      this.combine(direction, direction, vector, next, keep, add);
+    let product = this.combine(direction, slope, slope, corrections[0]?.step ?? slope, -1, 0);
     const shares = corrections.map(({ change, curvature }, index) => {
       const share = product / curvature;
       const last = index === corrections.length - 1;
@@ -104,12 +113,7 @@ export class Lbfgs {
       product = update(keep, -share * keep, change, last ? change : corrections[index + 1].step);
       return share;
     });
-    product = this.each("multiplyAndDot", [
-      direction,
-      direction,
-      this.problem.scales,
-      corrections.at(-1)?.change ?? slope,
-    ]);
+    product = this.multiply(direction, direction, this.problem.scales, corrections.at(-1)?.change ?? slope);
     for (let index = corrections.length - 1; index >= 0; index--) {
       const { step, curvature } = corrections[index];
       product = update(1, shares[index] - product / curvature, step, corrections[index - 1]?.change ?? slope);
@@ -121,16 +125,33 @@ export class Lbfgs {
     const { l2 } = this.problem;
     const loss = this.problem.evaluate(weights, gradient);
     if (l2 === 0) return loss;
-    this.each("combineAndDot", [gradient, gradient, weights, weights], 1, 2 * l2);
-    return loss + l2 * this.each("dot", [weights, weights]);
+    this.combine(gradient, gradient, weights, weights, 1, 2 * l2);
+    return loss + l2 * this.dot(weights, weights);
   }
 
-  /** Runs a kernel of (vectors…, length, scalars…) over the vectors in chunks, and sums its results. */
-  private each(kernel: string, vectors: Vector[], ...scalars: number[]): number {
+  private dot(a: Vector, b: Vector): number {
+    return this.each("dot", (at, size) => [at(a), at(b), size]);
+  }
+
+  /** out = scaleA·a + scaleB·b; returns out·other. */
+  private combine(out: Vector, a: Vector, b: Vector, other: Vector, scaleA: number, scaleB: number): number {
+    return this.each("combineAndDot", (at, size) => [at(out), at(a), at(b), at(other), size, scaleA, scaleB]);
+  }
+
+  /** out = a·b, element by element; returns out·other. */
+  private multiply(out: Vector, a: Vector, b: Vector, other: Vector): number {
+    return this.each("multiplyAndDot", (at, size) => [at(out), at(a), at(b), at(other), size]);
+  }
+
+  /** Runs a kernel on each chunk of the vectors, and sums its results. `at` gives the chunk's address in a vector. */
+  private each<Name extends KernelName>(
+    kernel: Name,
+    call: (at: (vector: Vector) => number, size: number) => KernelCall<Name>,
+  ): number {
     const { size } = this.problem;
-    const calls: number[][] = [];
+    const calls: KernelCall<Name>[] = [];
     for (let from = 0; from < size; from += CHUNK) {
-      calls.push([...vectors.map((vector) => vector.addressOf(from)), Math.min(CHUNK, size - from), ...scalars]);
+      calls.push(call((vector) => vector.addressOf(from), Math.min(CHUNK, size - from)));
     }
     return this.pool.run(kernel, calls).reduce((sum, part) => sum + part, 0);
   }

@@ -1,5 +1,5 @@
 import { MixtagError } from "../errors.ts";
-import { privateMemory, sharedMemory } from "./binaries.ts";
+import { bindKernels, type Kernels, kernelModule } from "./kernels.ts";
 
 const PAGE = 65536;
 const MOST_PAGES = 65536;
@@ -36,32 +36,19 @@ export class Block<View extends NumberArray> {
   }
 }
 
-const modules = new Map<string, WebAssembly.Module>();
-
-function compiled(base64: string): WebAssembly.Module {
-  const module = modules.get(base64) ?? new WebAssembly.Module(Uint8Array.from(atob(base64), (c) => c.charCodeAt(0)));
-  modules.set(base64, module);
-  return module;
-}
-
 /** One WebAssembly memory with the kernels bound to it. Blocks are never freed; the heap is collected whole. */
 export class Heap {
   readonly memory: WebAssembly.Memory;
   readonly module: WebAssembly.Module;
-  private readonly exports: WebAssembly.Exports;
+  readonly kernels: Kernels;
   /** The first page belongs to the kernels' constants, and keeps 0 free to mean "no buffer". */
   private used = PAGE;
 
   /** Only a `shared` heap can be worked on by a pool of threads. */
   constructor(shared = false) {
     this.memory = new WebAssembly.Memory({ initial: 2, maximum: MOST_PAGES, shared });
-    this.module = compiled(shared ? sharedMemory : privateMemory);
-    this.exports = new WebAssembly.Instance(this.module, { env: { memory: this.memory } }).exports;
-  }
-
-  /** The kernels, under the signatures that the caller declares for the file of kernels/ that it uses. */
-  kernels<Signatures>(): Signatures {
-    return this.exports as Signatures;
+    this.module = kernelModule(shared);
+    this.kernels = bindKernels(this.module, this.memory);
   }
 
   /** A zeroed block, aligned and padded to 64 bytes. */

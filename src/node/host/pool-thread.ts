@@ -1,5 +1,6 @@
 import { workerData } from "node:worker_threads";
+import { bindKernels } from "../../core/wasm/kernels.ts";
 import { TaskQueue } from "./task-queue.ts";
 
 const { module, memory, buffer } = workerData;
-new TaskQueue(new WebAssembly.Instance(module, { env: { memory } }).exports, buffer).serve();
+new TaskQueue(bindKernels(module, memory), buffer).serve();

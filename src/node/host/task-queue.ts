@@ -1,5 +1,6 @@
 // The shared memory through which a pool's threads take kernel calls. Tickets only count up, so a slow thread can
 // never take a call of one round for a call of the next.
+import type { KernelName, Kernels } from "../../core/wasm/kernels.ts";
 
 const MOST_ARGUMENTS = 23;
 export const MOST_CALLS = 1024;
@@ -10,27 +11,25 @@ const SPINS = 20_000;
 /** Indices of the counters, a cache line apart where they are fought over. */
 const [TAKEN, ISSUED, FINISHED, KERNEL, FAILED] = [0, 16, 32, 48, 49];
 
-type Kernel = (...values: number[]) => number;
-
 export class TaskQueue {
   private readonly counters: Int32Array;
   /** For each call: its number of arguments, which gives way to its result, then the arguments. */
   private readonly calls: Float64Array;
   private readonly names: string[];
-  private readonly kernels: Kernel[];
+  private readonly kernels: Kernels[KernelName][];
 
   constructor(
-    exports: object,
+    kernels: Kernels,
     readonly buffer = new SharedArrayBuffer(256 + 8 * CALL_SIZE * MOST_CALLS),
   ) {
     this.counters = new Int32Array(buffer, 0, 64);
     this.calls = new Float64Array(buffer, 256);
-    this.names = Object.keys(exports);
-    this.kernels = Object.values(exports);
+    this.names = Object.keys(kernels);
+    this.kernels = Object.values(kernels);
   }
 
   /** Issues up to MOST_CALLS calls, joins in, and returns their results. */
-  run(kernel: string, calls: readonly (readonly number[])[]): number[] {
+  run(kernel: KernelName, calls: readonly (readonly number[])[]): number[] {
     const { counters } = this;
     const first = counters[ISSUED];
     const placeOf = (index: number): number => ((first + index) % MOST_CALLS) * CALL_SIZE;
@@ -62,7 +61,8 @@ export class TaskQueue {
       if (Atomics.compareExchange(counters, TAKEN, ticket, ticket + 1) !== ticket) continue;
       const place = (ticket % MOST_CALLS) * CALL_SIZE;
       try {
-        calls[place] = this.kernels[counters[KERNEL]](...calls.subarray(place + 1, place + 1 + calls[place]));
+        const call = calls.subarray(place + 1, place + 1 + calls[place]);
+        calls[place] = Reflect.apply(this.kernels[counters[KERNEL]], undefined, call) ?? 0;
       } catch {
         counters[FAILED] = 1;
       }

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { Heap } from "../../core/wasm/heap.ts";
+import { callKernel } from "../../core/wasm/kernels.ts";
 import { singleThreadPool, type ThreadPool } from "../../core/wasm/thread-pool.ts";
 import { packageFile } from "../io/package-files.ts";
 import { MOST_CALLS, TaskQueue } from "./task-queue.ts";
@@ -12,8 +13,7 @@ const MOST_USEFUL_THREADS = 8;
 export function openThreadPool(threads = Math.min(availableParallelism(), MOST_USEFUL_THREADS)): ThreadPool {
   if (threads === 1) return singleThreadPool();
   const heap = new Heap(true);
-  const kernels = heap.kernels<Record<string, (...values: number[]) => number>>();
-  const queue = new TaskQueue(kernels);
+  const queue = new TaskQueue(heap.kernels);
   const workerData = { module: heap.module, memory: heap.memory, buffer: queue.buffer };
   const helpers = Array.from(
     { length: threads - 1 },
@@ -24,7 +24,7 @@ export function openThreadPool(threads = Math.min(availableParallelism(), MOST_U
     heap,
     threads,
     run(kernel, calls) {
-      if (calls.length === 1) return [kernels[kernel](...calls[0])];
+      if (calls.length === 1) return [callKernel(heap.kernels, kernel, calls[0])];
       const results: number[] = [];
       for (let from = 0; from < calls.length; from += MOST_CALLS)
         results.push(...queue.run(kernel, calls.slice(from, from + MOST_CALLS)));

@@ -39,7 +39,7 @@ export function objective(
       design.scores.address,
       design.starts.address,
       targets.address,
-    ];
+    ] as const;
     const losses = pool.run(
       "likelihood",
       chunks.map(({ from, to, work, moves }) => [...shared, from, to, work.address, moves.address]),

@@ -30,8 +30,8 @@ export function miraLearner({ pool, lattice, design, targets, settings }: Task):
         targets.address,
         order.address,
         order.length,
-      ];
-      const state = [weights.address, history.address, spare.address, work.address, clock];
+      ] as const;
+      const state = [weights.address, history.address, spare.address, work.address, clock] as const;
       const [loss] = pool.run("miraPass", [[...corpus, ...state, settings.cost ?? 0.02]]);
       clock += order.length;
       return { loss, converged: loss === 0 };
@@ -71,7 +71,7 @@ export function svmLearner(task: Task): Learner {
         norms.address,
         order.address,
         order.length,
-      ];
+      ] as const;
       const [loss] = pool.run("svmPass", [
         [...corpus, weights.address, design.scores.address, work.address, settings.cost ?? 0.03],
       ]);

@@ -22,15 +22,9 @@ export interface LinearData {
   training: { iterations: number; loss: number; devF1?: number };
 }
 
-interface LookupKernels {
-  addAttributes(table: number, mask: number, uses: number, count: number, out: number, width: number): void;
-  sumWindows(out: number, length: number, indices: number, reach: number, rows: number, width: number): void;
-  normaliseLocally(lattice: number, scores: number, length: number, work: number): void;
-}
-
 /** Turns an MEMM's scores into the lattice's. `work` is two rows. */
 export function normaliseLocally(lattice: Lattice, scores: number, length: number, work: Block<Float32Array>): void {
-  lattice.heap.kernels<LookupKernels>().normaliseLocally(lattice.address, scores, length, work.address);
+  lattice.heap.kernels.normaliseLocally(lattice.address, scores, length, work.address);
 }
 
 const CACHE_BYTES = 24 * 2 ** 20;
@@ -41,7 +35,7 @@ export class LinearScorer implements AttributeSink {
   readonly lattice: Lattice;
   readonly extractor: Extractor;
   private readonly heap = new Heap();
-  private readonly kernels = this.heap.kernels<LookupKernels>();
+  private readonly kernels = this.heap.kernels;
   private readonly table: { table: number; mask: number };
   private readonly uses = this.heap.integers(3 * USES_IN_BATCH);
   private readonly work: Block<Float32Array>;

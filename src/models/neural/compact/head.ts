@@ -16,10 +16,6 @@ import { WordTable } from "./word-table.ts";
 const CACHED_WORDS = 36_000;
 const [AT_SIGN, SMALL_H] = [64, 104];
 
-interface HeadKernels {
-  addCodedTerms(row: number, codes: number, scales: number, width: number, terms: number, count: number): void;
-}
-
 /** One network of a compact model, ready to run. */
 export class Head {
   private readonly network: IntegerNetwork;
@@ -31,7 +27,7 @@ export class Head {
 
   constructor({ words, phrases, social, segmenter }: CompactData, data: HeadData) {
     const heap = new Heap();
-    const { addCodedTerms } = heap.kernels<HeadKernels>();
+    const { addCodedTerms } = heap.kernels;
     const table = new WordTable(words, ...data.learnt);
     const [codes, scales] = [heap.copy(data.spellings.codes), heap.copy(data.spellings.scales)];
     const splitter = segmenter && new HashtagSplitter(segmenter);

@@ -1,30 +1,12 @@
 import { type Block, type Heap, padded } from "../../../core/wasm/heap.ts";
+import type { Kernels } from "../../../core/wasm/kernels.ts";
 import { biasOf, type LayerShape, layoutOf, type NetworkData } from "../network/shape.ts";
-
-/** kernels/quantised.ts */
-interface IntegerKernels {
-  quantiseLayer(layer: number, weights: number): void;
-  toActivations(out: number, source: number, length: number): void;
-  rowProduct(out: number, start: number, row: number, layer: number): void;
-  integerLstm(
-    states: number,
-    projected: number,
-    slots: number,
-    contexts: number,
-    length: number,
-    leftward: number,
-    layer: number,
-    work: number,
-  ): void;
-  integerProduct(out: number, a: number, stride: number, rows: number, layer: number): void;
-  addRectifiedIntegers(level: number, sums: number, length: number): void;
-}
 
 /** The network in 16-bit integers, a post at a time. Its first layer runs once for each word, not for each token. */
 export class IntegerNetwork {
   /** Where a word's row is put before `project`. */
   readonly row: Block<Float32Array>;
-  private readonly kernels: IntegerKernels;
+  private readonly kernels: Kernels;
   private readonly levelWidth: number;
   private readonly sumWidth: number;
   /** Each layer is the address of an IntegerLayer. */
@@ -53,7 +35,7 @@ export class IntegerNetwork {
   ) {
     const layout = layoutOf(shape);
     const floats = heap.copy(weights);
-    this.kernels = heap.kernels<IntegerKernels>();
+    this.kernels = heap.kernels;
     const quantise = (layer: LayerShape): number => {
       const { offset, taps, inputs, outputs } = layer;
       const panels = heap.allocate(Int16Array, taps * inputs * (outputs + 4));

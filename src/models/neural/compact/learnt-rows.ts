@@ -1,5 +1,5 @@
 import type { Block } from "../../../core/wasm/heap.ts";
-import type { NetworkKernels } from "../network/kernels.ts";
+import type { Kernels } from "../../../core/wasm/kernels.ts";
 import type { Network } from "../network/network.ts";
 import { addRow, emptyRows, setRow } from "./coded-rows.ts";
 import type { CodedRows } from "./data.ts";
@@ -13,7 +13,7 @@ export class LearntRows {
   /** [rows × the network's width] */
   readonly table: Block<Float32Array>;
   private readonly squares: Block<Float32Array>;
-  private readonly kernels: NetworkKernels;
+  private readonly kernels: Kernels;
   private readonly width: number;
 
   constructor(
@@ -24,7 +24,7 @@ export class LearntRows {
     this.width = network.shape.width;
     this.table = heap.floats(rows * this.width);
     this.squares = heap.floats(rows);
-    this.kernels = heap.kernels<NetworkKernels>();
+    this.kernels = heap.kernels;
   }
 
   /** Starts the rows from `first` on at a stored model's values. */

@@ -8,7 +8,6 @@ import type { CodedRows } from "../compact/data.ts";
 import { Decoder, type Decoding, tagsOf } from "../network/decoder.ts";
 import { type Example, examplesOf, type Job } from "../network/example.ts";
 import { initialNetwork } from "../network/initialise.ts";
-import type { NetworkKernels } from "../network/kernels.ts";
 import { Network } from "../network/network.ts";
 import { type NetworkSettings, networkOptions, settingsOf } from "../network/options.ts";
 import type { NetworkData } from "../network/shape.ts";
@@ -71,7 +70,7 @@ function feedFor(
   dropout = 0,
 ): Feed<DenseExample> {
   const { inputs, shape, pool } = network;
-  const { standardiseRows, dropOut } = pool.heap.kernels<NetworkKernels>();
+  const { standardiseRows, dropOut } = pool.heap.kernels;
   const [means, scales] = [pool.heap.copy(standardiser.means), pool.heap.copy(standardiser.scales)];
   const load = (posts: readonly DenseExample[], random?: () => number): void => {
     const lengths = posts.map(({ document }) => document.tokens.length);

@@ -1,4 +1,3 @@
-import type { NetworkKernels } from "./kernels.ts";
 import type { Network } from "./network.ts";
 
 const MEAN_STEP = 0.1;
@@ -20,14 +19,14 @@ export class Adam {
 
   step(rate: number): void {
     const { weights, gradients, pool } = this.network;
-    const { dot, adamStep } = pool.heap.kernels<NetworkKernels>();
+    const { dot, adamStep } = pool.heap.kernels;
     const norm = Math.sqrt(dot(gradients.address, gradients.address, gradients.length));
     if (norm === 0) return;
     const scale = Math.min(1, (LONGEST * (this.usualNorm || norm)) / norm);
     this.steps++;
     this.usualNorm += (scale * norm - this.usualNorm) / Math.min(this.steps, 50);
     const correction = Math.sqrt(1 - (1 - SQUARE_STEP) ** this.steps) / (1 - (1 - MEAN_STEP) ** this.steps);
-    const buffers = [weights.address, gradients.address, this.means, this.squares, weights.length];
+    const buffers = [weights.address, gradients.address, this.means, this.squares, weights.length] as const;
     adamStep(...buffers, scale, rate * correction, rate * WEIGHT_DECAY, MEAN_STEP, SQUARE_STEP);
     this.network.pack();
   }

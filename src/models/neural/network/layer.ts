@@ -1,6 +1,6 @@
 import type { Block } from "../../../core/wasm/heap.ts";
+import type { KernelCall, Kernels } from "../../../core/wasm/kernels.ts";
 import type { ThreadPool } from "../../../core/wasm/thread-pool.ts";
-import type { NetworkKernels } from "./kernels.ts";
 import type { Rows } from "./matrix.ts";
 import { biasOf, type LayerShape } from "./shape.ts";
 
@@ -27,7 +27,7 @@ export class Layer {
   readonly reversed: number;
   readonly bias: number;
   private readonly depth: number;
-  private readonly kernels: NetworkKernels;
+  private readonly kernels: Kernels;
 
   constructor(
     private readonly space: Workspace,
@@ -35,7 +35,7 @@ export class Layer {
   ) {
     const { heap } = space.pool;
     const { taps, inputs, outputs } = shape;
-    this.kernels = heap.kernels<NetworkKernels>();
+    this.kernels = heap.kernels;
     this.depth = taps * inputs;
     this.panels = heap.floats(this.depth * wholePanels(outputs)).address;
     this.reversed = heap.floats(taps * outputs * wholePanels(inputs)).address;
@@ -106,7 +106,7 @@ export class Layer {
     depth: number,
     columns: number,
   ): void {
-    const calls: number[][] = [];
+    const calls: KernelCall<"panelProduct">[] = [];
     for (let row = 0; row < rows; row += CHUNK) {
       const [to, from] = [out.address + row * out.stride, a.address + row * a.stride];
       calls.push([to, out.stride, from, a.stride, panels, bias, Math.min(CHUNK, rows - row), depth, columns]);

@@ -3,7 +3,6 @@ import type { Lattice } from "../../../core/sequence/lattice.ts";
 import { alignEntities } from "../../../core/text/align.ts";
 import type { Block } from "../../../core/wasm/heap.ts";
 import type { Example } from "./example.ts";
-import type { NetworkKernels } from "./kernels.ts";
 import type { Network } from "./network.ts";
 
 /**
@@ -26,7 +25,7 @@ export class Loss {
   /** Overwrites the scores of the batch that the network has just read with their gradient. */
   of(examples: readonly Example[]): number {
     const { scores, batch } = this.network;
-    const { combine } = this.lattice.heap.kernels<NetworkKernels>();
+    const { combine } = this.lattice.heap.kernels;
     let total = 0;
     for (const [post, example] of examples.entries()) {
       const { soft, weight = 1 } = example;

@@ -1,11 +1,14 @@
 import type { Random } from "../../../core/util/random.ts";
 import { type Block, padded } from "../../../core/wasm/heap.ts";
+import type { KernelCall, Kernels } from "../../../core/wasm/kernels.ts";
 import type { ThreadPool } from "../../../core/wasm/thread-pool.ts";
 import { Batch } from "./batch.ts";
-import type { NetworkKernels } from "./kernels.ts";
 import { Layer, type Workspace } from "./layer.ts";
 import { Matrix } from "./matrix.ts";
 import { type LayerShape, layoutOf, type NetworkData, type Shape } from "./shape.ts";
+
+/** All but the last argument of `lstmBackward`. */
+type LstmArguments = KernelCall<"lstmBackward"> extends [...infer Common, number] ? Common : never;
 
 /** Floats of work space that an LSTM kernel needs for each unit. */
 const LSTM_WORK = 24;
@@ -31,7 +34,7 @@ export class Network {
   /** A row for each row of the batch. */
   readonly scores: Matrix;
 
-  private readonly kernels: NetworkKernels;
+  private readonly kernels: Kernels;
   private readonly layers: Layer[] = [];
   private readonly projection?: Layer;
   private readonly gateLayer: Layer;
@@ -59,7 +62,7 @@ export class Network {
     const { heap } = pool;
     const layout = layoutOf(shape);
     this.shape = shape;
-    this.kernels = heap.kernels<NetworkKernels>();
+    this.kernels = heap.kernels;
     this.batch = new Batch(heap);
     this.weights = heap.copy(weights);
     this.gradients = heap.floats(layout.size);
@@ -123,12 +126,16 @@ export class Network {
     this.drop(0, this.embedded, this.embedded, words);
     this.gateLayer.forward(this.embedded, this.projected, words);
     this.clearGaps(this.cells, this.states);
-    this.runLstm("lstmForward", "panels", (side, column) => [
-      this.states.addressOf(0, column),
-      this.recurrent[side].bias,
-      this.projected.addressOf(0, 4 * column),
-      batch.slots.address,
-    ]);
+    this.pool.run(
+      "lstmForward",
+      this.lstmCalls("panels").map(({ side, column, common }) => [
+        ...common,
+        this.states.addressOf(0, column),
+        this.recurrent[side].bias,
+        this.projected.addressOf(0, 4 * column),
+        batch.slots.address,
+      ]),
+    );
     this.drop(1, levels[0], this.states, rows);
     for (const [depth, { layer, sums }] of this.convolutions.entries()) {
       layer.forward(levels[depth], sums, rows);
@@ -153,7 +160,10 @@ export class Network {
     }
     this.drop(1, gradient, gradient, rows);
     for (const layer of this.recurrent) layer.packReversed();
-    this.runLstm("lstmBackward", "reversed", (_side, column) => [gradient.addressOf(0, column)]);
+    this.pool.run(
+      "lstmBackward",
+      this.lstmCalls("reversed").map(({ column, common }) => [...common, gradient.addressOf(0, column)]),
+    );
     for (const [side, layer] of this.recurrent.entries()) {
       const column = side * this.shape.hidden;
       layer.backward(this.states.from(side ? 1 : -1, column), gates.from(0, 4 * column), rows);
@@ -174,32 +184,25 @@ export class Network {
     for (const { address, stride } of matrices) this.kernels.clearGaps(address, stride, slots.address, rows);
   }
 
-  /** One call for each direction of each four posts; `rest` gives the arguments that the two kernels do not share. */
-  private runLstm(
-    kernel: string,
-    matrix: "panels" | "reversed",
-    rest: (side: number, column: number) => number[],
-  ): void {
+  /** The arguments that both LSTM kernels begin with, for each direction of each four posts. */
+  private lstmCalls(matrix: "panels" | "reversed"): { side: number; column: number; common: LstmArguments }[] {
     const { hidden } = this.shape;
-    const calls: number[][] = [];
+    const calls = [];
     for (let post = 0; post < this.batch.lengths.length; post += 4) {
       for (const [side, layer] of this.recurrent.entries()) {
         const column = side * hidden;
-        const buffers = [
-          this.gates.addressOf(0, 4 * column),
-          this.cells.addressOf(0, column),
-          this.work.addressOf(calls.length),
-        ];
-        calls.push([
+        const common: LstmArguments = [
           this.batch.posts.addressOf(2 * post),
           side,
           hidden,
           layer[matrix],
-          ...buffers,
-          ...rest(side, column),
-        ]);
+          this.gates.addressOf(0, 4 * column),
+          this.cells.addressOf(0, column),
+          this.work.addressOf(calls.length),
+        ];
+        calls.push({ side, column, common });
       }
     }
-    this.pool.run(kernel, calls);
+    return calls;
   }
 }

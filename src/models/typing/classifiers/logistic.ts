@@ -1,5 +1,5 @@
 import { zeros } from "../../../core/matrix/matrix.ts";
-import { type PanelKernels, packPanels, panelled } from "../../../core/matrix/panels.ts";
+import { packPanels, panelled } from "../../../core/matrix/panels.ts";
 import { moments } from "../../../core/matrix/scaling.ts";
 import { Lbfgs } from "../../../core/sequence/lbfgs.ts";
 import { type Block, padded } from "../../../core/wasm/heap.ts";
@@ -42,7 +42,7 @@ export const logistic: Algorithm<Float64Array> = {
     }
     const pool = singleThreadPool();
     const { heap } = pool;
-    const { crossProducts, weightedSoftmax } = heap.kernels<PanelKernels>();
+    const { crossProducts, weightedSoftmax } = heap.kernels;
     const bySample = packPanels(heap, inputs);
     const byColumn = packPanels(heap, transposed);
     const sampleShares = heap.copy(shares);

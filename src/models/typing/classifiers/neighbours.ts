@@ -1,5 +1,5 @@
 import { type Matrix, selectRows } from "../../../core/matrix/matrix.ts";
-import { type PanelKernels, PointTable } from "../../../core/matrix/panels.ts";
+import { PointTable } from "../../../core/matrix/panels.ts";
 import { Heap } from "../../../core/wasm/heap.ts";
 import type { Algorithm } from "./algorithm.ts";
 
@@ -26,7 +26,7 @@ export const nearestNeighbours: Algorithm<Memory> = {
 
   open({ points, labels, classWeights, neighbours }, classes) {
     const heap = new Heap();
-    const { crossDistances, nextBelow } = heap.kernels<PanelKernels>();
+    const { crossDistances, nextBelow } = heap.kernels;
     const table = new PointTable(heap, points, crossDistances);
     const distances = table.results.view;
     /** The nearest so far, in order. */

@@ -7,8 +7,9 @@
 // for SMO on its whole kernel matrix. So no kernel rows are cached, and memory is linear in the points.
 
 import type { Matrix } from "../../../core/matrix/matrix.ts";
-import { type PanelKernels, panelled } from "../../../core/matrix/panels.ts";
+import { panelled } from "../../../core/matrix/panels.ts";
 import { type Block, Heap, padded } from "../../../core/wasm/heap.ts";
+import type { Kernels } from "../../../core/wasm/kernels.ts";
 import { FREE, freedom, Level } from "./svm-level.ts";
 
 /** The gap at which to stop, as in LIBSVM. */
@@ -23,20 +24,6 @@ const CHUNK = 256;
 /** Steps for each point, after which a badly scaled problem is left as it stands. */
 const PATIENCE = 2000;
 
-interface SvmKernels extends PanelKernels {
-  optimisePairs(
-    kernel: number,
-    gradient: number,
-    coefficients: number,
-    bounds: number,
-    count: number,
-    width: number,
-    tolerance: number,
-    mostSteps: number,
-    scratch: number,
-  ): number;
-}
-
 /** K(i, j) is rows[i] · points[j], or 2 to that power if `exponential`. */
 export interface Kernel {
   rows: Matrix;
@@ -45,7 +32,7 @@ export interface Kernel {
 }
 
 export class SvmSolver {
-  private readonly kernels: SvmKernels;
+  private readonly kernels: Kernels;
   private readonly dimensions: number;
   private readonly rows: Block<Float32Array>;
   private readonly points: Block<Float32Array>;
@@ -65,7 +52,7 @@ export class SvmSolver {
   ) {
     const heap = new Heap();
     const dimensions = kernel.rows.columns;
-    this.kernels = heap.kernels();
+    this.kernels = heap.kernels;
     this.dimensions = dimensions;
     this.rows = heap.copy(kernel.rows.values);
     this.points = kernel.points === kernel.rows ? this.rows : heap.copy(kernel.points.values);

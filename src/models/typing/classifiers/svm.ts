@@ -1,7 +1,7 @@
 // C-SVMs, one for each pair of classes, which vote as in LIBSVM.
 
 import { argmax, type Matrix, rowOf, zeros } from "../../../core/matrix/matrix.ts";
-import { type PanelKernels, PointTable } from "../../../core/matrix/panels.ts";
+import { PointTable } from "../../../core/matrix/panels.ts";
 import { applyScaling, moments, type Scaling } from "../../../core/matrix/scaling.ts";
 import { Heap, padded } from "../../../core/wasm/heap.ts";
 import { type Algorithm, linearScores, type Samples } from "./algorithm.ts";
@@ -167,7 +167,7 @@ export const radialSvm: Algorithm<SupportVectors> = {
 
   open({ scaling, points, starts, biases, ...state }, classes) {
     const heap = new Heap();
-    const { crossProducts, powersOfTwo, dot } = heap.kernels<PanelKernels>();
+    const { crossProducts, powersOfTwo, dot } = heap.kernels;
     const table = new PointTable(heap, lift(points, "point"), crossProducts);
     const coefficients = heap.copy(state.coefficients);
     const pairs = pairsOf(classes);

@@ -1,40 +1,8 @@
 import type { Random } from "../../../core/util/random.ts";
 import { type Block, Heap } from "../../../core/wasm/heap.ts";
+import type { Kernels } from "../../../core/wasm/kernels.ts";
 import type { Samples } from "./algorithm.ts";
 import { type SortedColumn, sortColumn } from "./sorted-columns.ts";
-
-/** kernels/trees.ts */
-interface TreeKernels {
-  bestCut(
-    samples: number,
-    count: number,
-    positions: number,
-    sorted: number,
-    cases: number,
-    totals: number,
-    left: number,
-    classes: number,
-    bits: number,
-    summary: number,
-    toBeat: number,
-    cut: number,
-  ): number;
-  bestCutOfLevels(
-    samples: number,
-    count: number,
-    levelOf: number,
-    ends: number,
-    cases: number,
-    totals: number,
-    left: number,
-    classes: number,
-    histogram: number,
-    toBeat: number,
-    cut: number,
-  ): number;
-  partitionSamples(samples: number, count: number, positions: number, last: number): number;
-  classTotals(samples: number, count: number, cases: number, totals: number, classes: number): number;
-}
 
 /**
  * Three numbers a node, from the root: a column, a threshold, and where the left child starts, with the right one after
@@ -51,7 +19,7 @@ const MARGIN = 1 + 1e-12;
 export class TreeGrower {
   /** Rows of class shares for the leaves: first a pure one for each class, then one for each mixed leaf. */
   readonly shares: number[];
-  private readonly kernels: TreeKernels;
+  private readonly kernels: Kernels;
   private readonly columns: SortedColumn[];
   private readonly histogram: Block<Int32Array>;
   private readonly cases: Block<Int32Array>;
@@ -72,7 +40,7 @@ export class TreeGrower {
   ) {
     const { rows, columns, classes } = samples;
     const heap = new Heap();
-    this.kernels = heap.kernels();
+    this.kernels = heap.kernels;
     this.columns = Array.from({ length: columns }, (_, column) => sortColumn(heap, samples, column));
     this.histogram = heap.integers(CELLS_A_SAMPLE * rows);
     this.cases = heap.integers(2 * rows);
