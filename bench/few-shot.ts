@@ -54,7 +54,7 @@ for (const [corpus, [pool, test]] of Object.entries(corpora)) {
 printTable(`F1 from ${POSTS} posts that hold entities`, few);
 
 const bundled = await load(base);
-const { dev } = await modelLabelled(dataPath());
+const { dev } = modelLabelled(dataPath());
 const [pool, test] = corpora["calcs18-spa-eng"];
 const oldF1 = async (model: Tagger): Promise<number> =>
   100 * (await evaluate(dev, { model, labels: [...bundled.labels] })).f1;

@@ -90,7 +90,7 @@ const neelLabels = ["PERSON", "LOCATION", "ORGANIZATION"];
 const neelPosts = development ? [...(await neel("training")), ...(await neel("dev"))] : await neel("test");
 printTable("Names in hashtags", [
   ...scoreHashtags(development ? "NEEL 2016 training and dev" : "NEEL 2016 test", neelPosts, neelLabels),
-  ...scoreHashtags("model-labelled dev", (await modelLabelled(dataPath())).dev, tagger.labels),
+  ...scoreHashtags("model-labelled dev", modelLabelled(dataPath()).dev, tagger.labels),
 ]);
 
 // BTC often writes a handle as two tokens, so its posts are read again as raw text.

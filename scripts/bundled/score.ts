@@ -7,8 +7,9 @@ import { type Document, type Entity, entityAt } from "../../src/core/document.ts
 import { countsByPost, pairedBootstrap } from "../../src/evaluate/bootstrap.ts";
 import { scoreEntities } from "../../src/evaluate/score.ts";
 import { load, readCorpus } from "../../src/node.ts";
+import { DATA } from "../post-sources.ts";
 import { asBundled, withSignsJoined } from "./conventions.ts";
-import { DATA, once } from "./work.ts";
+import { once } from "./work.ts";
 
 const [model, ...peers] = process.argv.slice(2);
 const tagger = await load(model);

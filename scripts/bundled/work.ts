@@ -5,8 +5,9 @@ import { decodeModel, encodeModel } from "../../src/core/model/file.ts";
 import type { ModelData } from "../../src/core/model/model.ts";
 import { readBytes, writeAtomically } from "../../src/node/io/files.ts";
 
-export const DATA = process.env.MIXTAG_DATA ?? "../shared/data";
-const WORK = process.env.MIXTAG_WORK ?? ".cache/bundled";
+export const WORK = process.env.MIXTAG_WORK ?? ".cache/bundled";
+/** The files that fine-tune.py reads and writes. */
+export const TEACHER = join(WORK, "teacher");
 
 /** A result is JSON with typed arrays, which is what a model file holds. */
 export async function once<Result>(step: string, make: () => Result | Promise<Result>): Promise<Result> {

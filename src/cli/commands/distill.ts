@@ -17,7 +17,10 @@ export function define(command: Command): void {
     .option("--dev <file>", "held-out labelled posts, for the bias against O and to calibrate scores", gather);
   addFlags(command, distillOptions, runnerOptions, readOptions).action(
     async (files: string[], { output, ...flags }) => {
-      await refuseOverwrite(output, [files, flags.teacher, flags.labelled, flags.dev, flags.vectors].flat());
+      await refuseOverwrite(
+        output,
+        [files, flags.teacher, flags.labelled, flags.dev, flags.vectors, flags.names].flat(),
+      );
       const options = { checkpoint: `${output}.lessons`, ...flags, ...terminalControl() };
       const student = await distill(files, options);
       await save(student, output);

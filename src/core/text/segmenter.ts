@@ -57,6 +57,14 @@ export function segmenterOfCounts(written: Iterable<[word: string, times: number
   };
 }
 
+export const BYTES_PER_WORD = 5;
+
+/** The segmenter without its rarest words, if it takes more than `bytes`. */
+export function commonest({ hashes, costs }: SegmenterData, bytes: number): SegmenterData {
+  const limit = costs.toSorted()[Math.floor(bytes / BYTES_PER_WORD)] ?? Number.POSITIVE_INFINITY;
+  return { hashes: hashes.filter((_, at) => costs[at] < limit), costs: costs.filter((cost) => cost < limit) };
+}
+
 /** The cost of a word of this length, by its place in the segmenter, or -1. */
 function costAt({ costs }: SegmenterData, at: number, length: number): number {
   if (at < 0) return UNKNOWN_WORD_COST + UNKNOWN_LETTER_COST * length;

@@ -10,6 +10,7 @@ import { fingerprint, fingerprintsOf } from "../../core/text/fingerprint.ts";
 import { mapInOrder } from "../../core/util/in-order.ts";
 import { type ReadOptions, readOptions } from "../../corpus/options.ts";
 import type { CompactData } from "../../models/neural/compact/data.ts";
+import type { Knowledge } from "../../models/neural/compact/lexicon.ts";
 import { augmentOptions, distillOptions } from "../../models/neural/distill/options.ts";
 import { mostInstructiveFirst } from "../../models/neural/distill/select.ts";
 import { checkTeachers, withSoftTargets } from "../../models/neural/distill/soft-targets.ts";
@@ -24,12 +25,14 @@ import { readModel } from "../host/models.ts";
 import { type Corpus, documentsOf } from "../host/train.ts";
 import { contentHash } from "../io/content-hash.ts";
 import { readBytes, writeAtomically } from "../io/files.ts";
+import { readLists } from "../io/name-files.ts";
 import { readVectors } from "../io/vectors.ts";
+import type { TeachInput } from "../parallel/jobs/teach.ts";
 import { openRunner } from "../parallel/open.ts";
 import { runnerOptions } from "../parallel/options.ts";
 
 /** Posts in one job, and so the most that a killed thread loses. */
-const CHUNK = 512;
+export const CHUNK = 512;
 
 const settingsSchema = z.strictObject({ ...distillOptions.shape, ...runnerOptions.shape, ...readOptions.shape });
 type Settings = z.output<typeof settingsSchema>;
@@ -37,7 +40,7 @@ type Settings = z.output<typeof settingsSchema>;
 /** A model, or its path or address. */
 export type Teacher = Tagger | string;
 
-export type DistillOptions = z.input<typeof settingsSchema> &
+export type DistillOptions = Omit<z.input<typeof settingsSchema>, "vectors" | "names"> &
   Omit<ReadOptions, "ignoreLabels"> & {
     /** Several teachers are averaged. */
     teacher: Teacher | readonly Teacher[];
@@ -45,12 +48,20 @@ export type DistillOptions = z.input<typeof settingsSchema> &
     labelled?: Corpus;
     /** Held-out labelled posts, for the bias against O and to calibrate scores. */
     dev?: Corpus;
+    vectors?: string | readonly string[];
+    /** Files of names, or names by the title of their list. */
+    names?: readonly string[] | Record<string, readonly string[]>;
   };
 
 async function openTeacher(teacher: Teacher): Promise<{ bytes: Uint8Array; data: ModelData }> {
   if (typeof teacher !== "string") return { bytes: await teacher.toBytes(), data: teacher.data };
   const bytes = await readModel(teacher);
   return { bytes, data: await decodeModel(bytes, { file: teacher }) };
+}
+
+/** Where a checkpoint keeps the soft targets of one job. */
+export function checkpointFile(folder: string, input: TeachInput): string {
+  return join(folder, contentHash(JSON.stringify(input)));
 }
 
 /** Has the teachers read the posts, except those whose answers the checkpoint holds already. */
@@ -66,7 +77,7 @@ async function softTargetsOf(
     const hashes = await Promise.all(teachers.map(({ bytes }) => runner.share(bytes)));
     const chunkFrom = async (first: number): Promise<Example[]> => {
       const input = { teachers: hashes, posts: posts.slice(first, first + CHUNK) };
-      const file = settings.checkpoint && join(settings.checkpoint, contentHash(JSON.stringify(input)));
+      const file = settings.checkpoint && checkpointFile(settings.checkpoint, input);
       const size = input.posts.reduce((total, { tokens }) => total + tokens.length * tags.size, 0);
       let targets = file && existsSync(file) ? await readBytes(file) : undefined;
       if (targets?.length !== size) {
@@ -91,7 +102,16 @@ async function softTargetsOf(
 export async function distill(unlabelled: Corpus, options: DistillOptions): Promise<Tagger> {
   const { teacher = [], labelled = [], dev = [], signal, onProgress, onWarning, onProblem, ...given } = options ?? {};
   const control = { signal, onProgress, onWarning };
-  const settings = parseWith(settingsSchema, given);
+  const lists = Array.isArray(given.names) ? undefined : (given.names as Knowledge["names"]);
+  const settings = parseWith(settingsSchema, {
+    ...given,
+    vectors: given.vectors && [given.vectors].flat(),
+    names: lists ? [] : given.names,
+  });
+  if (!settings.vectors && (settings.names || settings.maxSize)) {
+    const cause = "--names and --max-size shape a new word table, and without --vectors the bundled model's is kept.";
+    throw new MixtagError("usage", cause, "Add --vectors, or leave them out.");
+  }
   const teachers = await Promise.all([teacher].flat().map(openTeacher));
   if (teachers.length === 0) throw new MixtagError("usage", "There is no teacher.", "Name a model with `teacher`.");
   const models = teachers.map(({ data }) => data);
@@ -122,7 +142,12 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
     throw new MixtagError("input", "There are no posts to learn from.", "Give some thousands of unlabelled posts.");
   }
   const start = settings.vectors
-    ? { vectors: [await readVectors(settings.vectors)], texts }
+    ? {
+        vectors: await Promise.all(settings.vectors.map((file) => readVectors(file))),
+        names: lists ?? (settings.names && (await readLists({ gazetteer: settings.names })).gazetteer),
+        texts,
+        maxSize: settings.maxSize,
+      }
     : { base: (await decodeModel(await nodeHost.bundledModel())) as CompactData };
 
   const examples = await softTargetsOf(teachers, taught, settings, control);
@@ -134,6 +159,7 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
       taught: examples,
       labelled: gold,
       dev: heldOut,
+      nameless: settings.nameless,
       augmentation: augmentOptions.strip().parse(settings),
       options: networkOptions.strip().parse(settings),
       pool,

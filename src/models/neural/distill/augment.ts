@@ -3,6 +3,7 @@
 import { entityAt, type Span } from "../../../core/document.ts";
 import type { TagSet } from "../../../core/sequence/tag-set.ts";
 import { alignEntities, type TokenSpan } from "../../../core/text/align.ts";
+import { applyTokenStyle, type TokenStyle } from "../../../core/text/token-style.ts";
 import { tokenize } from "../../../core/text/tokenize.ts";
 import type { Random } from "../../../core/util/random.ts";
 import type { Example } from "../network/example.ts";
@@ -12,28 +13,34 @@ import { CERTAIN } from "./soft-targets.ts";
 /** A teacher's name is swapped, or swapped in, only if each of its tags is this likely. */
 const CONFIDENT = 0.7 * CERTAIN;
 /** The share of swapped-in names that come from lists, where there are lists. */
-const LISTED = 0.3;
+const LISTED = 0.5;
 
 const wordsOf = (text: string, tokens: readonly Span[]): string[] =>
   tokens.map(({ start, end }) => text.slice(start, end));
 
-/** Names are swapped within one type and one kind of script. */
-const poolKey = (label: string, words: string[]): string => `${/\p{Lo}/u.test(words[0])} ${label}`;
+/** A name's words, each after a space unless it opens the name or touches the word before it. */
+const spacedWordsOf = (text: string, tokens: readonly Span[]): string[] =>
+  wordsOf(text, tokens).map((word, at) => (tokens[at - 1]?.end < tokens[at].start ? ` ${word}` : word));
+
+/** Names are swapped within one type and one script: Latin, or one block of 128 code points. */
+const poolKey = (label: string, words: string[]): string =>
+  `${words[0].charCodeAt(0) < 0x250 ? 0 : words[0].charCodeAt(0) >> 7} ${label}`;
 
 export class Augmenter {
   private readonly seen = new Map<string, string[][]>();
   private readonly listed = new Map<string, string[][]>();
 
-  /** `names` gives further names to swap in, by label. */
+  /** `names` gives further names to swap in, by label, and `style` is how the examples were cut. */
   constructor(
     examples: readonly Example[],
     private readonly tags: TagSet,
     private readonly shares: Augmentation,
     names: Record<string, readonly string[]> = {},
+    style: TokenStyle = [],
   ) {
     const known = new Set<string>();
     const add = (pools: Map<string, string[][]>, label: string, words: string[]): void => {
-      const identity = `${label} ${words.join(" ")}`;
+      const identity = `${pools === this.seen} ${label} ${words.join(" ")}`;
       if (words.length === 0 || known.has(identity)) return;
       known.add(identity);
       const key = poolKey(label, words);
@@ -43,11 +50,12 @@ export class Augmenter {
       const { text, tokens } = example.document;
       for (const name of this.namesIn(example)) {
         if (!this.isSwappable(example.document, name)) continue;
-        add(this.seen, name.label, wordsOf(text, tokens.slice(name.first, name.last + 1)));
+        add(this.seen, name.label, spacedWordsOf(text, tokens.slice(name.first, name.last + 1)));
       }
     }
     for (const [label, list] of Object.entries(names)) {
-      for (const name of list) add(this.listed, label, wordsOf(name, tokenize(name)));
+      for (const name of list)
+        add(this.listed, label, spacedWordsOf(name, applyTokenStyle(style, name, tokenize(name))));
     }
   }
 
@@ -87,7 +95,7 @@ export class Augmenter {
         name && swapping && this.isSwappable(document, name) && this.draw(name.label, words.slice(token, end), random);
       if (substitute) {
         for (const [at, word] of substitute.entries()) {
-          append(at === 0 ? gapBefore(token) : " ", word);
+          append(at === 0 ? gapBefore(token) : word[0] === " " ? " " : "", word.trimStart());
           if (soft) rows.push(...this.rowInName(soft.subarray(token * size, (token + 1) * size), at > 0));
         }
       } else {
@@ -101,10 +109,10 @@ export class Augmenter {
     return { ...example, document: copy, soft: soft && Uint8Array.from(rows) };
   }
 
-  /** A handle, or a sign that a corpus labels apart, cannot trade places with a name. */
+  /** A handle, a hashtag's first word, or a sign that a corpus labels apart cannot trade places with a name. */
   private isSwappable({ text, tokens }: Example["document"], { first, last }: TokenSpan): boolean {
     const name = text.slice(tokens[first].start, tokens[last].end);
-    return /^[^@]*\p{L}/u.test(name) && text[tokens[first - 1]?.end - 1] !== "@";
+    return /^[^@]*\p{L}/u.test(name) && !/[@#]/.test(text[tokens[first - 1]?.end - 1] ?? "");
   }
 
   /** The gold entities, or else the names that the teacher is sure of. */

@@ -14,7 +14,17 @@ export type Augmentation = z.output<typeof augmentOptions>;
 export const distillOptions = z.strictObject({
   limit: z.int().min(1).optional().describe("have the teachers read only this many posts, the most instructive"),
   checkpoint: z.string().optional().describe("a folder that keeps the teachers' answers, so that a second run resumes"),
-  vectors: z.string().optional().describe("start from this word2vec, GloVe or fastText file, not the bundled model"),
+  vectors: z
+    .array(z.string())
+    .min(1)
+    .optional()
+    .describe("start from these word2vec, GloVe or fastText files, not the bundled model"),
+  names: z
+    .array(z.string())
+    .optional()
+    .describe("with --vectors: files of names, as for --gazetteer, for the student to know as hints"),
+  maxSize: z.number().positive().optional().describe("with --vectors: the most megabytes of the model (default: 25)"),
+  nameless: z.number().gt(0).max(1).default(1).describe("the share of the posts without names that each pass reads"),
   ...augmentOptions.shape,
   ...networkOptions.shape,
 });
