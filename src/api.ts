@@ -1,6 +1,6 @@
 // The part of the public interface that is the same on every platform.
 
-export type { Document, Entity, Span } from "./core/document.ts";
+export type { Document, Entity, ScoredEntity, Span } from "./core/document.ts";
 export { MixtagError } from "./core/errors.ts";
 export type { Matrix, Rows } from "./core/matrix/matrix.ts";
 export { applyScaling, type Scaling, standardScaling } from "./core/matrix/scaling.ts";

@@ -14,6 +14,11 @@ export interface Entity extends Span {
   score?: number;
 }
 
+/** An entity that a tagger found. */
+export interface ScoredEntity extends Entity {
+  score: number;
+}
+
 /** A CRFsuite attribute: its name, or its name and a weight other than 1. */
 export type Attribute = string | [name: string, weight: number];
 

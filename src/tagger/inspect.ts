@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Entity } from "../core/document.ts";
+import type { ScoredEntity } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
 import { parseWith } from "../core/options.ts";
 import { tokenize } from "../core/text/tokenize.ts";
@@ -27,7 +27,7 @@ export interface Inspection {
   training: string[];
   /** For each tagger of a linear model, and each of its tags. */
   strongest: Record<string, LinearData["strongest"]>;
-  entities?: Entity[];
+  entities?: ScoredEntity[];
   explanations?: TokenExplanation[];
 }
 

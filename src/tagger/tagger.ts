@@ -1,4 +1,4 @@
-import type { Document, Entity, TokenizedDocument } from "../core/document.ts";
+import type { Document, Entity, ScoredEntity, TokenizedDocument } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
 import { encodeModel } from "../core/model/file.ts";
 import type { Host, Model, ModelData } from "../core/model/model.ts";
@@ -14,17 +14,30 @@ import { type TagOptions, tagOptions } from "./options.ts";
 
 /** A post's text, or a document, whose own tokens are used if it has them. */
 export type Post = string | Document;
-export type TaggedDocument = Document & { entities: Entity[] };
+export type TaggedDocument = Omit<Document, "entities"> & { entities: ScoredEntity[] };
 
 /** Posts handed to the model at a time by `tagStream`. */
 const BATCH = 256;
+
+function kindOf(value: unknown): string {
+  if (value === null || value === undefined) return `${value}`;
+  if (Array.isArray(value)) return "an array";
+  return typeof value === "object" ? "this object" : `a ${typeof value}`;
+}
+
+/** Refuses what is not a stream of posts. A string is iterable too, but its letters are not posts. */
+export function checkStream(posts: unknown): void {
+  if (typeof posts === "object" && posts && (Symbol.iterator in posts || Symbol.asyncIterator in posts)) return;
+  const remedy = "Give one post as `[text]`, and a file as `streamCorpus(path)`.";
+  throw new MixtagError("usage", `The posts must be an array or an iterable, not ${kindOf(posts)}.`, remedy);
+}
 
 function tokenized(post: Post): TokenizedDocument {
   if (typeof post === "string") return { text: post, tokens: tokenize(post) };
   if (typeof post?.text !== "string") {
     throw new MixtagError(
       "usage",
-      `A post cannot be ${post === null ? "null" : typeof post}.`,
+      `A post cannot be ${kindOf(post)}.`,
       "Give a string, or an object with a `text` string.",
     );
   }
@@ -36,13 +49,16 @@ export class Tagger {
   private readonly rules: Rules;
 
   private constructor(
+    /** @internal */
     readonly data: ModelData,
+    /** @internal */
     readonly model: Model,
     private readonly typer?: Model,
   ) {
     this.rules = new Rules(data, typer);
   }
 
+  /** @internal */
   static async open(data: ModelData, host: Host): Promise<Tagger> {
     return new Tagger(data, await openModel(data, host), data.retype && (await openModel(data.retype, host)));
   }
@@ -52,7 +68,7 @@ export class Tagger {
   }
 
   /** The entities of one post, in order. */
-  tag(post: Post, options?: TagOptions): Entity[] {
+  tag(post: Post, options?: TagOptions): ScoredEntity[] {
     if (!this.model.find) {
       throw new MixtagError(
         "usage",
@@ -64,7 +80,11 @@ export class Tagger {
   }
 
   /** The entities of each post. */
-  async tagAll(posts: readonly Post[], options?: TagOptions): Promise<Entity[][]> {
+  async tagAll(posts: readonly Post[], options?: TagOptions): Promise<ScoredEntity[][]> {
+    if (!Array.isArray(posts)) {
+      const remedy = "Give one post as `tagAll([text])`, and an iterable to `tagStream`.";
+      throw new MixtagError("usage", `tagAll takes an array of posts, not ${kindOf(posts)}.`, remedy);
+    }
     const settings = this.checked(options);
     const { model } = this;
     if (!model.findAll) return posts.map((post) => this.tagNow(post, settings));
@@ -80,14 +100,15 @@ export class Tagger {
 
   /** Each post with the entities found in it, in order, reading no further ahead than one batch. */
   async *tagStream(posts: Iterable<Post> | AsyncIterable<Post>, options?: TagOptions): AsyncGenerator<TaggedDocument> {
+    checkStream(posts);
     for await (const batch of batches(posts, this.model.findAll ? BATCH : 1)) {
       const found = await this.tagAll(batch, options);
       for (const [index, post] of batch.entries()) yield this.withEntities(post, found[index]);
     }
   }
 
-  /** The post with `entities` in place of any labels that it came with. */
-  withEntities(post: Post, entities: Entity[]): TaggedDocument {
+  /** @internal The post with `entities` in place of any labels that it came with. */
+  withEntities(post: Post, entities: ScoredEntity[]): TaggedDocument {
     const document: TaggedDocument = typeof post === "string" ? { text: post, entities } : { ...post, entities };
     if (document.tags) document.tags = undefined;
     if (document.plain || this.data.plain) document.plain = this.data.plain;
@@ -100,7 +121,8 @@ export class Tagger {
   }
 
   /** A tagger that finds this one's spans, and has a typing model give their types. Their scores are multiplied. */
-  withTyper({ data, model }: Tagger): Tagger {
+  withTyper(typer: Tagger): Tagger {
+    const { data, model } = typer;
     if (data.kind !== "typing") {
       throw new MixtagError(
         "usage",
@@ -124,7 +146,7 @@ export class Tagger {
     return encodeModel(this.data);
   }
 
-  private tagNow(post: Post, settings: TagOptions): Entity[] {
+  private tagNow(post: Post, settings: TagOptions): ScoredEntity[] {
     const document = tokenized(post);
     const readings = this.rules.readings(document, settings);
     const found = readings.map((reading) => this.model.find?.(reading) ?? []);
@@ -143,9 +165,13 @@ export class Tagger {
     return settings;
   }
 
-  private finish({ text }: TokenizedDocument, found: Entity[], { minScore, labels, offsets }: TagOptions): Entity[] {
-    let entities = found;
-    if (minScore) entities = entities.filter(({ score = 1 }) => score >= minScore);
+  private finish(
+    { text }: TokenizedDocument,
+    found: Entity[],
+    { minScore, labels, offsets }: TagOptions,
+  ): ScoredEntity[] {
+    let entities = found.map((entity) => ({ ...entity, score: entity.score ?? 1 }));
+    if (minScore) entities = entities.filter(({ score }) => score >= minScore);
     if (labels) entities = entities.filter(({ label }) => labels.includes(label));
     if (!offsets || offsets === "utf16" || entities.length === 0) return entities;
     const table = offsetTable(text, offsets);

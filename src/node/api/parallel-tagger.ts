@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
-import type { Entity } from "../../core/document.ts";
+import type { ScoredEntity } from "../../core/document.ts";
 import type { Control } from "../../core/options.ts";
 import type { TagOptions } from "../../tagger/options.ts";
 import type { Post, Tagger } from "../../tagger/tagger.ts";
@@ -14,7 +14,7 @@ export interface ParallelTagger {
   readonly window: number;
   /** Such as "on 2 threads". */
   readonly detail: string;
-  tag(posts: Post[]): Promise<Entity[][]>;
+  tag(posts: Post[]): Promise<ScoredEntity[][]>;
   close(): Promise<void>;
 }
 
@@ -30,7 +30,7 @@ function modelInput(post: Post): Post {
   return tokens || columns || attributes || entities ? { text, tokens, columns, attributes, entities } : text;
 }
 
-async function tagOn(runner: Runner, model: string, posts: Post[], options: TagOptions): Promise<Entity[][]> {
+async function tagOn(runner: Runner, model: string, posts: Post[], options: TagOptions): Promise<ScoredEntity[][]> {
   const found = await runner.run("tag", { model, posts: posts.map(modelInput), options });
   return found.map((entities) => JSON.parse(entities));
 }
@@ -60,7 +60,7 @@ class ThreadedTagger implements ParallelTagger {
     return this.model ? `on ${this.helpers + 1} threads` : "on 1 thread";
   }
 
-  async tag(posts: Post[]): Promise<Entity[][]> {
+  async tag(posts: Post[]): Promise<ScoredEntity[][]> {
     this.seen += posts.length;
     if (this.helpers > 0 && this.seen > SMALL_INPUT) {
       this.starting ??= this.start().catch((error) => {

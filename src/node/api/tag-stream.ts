@@ -4,7 +4,7 @@ import { mapInOrder } from "../../core/util/in-order.ts";
 import { promptBatches } from "../../core/util/prompt-batches.ts";
 import type { ModelSource } from "../../tagger/load.ts";
 import { tagOptions } from "../../tagger/options.ts";
-import { type Post, type TaggedDocument, Tagger } from "../../tagger/tagger.ts";
+import { checkStream, type Post, type TaggedDocument, Tagger } from "../../tagger/tagger.ts";
 import { load } from "../host/models.ts";
 import { runnerOptions } from "../parallel/options.ts";
 import { openParallelTagger } from "./parallel-tagger.ts";
@@ -21,6 +21,7 @@ const BATCH = { local: 256, queue: 1024 };
 
 /** Like `tagStream`, in arrays, which saves a promise for each post. `writeCorpus` takes the result. */
 export async function* tagBatches(posts: Posts, options: TagStreamOptions = {}): AsyncGenerator<TaggedDocument[]> {
+  checkStream(posts);
   const { model, signal, onProgress, onWarning, ...plain } = options;
   const { threads, queue, queueWait, ...settings } = parseWith(tagStreamOptions, plain);
   const tagger = model instanceof Tagger ? model : await load(model);
