@@ -24,6 +24,14 @@ function listenError({ code, message }: NodeJS.ErrnoException, host: string, por
     : new MixtagError("failure", `Cannot listen on port ${port} of ${host} (${message}).`, "Check --host and --port.");
 }
 
+/** Hono's body limit copies a request of undeclared length, and `new Request` cannot copy the adaptor's stand-in. */
+function copyable(request: Request): Request {
+  if (request.method === "GET" || request.headers.has("content-length")) return request;
+  const { url, method, headers, body, signal } = request;
+  const settings = { method, headers, body, signal, duplex: "half" };
+  return new Request(url, settings);
+}
+
 /** Serves `app` behind the guard. Fields of `options` that are not about listening are ignored. */
 export async function listen(app: App, options: ListenOptions = {}): Promise<Listening> {
   const settings = parseWith(listenOptions.strip(), options);
@@ -33,8 +41,10 @@ export async function listen(app: App, options: ListenOptions = {}): Promise<Lis
     fetch(request, env) {
       const bindings = env as HttpBindings;
       if (!server.listening) bindings.outgoing.shouldKeepAlive = false;
-      return guard(request) ?? app.fetch(request, bindings);
+      return guard(request) ?? app.fetch(copyable(request), bindings);
     },
+    // The adaptor would otherwise replace the host program's `Request` and `Response` with its own.
+    overrideGlobalObjects: false,
     // Idle connections outlive a load balancer's usual 60 seconds, so that it never reuses one as it closes.
     serverOptions: { keepAliveTimeout: 65_000 },
   }) as Server;

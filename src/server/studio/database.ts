@@ -6,6 +6,7 @@ import { MixtagError } from "../../core/errors.ts";
 /** "MXTG", which tells a project from other SQLite files. */
 const APPLICATION_ID = 0x4d585447;
 const SCHEMA_VERSION = 1;
+const LOCK_WAIT_MS = 5000;
 
 // Posts are stored as JSON, whose escapes keep the NULs and lone surrogates that SQLite's text would lose.
 const SCHEMA = `
@@ -70,18 +71,25 @@ const EXPLANATIONS: Record<string, readonly [cause: string, remedy: string]> = {
 
 type Value = string | number | null | Buffer;
 
-/** A project's SQLite file. When `transaction` returns, its writes are on the disk. */
+/**
+ * A project's SQLite file. When `transaction` returns, its writes are on the disk.
+ *
+ * libsql keeps a connection's own file open until its last prepared statement is garbage-collected. So queries run on
+ * a connection to no file, with the project attached to it as `project`, and `close` detaches it. Queries need no
+ * prefix; pragmas and `CREATE` do, or go through `changeSchema`.
+ */
 export class Database {
-  private readonly sqlite: Sqlite.Database;
+  private readonly sqlite = new Sqlite(":memory:", { timeout: LOCK_WAIT_MS });
   private readonly statements = new Map<string, Sqlite.Statement<[Value[]]>>();
 
   constructor(readonly path: string) {
     try {
-      this.sqlite = new Sqlite(resolve(path), { timeout: 5000 });
+      new Sqlite(resolve(path)).close();
     } catch {
       const remedy = existsSync(dirname(path)) ? "Name a file that you may write." : "Make its folder first.";
       throw new MixtagError("input", "The project cannot be opened.", remedy, { file: path });
     }
+    this.run("ATTACH ? AS project", resolve(path));
     try {
       this.explaining(() => this.checkSchema());
     } catch (error) {
@@ -119,22 +127,35 @@ export class Database {
   }
 
   close(): void {
+    if (!this.sqlite.open) return;
+    this.sqlite.exec("DETACH project");
     this.statements.clear();
     this.sqlite.close();
   }
 
   private checkSchema(): void {
     // A rollback journal rather than a write-ahead log: between saves, the one file is the whole project.
-    this.sqlite.exec("PRAGMA synchronous = EXTRA; PRAGMA cache_size = -65536");
-    const [{ id, version, tables }] = this.all<{ id: number; version: number; tables: number }>(
-      `SELECT application_id AS id, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS tables
-       FROM pragma_application_id, pragma_user_version`,
-    );
-    if (id === 0 && tables === 0) this.transaction(() => this.sqlite.exec(SCHEMA));
+    this.sqlite.exec("PRAGMA project.synchronous = EXTRA; PRAGMA project.cache_size = -65536");
+    // A table made without the prefix would live in memory and be lost. With no room there, it fails instead.
+    this.sqlite.exec("PRAGMA main.max_page_count = 1");
+    const [{ application_id: id }] = this.all<{ application_id: number }>("PRAGMA project.application_id");
+    const [{ user_version: version }] = this.all<{ user_version: number }>("PRAGMA project.user_version");
+    const [{ tables }] = this.all<{ tables: number }>("SELECT count(*) AS tables FROM project.sqlite_schema");
+    if (id === 0 && tables === 0) this.changeSchema(SCHEMA);
     else if (id !== APPLICATION_ID) throw new MixtagError("input", ...NOT_A_PROJECT, { file: this.path });
     if (version > SCHEMA_VERSION) {
       const cause = `The project has schema version ${version}, and this mixtag reads up to ${SCHEMA_VERSION}.`;
       throw new MixtagError("input", cause, "Upgrade mixtag.", { file: this.path });
+    }
+  }
+
+  /** Runs a script in one transaction on the file itself. Preparing nothing, that connection closes at once. */
+  private changeSchema(script: string): void {
+    const file = new Sqlite(resolve(this.path), { timeout: LOCK_WAIT_MS });
+    try {
+      file.exec(`PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE; ${script}; COMMIT`);
+    } finally {
+      file.close();
     }
   }
 
