@@ -10,6 +10,7 @@ export default defineConfig([
     // Every file lands directly in dist/, so `new URL("../models/…", import.meta.url)` holds in any chunk.
     entry: {
       ...library,
+      workerd: "src/workerd.ts",
       "pool-thread": "src/node/host/pool-thread.ts",
       cli: "src/cli/main.ts",
       "job-thread": "src/node/parallel/thread.ts",
@@ -18,7 +19,8 @@ export default defineConfig([
     clean: ["dist/*.js"],
     dts: false,
     // Loading zod's hundred files would be a third of a command's start. The declarations still name the package.
-    deps: { alwaysBundle: [/^zod/], onlyBundle: false },
+    deps: { alwaysBundle: [/^zod/], onlyBundle: false, neverBundle: ["./kernels.wasm"] },
+    copy: ["src/kernels.wasm"],
   },
   { ...common, name: "types", entry: library, clean: ["dist/*.d.ts"], dts: { emitDtsOnly: true } },
 ]);

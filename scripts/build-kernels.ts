@@ -10,7 +10,7 @@ const FLAGS =
 const CACHE = "node_modules/.cache/mixtag-kernels";
 
 /** Compiling takes seconds, so a binary is kept under a hash of its sources and flags. */
-async function compile(flags: string): Promise<string> {
+async function compile(flags: string): Promise<Buffer> {
   const hash = createHash("sha256").update(flags).update(readFileSync("node_modules/assemblyscript/package.json"));
   for (const source of readdirSync("kernels")) hash.update(readFileSync(`kernels/${source}`));
   const file = `${CACHE}/${hash.digest("hex")}.wasm`;
@@ -24,7 +24,7 @@ async function compile(flags: string): Promise<string> {
     if (error) throw error;
     renameSync(draft, file);
   }
-  return readFileSync(file, "base64");
+  return readFileSync(file);
 }
 
 /** A method for each function that kernels/index.ts exports. Every WebAssembly value, addresses too, is a number. */
@@ -44,13 +44,17 @@ function signatures(): string[] {
   });
 }
 
+const privateMemory = await compile(FLAGS);
+const sharedMemory = await compile(`${FLAGS} --enable threads --sharedMemory`);
+// For src/workerd.ts.
+writeFileSync("src/kernels.wasm", privateMemory);
 writeFileSync(
   "src/core/wasm/binaries.ts",
   `// Made by scripts/build-kernels.ts.
 export type Kernels = {
   ${signatures().join("\n  ")}
 };
-export const privateMemory: string = "${await compile(FLAGS)}";
-export const sharedMemory: string = "${await compile(`${FLAGS} --enable threads --sharedMemory`)}";
+export const privateMemory: string = "${privateMemory.toString("base64")}";
+export const sharedMemory: string = "${sharedMemory.toString("base64")}";
 `,
 );

@@ -1,4 +1,6 @@
-// The package as Node sees it.
+// The package as Node, Bun and Deno see it. docs/library.md lists its exports.
+import { packageFile } from "./node/io/package-files.ts";
+
 export * from "./api.ts";
 export type { ConvertOptions } from "./node/api/corpus-tools.ts";
 export type { DataOptions } from "./node/api/data.ts";
@@ -10,7 +12,6 @@ export { load, save } from "./node/host/models.ts";
 export type { TrainOptions } from "./node/host/train.ts";
 export { DATA_SETS } from "./node/io/catalogue.ts";
 export { readCorpus, streamCorpus, writeCorpus } from "./node/io/corpus.ts";
-export { worker } from "./node/parallel/open.ts";
 export type { WorkerOptions } from "./node/parallel/options.ts";
 export type { QueueWorker } from "./node/parallel/queue/worker.ts";
 export type { ServeOptions } from "./server/options.ts";
@@ -19,13 +20,23 @@ export type { StudioOptions } from "./server/studio/options.ts";
 
 type Job = (...parameters: never[]) => Promise<unknown>;
 
-/** A module's async function, loaded at its first call, so that a program that only tags starts quickly. */
+/**
+ * A module's async function, loaded at its first call, so that a program that only tags starts quickly. A bundler drops
+ * the module if the function is not used. `needs` is a file of the package without which the job cannot run.
+ * @__NO_SIDE_EFFECTS__
+ */
 function lazy<Name extends string, Module extends Record<Name, Job>>(
   name: Name,
   module: () => Promise<Module>,
+  needs?: string,
 ): Module[Name] {
-  return (async (...parameters) => (await module())[name](...parameters)) as Module[Name];
+  return (async (...parameters) => {
+    if (needs) packageFile(needs);
+    return (await module())[name](...parameters);
+  }) as Module[Name];
 }
+
+const THREADS = "dist/job-thread.js";
 
 export const check = lazy("check", () => import("./node/api/corpus-tools.ts"));
 export const convert = lazy("convert", () => import("./node/api/corpus-tools.ts"));
@@ -35,8 +46,9 @@ export const getData = lazy("getData", () => import("./node/api/data.ts"));
 export const nearestWords = lazy("nearestWords", () => import("./node/io/vectors.ts"));
 export const pruneVectors = lazy("pruneVectors", () => import("./node/io/vectors.ts"));
 export const readVectors = lazy("readVectors", () => import("./node/io/vectors.ts"));
-export const serve = lazy("serve", () => import("./server/serve.ts"));
+export const serve = lazy("serve", () => import("./server/serve.ts"), THREADS);
 export const split = lazy("split", () => import("./node/api/corpus-tools.ts"));
-export const studio = lazy("studio", () => import("./server/studio/studio.ts"));
-export const sweep = lazy("sweep", () => import("./node/api/sweep/sweep.ts"));
+export const studio = lazy("studio", () => import("./server/studio/studio.ts"), THREADS);
+export const sweep = lazy("sweep", () => import("./node/api/sweep/sweep.ts"), THREADS);
 export const train = lazy("train", () => import("./node/host/train.ts"));
+export const worker = lazy("worker", () => import("./node/parallel/open.ts"), THREADS);

@@ -18,6 +18,11 @@ export function kernelModule(shared: boolean): WebAssembly.Module {
   return module;
 }
 
+/** Supplies the code for private memory, on a platform that forbids compiling WebAssembly from bytes. */
+export function usePrecompiledKernels(module: WebAssembly.Module): void {
+  modules.set(false, module);
+}
+
 export function bindKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernels {
   // TypeScript cannot see into an instance. `Kernels` is generated from the same source as the module.
   return new WebAssembly.Instance(module, { env: { memory } }).exports as Kernels;

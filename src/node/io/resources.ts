@@ -25,7 +25,7 @@ export async function readText(path: string): Promise<string> {
 export function openResources(folder: string | undefined, recipeFolder: string, control: Control): Resources {
   const { signal } = control;
   function locate(path: string): string {
-    if (path.startsWith(PACKAGED)) return packageFile(`recipes/${path.slice(PACKAGED.length)}`);
+    if (path.startsWith(PACKAGED)) return join(packageFile("recipes"), path.slice(PACKAGED.length));
     if (isAbsolute(path) || /^\.\.?\//.test(path)) return resolve(recipeFolder, path);
     if (folder !== undefined && existsSync(join(folder, path))) return join(folder, path);
     const cause =

@@ -60,7 +60,7 @@ export async function openEncoder(spec: EncoderSpec, control: Control & { thread
   const session = await Session.open(graph, { output, batched: !!architecture, threads: control.threads });
   const reader = { session, cutter, capacity: Math.min(WINDOW, weights.capacity) };
   const key = [VECTORS_VERSION, checkpoint.sha256, architecture, layers, vocabulary, spec.shortPieces, reader.capacity];
-  const cache = new VectorCache(join(cachePath("vectors", key), "vectors.db"));
+  const cache = await VectorCache.at(join(cachePath("vectors", key), "vectors.db"));
 
   return {
     checkpoint,

@@ -2,6 +2,7 @@ import { isMainThread } from "node:worker_threads";
 import type { InferenceSession } from "onnxruntime-node";
 import { MixtagError } from "../../core/errors.ts";
 import { pause } from "../../core/util/pause.ts";
+import { importUnbundled } from "../io/package-files.ts";
 
 type Runtime = typeof import("onnxruntime-node");
 
@@ -9,7 +10,7 @@ type Runtime = typeof import("onnxruntime-node");
 const BATCH = 256;
 
 export async function onnxRuntime(): Promise<Runtime> {
-  return import("onnxruntime-node").catch(() => {
+  return importUnbundled("onnxruntime-node").catch(() => {
     const install = "ONNXRUNTIME_NODE_INSTALL=skip npm install onnxruntime-node@1.30";
     throw new MixtagError("resource", "Transformers need ONNX Runtime, which could not be loaded.", `Run: ${install}`);
   });

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import Database from "libsql";
+import type Database from "libsql";
+import { importUnbundled } from "../io/package-files.ts";
 
 type Words = readonly string[];
 
@@ -12,7 +13,14 @@ const keyOf = (words: Words): string =>
 export class VectorCache {
   private database?: Database.Database;
 
-  constructor(private readonly file: string) {}
+  private constructor(
+    private readonly file: string,
+    private readonly Sqlite: typeof Database,
+  ) {}
+
+  static async at(file: string): Promise<VectorCache> {
+    return new VectorCache(file, (await importUnbundled("libsql")).default);
+  }
 
   /** Creates nothing, so tagging leaves no files behind. */
   get(posts: readonly Words[]): (Int8Array | undefined)[] {
@@ -37,7 +45,7 @@ export class VectorCache {
   private open(): Database.Database {
     if (!this.database) {
       mkdirSync(dirname(this.file), { recursive: true });
-      this.database = new Database(this.file);
+      this.database = new this.Sqlite(this.file);
       this.database.exec(`PRAGMA busy_timeout = 60000; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;
         PRAGMA synchronous = NORMAL; CREATE TABLE IF NOT EXISTS posts (key TEXT PRIMARY KEY, vectors BLOB)`);
     }

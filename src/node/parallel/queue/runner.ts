@@ -1,5 +1,5 @@
 import { deserialize, serialize } from "node:v8";
-import { Queue, QueueEvents } from "bullmq";
+import type { Queue, QueueEvents } from "bullmq";
 import type { Redis } from "ioredis";
 import { MixtagError } from "../../../core/errors.ts";
 import type { Control, Progress } from "../../../core/options.ts";
@@ -7,6 +7,7 @@ import { contentHash } from "../../io/content-hash.ts";
 import { errorOf } from "../jobs/job.ts";
 import type { JobInput, JobName, JobOutput } from "../jobs/registry.ts";
 import { Runner } from "../runner.ts";
+import { type QueuePackages, queuePackages } from "./packages.ts";
 import { connect, type JobData, KEEP_SECONDS, KEYS, publicAddress, QUEUE, VERSION, workerThreads } from "./store.ts";
 import { unlessAborted, withinMoments } from "./waiting.ts";
 
@@ -48,12 +49,14 @@ export class QueueRunner extends Runner {
   private idleChecks = 0;
 
   static async open(url: string, waitSeconds: number, control: Control): Promise<QueueRunner> {
-    const runner = new QueueRunner(await connect(url, control), publicAddress(url), waitSeconds, control);
+    const redis = await connect(url, control);
+    const runner = new QueueRunner(await queuePackages(), redis, publicAddress(url), waitSeconds, control);
     await runner.countThreads();
     return runner;
   }
 
   private constructor(
+    packages: QueuePackages,
     private readonly redis: Redis,
     private readonly address: string,
     private readonly waitSeconds: number,
@@ -63,8 +66,8 @@ export class QueueRunner extends Runner {
     const options = { connection: redis, prefix: QUEUE.prefix };
     const wake = ({ jobId }: { jobId: string }): void => this.flights.get(jobId)?.wake?.();
     // Their connection errors repeat what `connect` has reported.
-    this.queue = new Queue<JobData>(QUEUE.name, options).on("error", () => {});
-    this.events = new QueueEvents(QUEUE.name, options).on("error", () => {});
+    this.queue = new packages.Queue<JobData>(QUEUE.name, options).on("error", () => {});
+    this.events = new packages.QueueEvents(QUEUE.name, options).on("error", () => {});
     this.events.on("completed", wake).on("failed", wake);
     this.events.on("progress", ({ jobId, data }) => {
       const { onProgress, onWarning } = this.flights.get(jobId)?.control ?? {};

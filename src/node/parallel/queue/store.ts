@@ -1,10 +1,11 @@
 // What a submitter and its workers keep on the server. BullMQ only hands out ids: inputs, outputs and blobs are
 // binary keys that expire, so a killed run leaves nothing for long. Any of it may be lost when the server restarts.
 // A worker drops a job that lacks something, and the submitter, which holds the only record of a run, sends it again.
-import { Redis } from "ioredis";
+import type { Redis } from "ioredis";
 import manifest from "../../../../package.json" with { type: "json" };
 import { MixtagError } from "../../../core/errors.ts";
 import type { Control } from "../../../core/options.ts";
+import { queuePackages } from "./packages.ts";
 
 /** Each version has a queue of its own, so that a worker's output always equals a local run's. */
 export const VERSION = manifest.version;
@@ -32,7 +33,8 @@ export function publicAddress(url: string): string {
 
 /** Fails at once if the server is not there; later, commands wait for it to come back. */
 export async function connect(url: string, { onWarning }: Control): Promise<Redis> {
-  const redis = new Redis(url, {
+  const packages = await queuePackages();
+  const redis = new packages.Redis(url, {
     lazyConnect: true,
     maxRetriesPerRequest: null,
     retryStrategy: (tries) => Math.min(100 * tries, 1000),

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { deserialize, serialize } from "node:v8";
-import { type Job, UnrecoverableError, Worker } from "bullmq";
+import type { Job } from "bullmq";
 import type { Redis } from "ioredis";
 import type * as z from "zod";
 import { MixtagError } from "../../../core/errors.ts";
@@ -8,6 +8,7 @@ import type { Control, Progress } from "../../../core/options.ts";
 import { failureOf, MOST_OPEN } from "../jobs/job.ts";
 import type { workerOptions } from "../options.ts";
 import { ThreadRunner } from "../threads.ts";
+import { queuePackages } from "./packages.ts";
 import { announceWorker, connect, type JobData, KEEP_SECONDS, KEYS, publicAddress, QUEUE } from "./store.ts";
 import { withinMoments } from "./waiting.ts";
 
@@ -47,6 +48,7 @@ class Processor {
       this.control.onWarning?.(`A "${job.name}" job failed: ${failure.stack ?? failure.message}`);
       // Bad input is bad on every machine, but a missing resource or a crash may be this one's own.
       const final = error instanceof MixtagError && error.code !== "resource" && error.code !== "failure";
+      const { UnrecoverableError } = await queuePackages();
       throw new (final ? UnrecoverableError : Error)(JSON.stringify(failure));
     } finally {
       this.active.delete(job);
@@ -91,6 +93,7 @@ function reporter(job: Job): Control {
 
 export async function startWorker(settings: z.output<typeof workerOptions>, control: Control): Promise<QueueWorker> {
   const { queue, lease } = settings;
+  const { Worker } = await queuePackages();
   const redis = await connect(queue, control);
   const runner = new ThreadRunner(settings.threads);
   const processor = new Processor(redis, runner, control);
