@@ -29,6 +29,8 @@ export interface Document {
   tokens?: Span[];
   /** In order of position. Absent in an unlabelled post. */
   entities?: Entity[];
+  /** The entities were read from a model's output, so they are not labels. */
+  predicted?: boolean;
   /** A plain sequence, such as parts of speech: every token is an entity of its own, and tags have no prefix. */
   plain?: boolean;
   /** The file's tag for each token, as written, where the format has tags. */

@@ -11,6 +11,7 @@ export const cleanOptions = z.object({
   labels: z.array(z.string()).optional().describe("keep only these labels, after renaming"),
   dropLabels: z.array(z.string()).optional().describe("drop these labels"),
   dropRetweets: z.boolean().optional().describe("leave out retweets, reposts and boosts"),
+  dropUnlabelled: z.boolean().optional().describe("leave out posts that nobody labelled"),
   dropDuplicates: z.boolean().optional().describe("keep only the first copy of a post"),
 });
 
@@ -29,7 +30,7 @@ export function isRetweet({ text, fields = {} }: Document): boolean {
 
 /** Renames and drops labels, and leaves out posts. It remembers posts from one call to the next. */
 export class Cleaner {
-  readonly dropped = { retweets: 0, duplicates: 0, entities: 0 };
+  readonly dropped = { retweets: 0, duplicates: 0, unlabelled: 0, entities: 0 };
   private readonly options: CleanOptions;
   private readonly renamed: Map<string, string>;
   /** A Set holds at most 2^24 values, so the fingerprints are spread over many. */
@@ -54,6 +55,10 @@ export class Cleaner {
   private keeps(post: Document): boolean {
     if (this.options.dropRetweets && isRetweet(post)) {
       this.dropped.retweets++;
+      return false;
+    }
+    if (this.options.dropUnlabelled && !post.entities) {
+      this.dropped.unlabelled++;
       return false;
     }
     if (!this.options.dropDuplicates) return true;

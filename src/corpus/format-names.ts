@@ -1,4 +1,5 @@
 // The names and extensions of formats. formats.ts has a reader or a writer for each.
+import { MixtagError } from "../core/errors.ts";
 
 export const READABLE = [
   "lines",
@@ -34,6 +35,7 @@ const EXTENSIONS = {
   json: "json",
   csv: "csv",
   tsv: "tsv",
+  xlsx: "xlsx",
   html: "html",
   highlight: "txt",
   summary: "txt",
@@ -56,6 +58,12 @@ export type InputFormat = (typeof READABLE)[number];
 export type OutputFormat = keyof typeof EXTENSIONS;
 export const WRITABLE = Object.keys(EXTENSIONS) as OutputFormat[];
 
+export const TABLES: OutputFormat[] = ["csv", "tsv", "xlsx"];
+
+/** Extensions that promise a kind of file which we do not write. */
+const FOREIGN =
+  /^(?:xls[mb]?|ods|numbers|parquet|arrow|feather|pkl|sqlite|db|spacy|docx?|pdf|xml|ya?ml|zip|bz2|xz|zst)$/;
+
 /** The lower-case extension of a file's name, looking past `.gz`. */
 export function extensionOf(name: string): string {
   return /\.(\w+)$/.exec(name.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
@@ -63,9 +71,19 @@ export function extensionOf(name: string): string {
 
 /** The format that an output file's name asks for, if any. */
 export function formatNamedBy(name: string): OutputFormat | undefined {
-  const extension = extensionOf(name);
+  const extension = extensionOf(name)
+    .replace(/^htm$/, "html")
+    .replace(/^(?:conll\d+|iob[12]?|bio|bioes)$/, "conll");
   // Too many things are called .txt for that to say anything.
   return extension === "txt" ? undefined : WRITABLE.find((format) => extensionFor(format) === extension);
+}
+
+/** Refuses a name that would mislead a program which opens the file. */
+export function checkOutputName(name: string, to: OutputFormat = "jsonl"): void {
+  const extension = extensionOf(name);
+  if (!FOREIGN.test(extension) && (extension !== "xlsx" || to === "xlsx" || to === "summary")) return;
+  const cause = `The format ${to} does not make a .${extension} file.`;
+  throw new MixtagError("usage", cause, "Name it .jsonl, .csv or .xlsx, or as --to requires.", { file: name });
 }
 
 export function extensionFor(format: OutputFormat): string {

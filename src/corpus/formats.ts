@@ -5,6 +5,7 @@ import type { WriterFactory } from "./writer.ts";
 
 const json = async () => (await import("./formats/json.ts")).readJson;
 const delimited = (usual: string) => async () => (await import("./formats/table.ts")).delimitedReader(usual);
+const table = async () => (await import("./formats/table-writers.ts")).writeEntityTable;
 
 const READERS = {
   lines: async () => (await import("./formats/lines.ts")).readLines,
@@ -37,11 +38,12 @@ const READERS = {
 const WRITERS = {
   jsonl: async () => (await import("./formats/records.ts")).writeJsonLines,
   json: async () => (await import("./formats/records.ts")).writeJson,
-  csv: async () => (await import("./formats/table-writers.ts")).entityTableWriter(","),
-  tsv: async () => (await import("./formats/table-writers.ts")).entityTableWriter("\t"),
+  csv: table,
+  tsv: table,
+  xlsx: table,
   html: async () => (await import("./formats/highlighted.ts")).writeHtml,
   highlight: async () => (await import("./formats/highlighted.ts")).writeHighlighted,
-  summary: async () => (await import("./summary.ts")).writeSummary,
+  summary: async () => (await import("./formats/summary.ts")).writeSummary,
   lines: async () => (await import("./formats/lines.ts")).writeLines,
   conll: async () => (await import("./formats/conll.ts")).writeConll,
   conllu: async () => (await import("./formats/conllu.ts")).writeConllu,

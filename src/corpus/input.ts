@@ -134,7 +134,9 @@ export function blocksOf(lines: readonly string[]): string[][] {
   return blocks.filter(({ length }) => length > 0);
 }
 
-export async function collect<Item>(batches: AsyncIterable<readonly Item[]>): Promise<Item[]> {
+export async function collect<Item>(
+  batches: AsyncIterable<readonly Item[]> | Iterable<readonly Item[]>,
+): Promise<Item[]> {
   const items: Item[] = [];
   for await (const batch of batches) for (const item of batch) items.push(item);
   return items;

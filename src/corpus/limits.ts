@@ -11,6 +11,11 @@ export const LIMITS = {
   gzipRatio: 200,
   /** Bytes that an xlsx file, which is read whole, may expand to. */
   expanded: 256 * MEBI,
+  /** Rows times columns of a sheet that is read, out to its furthest cell. */
+  area: 16 * MEBI,
+  /** Excel's own limits: characters in a cell, and rows in a sheet. */
+  cell: 32_767,
+  rows: MEBI,
 };
 
 export function recordTooLong(source: Source): MixtagError {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Document } from "../core/document.ts";
 import type { Control } from "../core/options.ts";
 import { OFFSET_UNITS } from "../core/text/offsets.ts";
 import { type InputFormat, READABLE, WRITABLE } from "./format-names.ts";
@@ -38,7 +39,7 @@ export const writeOptions = z.object({
   allPosts: z
     .boolean()
     .optional()
-    .describe("in csv and tsv, also give a row to a post with no entities (default, except in tag)"),
+    .describe("in a table, also give a row to a post with no entities (default, except in tag)"),
   bom: z.boolean().optional().describe("start with a byte-order mark, which Excel needs to read CSV as UTF-8"),
   top: z.int().min(1).optional().describe("how many entities of each type a summary lists (default: 20)"),
 });
@@ -60,6 +61,11 @@ export type WriteOptions = z.input<typeof writeOptions> &
   CorpusControl & {
     /** Highlight with a terminal's colours rather than with brackets. */
     colour?: boolean;
-    /** The entities are a model's, even in a post that has none with a score to show it. */
+    /** Whether all the entities are a model's. By default their scores tell. */
     predicted?: boolean;
+    /** The output's extension, which can make a summary a table or JSON. */
+    extension?: string;
+    /** Posts that show every column of a table (default: the first array). */
+    sample?: readonly Document[];
+    skipInvalid?: boolean;
   };

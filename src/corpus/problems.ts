@@ -39,6 +39,7 @@ export function badInput(cause: string, remedy: string, source?: Source): Mixtag
 /** Passes problems to the caller without flooding a terminal. */
 export class Reporter {
   private readonly counts = new Map<ProblemKind, number>();
+  private readonly tallies = new Map<string, { count: number; first?: Source }>();
 
   constructor(private readonly control: CorpusControl & { skipInvalid?: boolean }) {}
 
@@ -51,6 +52,13 @@ export class Reporter {
     const count = (this.counts.get(kind) ?? 0) + 1;
     this.counts.set(kind, count);
     if (count <= SHOWN || kind === "invalid") this.control.onWarning?.(describeProblem(problem));
+  }
+
+  /** Counts one more of something that is told once, at the end, such as records left out for one reason. */
+  tally(what: string, source?: Source): void {
+    const tally = this.tallies.get(what) ?? { count: 0, first: source };
+    this.tallies.set(what, tally);
+    tally.count++;
   }
 
   /** Stops the run at a bad record or, with `skipInvalid`, reports it. */
@@ -71,10 +79,16 @@ export class Reporter {
 
   /** Gives the totals of what was not shown. */
   finish(): void {
+    const { onProblem, onWarning } = this.control;
+    for (const [what, { count, first }] of this.tallies) {
+      const message = `${what}: ${count}${count > 1 && first ? ", the first here" : ""}.`;
+      if (onProblem) onProblem({ kind: "lossy", message, ...first });
+      else onWarning?.(describeProblem({ kind: "lossy", message, ...first }));
+    }
     for (const [kind, count] of this.counts) {
       if (count <= SHOWN) continue;
-      if (kind === "invalid") this.control.onWarning?.(`${count} records were skipped.`);
-      else this.control.onWarning?.(`${count} warnings of the kind "${kind}" in all; the first ${SHOWN} are shown.`);
+      if (kind === "invalid") onWarning?.(`${count} records were skipped.`);
+      else onWarning?.(`${count} warnings of the kind "${kind}" in all; the first ${SHOWN} are shown.`);
     }
   }
 }

@@ -3,6 +3,7 @@ import type { Source } from "../core/errors.ts";
 import { type Input, linesOf } from "./input.ts";
 import { LIMITS } from "./limits.ts";
 import { badInput } from "./problems.ts";
+import type { Cell } from "./workbook.ts";
 
 export interface Row {
   cells: string[];
@@ -138,14 +139,18 @@ export async function* rowsOf(input: Input, delimiter: string, quotesMayBeText: 
 const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
 const NUMBER = /^-?\d+(?:\.\d+)?$/;
 
+export function needsGuard(cell: string): boolean {
+  return FORMULA.test(cell) && !NUMBER.test(cell);
+}
+
 export function unguard(cell: string): string {
-  return cell[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell;
+  return cell[0] === "'" && needsGuard(cell.slice(1)) ? cell.slice(1) : cell;
 }
 
 /** One row. A cell that a spreadsheet would take for a formula gets a leading apostrophe, which `unguard` removes. */
-export function formatRow(cells: readonly string[], delimiter: string): string {
-  const written = cells.map((cell) => {
-    const guarded = FORMULA.test(cell) && !NUMBER.test(cell) ? `'${cell}` : cell;
+export function formatRow(cells: readonly Cell[], delimiter: string): string {
+  const written = cells.map((cell = "") => {
+    const guarded = needsGuard(`${cell}`) ? `'${cell}` : `${cell}`;
     return /[",;\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
   });
   return `${written.join(delimiter)}\n`;

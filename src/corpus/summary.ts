@@ -2,8 +2,6 @@
 
 import type { Document } from "../core/document.ts";
 import { fold } from "../core/text/words.ts";
-import { inert } from "./highlight.ts";
-import type { WriterFactory } from "./writer.ts";
 
 export interface NameCount {
   /** The commonest spelling. */
@@ -79,28 +77,3 @@ export class EntityCounter {
     return summaries.sort((a, b) => b.mentions - a.mentions);
   }
 }
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-export const writeSummary: WriterFactory = ({ top }, report) => {
-  const counter = new EntityCounter();
-  const oneLine = (text: string): string => inert(text).replaceAll("\n", " ");
-  return {
-    write(post) {
-      counter.add(post);
-      return "";
-    },
-    end() {
-      if (counter.approximate)
-        report.note("lossy", "Rare names were forgotten on the way, so counts may be a little low.");
-      const sections = counter.summary(top).map(({ label, mentions, names }) => {
-        const rows = names.map(({ name, count, spellings }) => {
-          const others = spellings.length > 1 ? ` (also ${spellings.slice(1, 4).join(", ")})` : "";
-          return `  ${`${count}`.padStart(`${names[0].count}`.length)}  ${oneLine(name + others)}\n`;
-        });
-        return `\n${oneLine(label)}: ${counted(mentions, "mention")}\n${rows.join("")}`;
-      });
-      return `${counted(counter.posts, "post")}\n${sections.join("")}`;
-    },
-  };
-};

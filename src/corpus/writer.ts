@@ -2,10 +2,12 @@ import type { Document } from "../core/document.ts";
 import type { WriteOptions } from "./options.ts";
 import type { Reporter } from "./problems.ts";
 
-/** Turns posts into text. What a format needs before its first post comes with that post, or from `end`. */
+/** Turns posts into a file's contents: `start`, then each post, then `end`. */
 export interface Writer {
+  start?: string;
   write(document: Document): string;
-  end?(): string;
+  end?(): string | Uint8Array;
 }
 
-export type WriterFactory = (options: WriteOptions, report: Reporter) => Writer;
+/** A table takes its columns from `sample`. */
+export type WriterFactory = (options: WriteOptions, report: Reporter, sample: readonly Document[]) => Writer;

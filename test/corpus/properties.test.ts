@@ -66,9 +66,8 @@ test.each(RESPACED)("%s gives back everything but the spacing", (to) => {
   return fc.assert(
     fc.asyncProperty(posts, fc.constantFrom("iob1", "iob2", "bioes", "bilou"), async (documents, scheme) => {
       const all = [post("hi [Goa](LOC)"), ...documents];
-      expect(unspaced(await parseCorpus(await formatCorpus(all, { to, scheme }), { name: nameFor(to) }))).toEqual(
-        unspaced(all),
-      );
+      const written = await formatCorpus(all, to === "mentions" ? { to } : { to, scheme });
+      expect(unspaced(await parseCorpus(written, { name: nameFor(to) }))).toEqual(unspaced(all));
     }),
     runs,
   );
@@ -175,7 +174,7 @@ test("mangled input gives sound posts or one of our errors", async () => {
         expect(slices(read)).toEqual(
           read.map(({ entities = [] }) => entities.map(({ label, text }) => `${label}:${text}`)),
         );
-        await formatCorpus(read, { to: "conllu" });
+        for (const one of read) await formatCorpus([one], { to: "conllu" });
       },
     ),
     { ...runs, numRuns: runs.numRuns * 25 },

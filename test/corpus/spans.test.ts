@@ -162,7 +162,7 @@ describe("results for people", () => {
   test("a post cannot steer the terminal, or be run by a spreadsheet", async () => {
     expect(await formatCorpus([post("\u001b]0;x\u0007[Goa](LOC)")], { to: "highlight" })).toBe(" ]0;x [Goa](LOC)\n");
     expect(await formatCorpus([post("=1+[A1](X)")], { to: "csv" })).toBe(
-      "post,text,entity,label,start,end,score\n1,'=1+A1,A1,X,3,5,\n",
+      "post,text,entity,label,start,end,score\n1,'=1+A1,A1,X,4,6,\n",
     );
   });
 

@@ -50,10 +50,8 @@ export function highlightHtml(post: Document): string {
   return `<p dir="auto">${pieces.join("")}</p>`;
 }
 
-export const writeHtml: WriterFactory = () => {
-  let count = 0;
-  return {
-    write: (post) => `${count++ === 0 ? PAGE_TOP : ""}${highlightHtml(post)}\n`,
-    end: () => `${count === 0 ? PAGE_TOP : ""}</main>\n</html>\n`,
-  };
-};
+export const writeHtml: WriterFactory = () => ({
+  start: PAGE_TOP,
+  write: (post) => `${highlightHtml(post)}\n`,
+  end: () => "</main>\n</html>\n",
+});

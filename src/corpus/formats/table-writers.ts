@@ -1,82 +1,93 @@
-// CSV and TSV that a spreadsheet opens safely.
+// Tables that a spreadsheet opens safely: CSV, TSV and xlsx.
 import type { Document } from "../../core/document.ts";
-import { besideFields } from "../fields.ts";
-import { stringifyJson } from "../json-text.ts";
+import { MixtagError } from "../../core/errors.ts";
+import { besideFields, setField } from "../fields.ts";
+import { type JsonObject, stringifyJson } from "../json-text.ts";
+import { LIMITS } from "../limits.ts";
 import { quote } from "../problems.ts";
-import { formatRow } from "../rows.ts";
+import { formatRow, needsGuard } from "../rows.ts";
 import { tokenTable } from "../tagged.ts";
 import { inUnit } from "../units.ts";
-import type { WriterFactory } from "../writer.ts";
-import { ENTITY_COLUMNS } from "./table.ts";
+import { type Cell, writeWorkbook } from "../workbook.ts";
+import type { Writer, WriterFactory } from "../writer.ts";
 
-function cellOf(value: unknown): string {
-  return typeof value === "object" && value !== null ? stringifyJson(value) : `${value ?? ""}`;
+/** The columns that follow a post's own in a table with a row for each entity. */
+export const ENTITY_COLUMNS = ["entity", "label", "start", "end", "score"];
+
+function cellOf(value: unknown): Cell {
+  if (value === null) return undefined;
+  return typeof value === "object" || typeof value === "bigint" ? stringifyJson(value) : (value as Cell);
 }
 
-/** Our columns with values that no field has, so that a field of the same name is always renamed. */
-const reserved = (names: readonly string[]): Record<string, symbol> =>
-  Object.fromEntries(names.map((name) => [name, Symbol(name)]));
-
-/**
- * A row for each entity, under the post's number, fields and text; for unlabelled posts, a row for each post. The first
- * post decides the columns, since the rest have not been read yet.
- */
-export function entityTableWriter(delimiter: string): WriterFactory {
-  return ({ offsets, allPosts = true }, report) => {
-    let ours = reserved(["post", "text", ...ENTITY_COLUMNS]);
-    let names: string[] | undefined;
-    let count = 0;
-    const missed = new Set<string>();
-    const header = (first?: Document): string => {
-      if (first && !first.entities) ours = reserved(["text"]);
-      names = Object.keys(besideFields(first?.fields, ours)).filter((name) => !Object.hasOwn(ours, name));
-      return formatRow(ours.post ? ["post", ...names, "text", ...ENTITY_COLUMNS] : [...names, "text"], delimiter);
-    };
-    return {
-      write(post) {
-        const { text, entities = [], source } = post;
-        const top = names ? "" : header(post);
-        const columns = names as string[];
-        count++;
-        if (ours.post && entities.length === 0 && !allPosts) return top;
-        const fields = besideFields(post.fields, ours);
-        const lost = Object.keys(fields).filter((name) => !Object.hasOwn(ours, name) && !columns.includes(name));
-        if (!ours.post && entities.length > 0) lost.push("entities");
-        for (const name of lost.filter((other) => !missed.has(other))) {
-          missed.add(name);
-          report.note("lossy", `The first post has no ${quote(name)}, so no column holds it; jsonl would.`, source);
-        }
-        const own = [...columns.map((name) => cellOf(fields[name])), text];
-        if (!ours.post) return top + formatRow(own, delimiter);
-        const rows = inUnit(text, entities, offsets).map(({ text: name, label, start, end, score }) =>
-          [name, label, start, end, score].map(cellOf),
-        );
-        if (rows.length === 0) rows.push(ENTITY_COLUMNS.map(() => ""));
-        return top + rows.map((cells) => formatRow([`${count}`, ...own, ...cells], delimiter)).join("");
-      },
-      end: () => (names ? "" : header()),
-    };
+/** Writes a table in the format that has this extension. `rowsOf` gives a post's rows, and `lastRows` any after all. */
+export function tableWriter(
+  extension: string,
+  header: string[],
+  rowsOf: (post: Document) => Cell[][],
+  lastRows: () => Cell[][] = () => [],
+): Writer {
+  const held: Cell[][] = [header];
+  const format = (rows: Cell[][]): string => {
+    if (extension !== "xlsx") return rows.map((cells) => formatRow(cells, extension === "tsv" ? "\t" : ",")).join("");
+    for (const cells of rows) held.push(cells);
+    return "";
   };
+  const write = (post: Document): string => format(rowsOf(post));
+  if (extension !== "xlsx") return { start: format([header]), write, end: () => format(lastRows()) };
+  return { write, end: () => writeWorkbook([{ name: "Entities", rows: held.concat(lastRows()) }]) };
 }
 
-export const writeTokenTable: WriterFactory = (options, report) => {
-  let names: string[] | undefined;
+/** A row for each entity, under the post's number, fields and text; for unlabelled posts, a row for each post. */
+export const writeEntityTable: WriterFactory = ({ to = "csv", offsets, allPosts = true }, report, sample) => {
+  const labelled = sample[0]?.entities !== undefined || sample.length === 0;
+  // No field has one of these values, so a field of the same name is always renamed.
+  const ours = Object.fromEntries(
+    (labelled ? ["post", "text", ...ENTITY_COLUMNS] : ["text"]).map((name) => [name, Symbol()]),
+  );
+  const known: JsonObject = {};
+  for (const { fields } of sample) for (const name in fields) setField(known, name, true);
+  const columns = Object.keys(besideFields(known, ours)).filter((name) => !Object.hasOwn(ours, name));
   let count = 0;
-  const header = (first?: Document): string => {
-    names = Object.keys(first?.columns ?? {});
-    return formatRow(["post", "token", ...names, "tag"], ",");
-  };
-  return {
-    write(post) {
-      const top = names ? "" : header(post);
-      const { words, tags, origins } = tokenTable(post, options, report);
-      count++;
-      const rows = words.map((word, index) => {
-        const columns = (names as string[]).map((name) => post.columns?.[name]?.[origins[index]] ?? "");
-        return formatRow([`${count}`, word, ...columns, tags?.[index] ?? ""], ",");
-      });
-      return top + rows.join("");
-    },
-    end: () => (names ? "" : header()),
-  };
+
+  function rowsOf({ text, entities = [], fields: given, source }: Document): Cell[][] {
+    count++;
+    if (labelled && entities.length === 0 && !allPosts) {
+      report.tally("Posts with no entities, left out unless you give --all-posts", source);
+      return [];
+    }
+    if (text.length > LIMITS.cell && (labelled || to === "xlsx")) {
+      const cause = `This post has ${text.length} characters, and a spreadsheet's cell holds ${LIMITS.cell}.`;
+      throw new MixtagError("limit", cause, "Write jsonl, cut the post up, or give --skip-invalid.", source);
+    }
+    for (const name in given) {
+      if (!Object.hasOwn(known, name))
+        report.tally(`Posts whose ${quote(name)} came too late for a column (-o FILE keeps it)`, source);
+    }
+    const fields = besideFields(given, ours);
+    const own = [...columns.map((name) => (Object.hasOwn(fields, name) ? cellOf(fields[name]) : undefined)), text];
+    if (!labelled) return [own];
+    if (entities.length === 0) return [[count, ...own, ...ENTITY_COLUMNS.map(() => undefined)]];
+    // Offsets index the cell as another program reads it, with the apostrophe that guards it.
+    const shift = Number(to !== "xlsx" && needsGuard(text));
+    return inUnit(text, entities, offsets).map(({ text: name, label, start, end, score }) => {
+      return [count, ...own, name, label, start + shift, end + shift, score];
+    });
+  }
+
+  return tableWriter(to, labelled ? ["post", ...columns, "text", ...ENTITY_COLUMNS] : [...columns, "text"], rowsOf);
+};
+
+export const writeTokenTable: WriterFactory = (options, report, sample) => {
+  const names = [...new Set(sample.flatMap(({ columns = {} }) => Object.keys(columns)))];
+  let count = 0;
+  return tableWriter("csv", ["post", "token", ...names, "tag"], (post) => {
+    const { words, tags, origins } = tokenTable(post, options, report);
+    count++;
+    return words.map((word, at) => [
+      count,
+      word,
+      ...names.map((name) => post.columns?.[name]?.[origins[at]]),
+      tags?.[at],
+    ]);
+  });
 };

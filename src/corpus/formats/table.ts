@@ -6,14 +6,12 @@ import { noTextField, setField, textNames } from "../fields.ts";
 import { findDelimiter, findHeader, hasTokenRows, namesColumns, roleColumn, TITLE_ROWS } from "../header.ts";
 import { type Input, isBlank, type Reader } from "../input.ts";
 import { badInput, quote } from "../problems.ts";
-import { type Row, rowsOf, unguard } from "../rows.ts";
+import { needsGuard, type Row, rowsOf, unguard } from "../rows.ts";
 import { detectScheme, type Scheme } from "../schemes.ts";
 import { applyTags } from "../tagged.ts";
 import { resolveSpans } from "../units.ts";
 import { parseSpan } from "./records.ts";
-
-/** The columns that follow a post's own in a table with a row for each entity. */
-export const ENTITY_COLUMNS = ["entity", "label", "start", "end", "score"];
+import { ENTITY_COLUMNS } from "./table-writers.ts";
 
 /** Says which rows make one post, and makes it. Without `keyOf`, each row is a post. */
 interface Shape {
@@ -62,6 +60,7 @@ function entityShape(names: string[], input: Input, header: Source): Shape {
           return parseSpan({ ...span, text: cells[entity], score: number(cells[score]) || undefined }, source);
         });
       const units = inputOffsets ? [inputOffsets] : (["utf16", "codepoint", "utf8"] as const);
+      if (needsGuard(post.text)) for (const span of spans) [span.start, span.end] = [span.start - 1, span.end - 1];
       return { ...post, entities: resolveSpans(post.text, spans, units, post.source).entities };
     },
   };

@@ -1,5 +1,10 @@
+import { open, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
 import type { Document } from "../../core/document.ts";
-import { formatNamedBy } from "../../corpus/format-names.ts";
+import { MixtagError } from "../../core/errors.ts";
+import { checkOutputName, extensionOf, formatNamedBy } from "../../corpus/format-names.ts";
 import { firePostsPath, neelPostsPath } from "../../corpus/formats/posts.ts";
 import { collect } from "../../corpus/input.ts";
 import type { ReadOptions, WriteOptions } from "../../corpus/options.ts";
@@ -19,10 +24,53 @@ export function readCorpus(paths: Paths, options?: ReadOptions): Promise<Documen
   return collect(streamCorpus(paths, options));
 }
 
+/**
+ * A table's header must name the fields of posts that are still to come, so they wait in a temporary file. `sample`
+ * gains each post that has a new field.
+ */
+async function* surveyed(
+  batches: AsyncIterable<readonly Document[]>,
+  sample: Document[],
+): AsyncGenerator<readonly Document[]> {
+  const names = new Set<string>();
+  const isNovel = ({ fields = {} }: Document): boolean =>
+    Object.keys(fields).filter((name) => names.size < names.add(name).size).length > 0;
+  const path = join(tmpdir(), `mixtag-${crypto.randomUUID()}`);
+  const file = await open(path, "wx+", 0o600);
+  try {
+    // Once it has no name, nothing is left behind however the process ends.
+    await rm(path);
+    const sizes: number[] = [];
+    for await (const batch of batches) {
+      sample.push(...batch.filter((post, at) => isNovel(post) || at + sample.length === 0));
+      const bytes = serialize(batch);
+      await file.appendFile(bytes);
+      sizes.push(bytes.length);
+    }
+    let position = 0;
+    for (const size of sizes) {
+      yield deserialize((await file.read(Buffer.alloc(size), 0, size, position)).buffer);
+      position += size;
+    }
+  } finally {
+    await file.close();
+  }
+}
+
 /** Writes posts, or a stream of arrays of them, to a file (atomically) or to `-`, standard output. */
 export async function writeCorpus(documents: Documents, path: string, options: WriteOptions = {}): Promise<void> {
   const to = options.to ?? formatNamedBy(path);
-  if (to !== "fire" || path === STANDARD) return writePieces(writeDocuments(documents, { ...options, to }), path);
+  checkOutputName(path, to);
+  if (path === STANDARD) {
+    if (to !== "xlsx" || !process.stdout.isTTY) return writePieces(writeDocuments(documents, options));
+    throw new MixtagError("usage", "A workbook cannot be shown in a terminal.", "Name a file with --output.");
+  }
+  if ((to === "csv" || to === "tsv") && Symbol.asyncIterator in documents) {
+    const sample: Document[] = [];
+    return writePieces(writeDocuments(surveyed(documents, sample), { ...options, to, sample }), path);
+  }
+  if (to !== "fire")
+    return writePieces(writeDocuments(documents, { ...options, to, extension: extensionOf(path) }), path);
   // FIRE keeps the posts in a second file.
   const all = Symbol.asyncIterator in documents ? await collect(documents) : documents;
   await writePieces(writeDocuments(all, { ...options, to: "fire-posts" }), firePostsPath(path));

@@ -62,20 +62,23 @@ export function openSource(path: string, signal?: AbortSignal): ByteSource {
   return { name, chunks: chunksOf(path, name, signal), open: (other) => openSource(other, signal) };
 }
 
-/** Refuses an output that is one of the inputs, under any name. */
+/** Whether a file is one of `others`, under any name. Windows's file numbers need all 64 bits. */
+export async function isAmong(path: string, others: readonly (string | undefined)[]): Promise<boolean> {
+  const [target, ...found] = await Promise.all(
+    [path, ...others].map((name) =>
+      stat(name === STANDARD ? "/dev/stdin" : (name ?? ""), { bigint: true }).catch(() => {}),
+    ),
+  );
+  return Boolean(target?.isFile() && found.some((other) => other?.ino === target.ino && other.dev === target.dev));
+}
+
+/** Refuses an output that is one of the inputs. */
 export async function refuseOverwrite(
   output: string | undefined,
   inputs: readonly (string | undefined)[],
 ): Promise<void> {
-  const identify = (path?: string) =>
-    path ? stat(path === STANDARD ? "/dev/stdin" : path).catch(() => {}) : undefined;
-  const target = output === STANDARD ? undefined : await identify(output);
-  if (!target?.isFile()) return;
-  for (const input of inputs) {
-    const other = await identify(input);
-    if (other?.ino !== target.ino || other.dev !== target.dev) continue;
-    throw new MixtagError("usage", "The output is also an input.", "Choose another path.", { file: `${output}` });
-  }
+  if (!output || output === STANDARD || !(await isAmong(output, inputs))) return;
+  throw new MixtagError("usage", "The output is also an input.", "Choose another path.", { file: output });
 }
 
 async function pour(

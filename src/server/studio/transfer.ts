@@ -80,10 +80,10 @@ async function* labelledDocuments(project: Project): AsyncGenerator<Document[]> 
 export async function corpusDownload(project: Project, query: object): Promise<Response> {
   const options = parseWith(writeOptions, query);
   const warnings: string[] = [];
-  const pieces: string[] = [];
+  const pieces: (string | Uint8Array)[] = [];
   const onWarning = (message: string): unknown => warnings.push(message);
   for await (const piece of writeDocuments(labelledDocuments(project), { ...options, onWarning })) pieces.push(piece);
-  const response = download(new Blob(pieces), project, extensionFor(options.to ?? "jsonl"));
+  const response = download(new Blob(pieces as BlobPart[]), project, extensionFor(options.to ?? "jsonl"));
   response.headers.set("mixtag-warnings", encodeURIComponent(JSON.stringify(warnings.slice(0, 3))));
   return response;
 }
