@@ -18,6 +18,7 @@ export default defineConfig([
     // Leaves dist/studio, which Vite builds.
     clean: ["dist/*.js"],
     dts: false,
+    define: { IN_DIST: "true" },
     // Loading zod's hundred files would be a third of a command's start. The declarations still name the package.
     deps: { alwaysBundle: [/^zod/], onlyBundle: false, neverBundle: ["./kernels.wasm"] },
     copy: ["src/kernels.wasm"],

@@ -1,5 +1,7 @@
 // The package as a browser or web worker sees it.
 
+import { MixtagError } from "./core/errors.ts";
+import { isModelFile } from "./core/model/file.ts";
 import type { Host } from "./core/model/model.ts";
 import { singleThreadPool } from "./core/wasm/thread-pool.ts";
 import { fetchModel, loadOn, type ModelSource } from "./tagger/load.ts";
@@ -8,8 +10,22 @@ import type { Tagger } from "./tagger/tagger.ts";
 export * from "./api.ts";
 export { type EvaluateOptions, evaluate } from "./evaluate/evaluate.ts";
 
+/** A model that ships in the package. Vite and Next.js serve the file that `address` names; other bundlers do not. */
+async function fetchShipped(name: string, address: () => URL): Promise<Uint8Array> {
+  const bytes = await Promise.resolve()
+    .then(() => fetchModel(address()))
+    .catch(() => undefined);
+  // Some servers answer an unknown path with their home page.
+  if (bytes && isModelFile(bytes)) return bytes;
+  throw new MixtagError(
+    "model",
+    `The ${name} model could not be fetched: the network is down, or the bundler left it behind.`,
+    `Serve a copy of node_modules/mixtag/models/${name}.mixtag, and give \`load\` its address or bytes.`,
+  );
+}
+
 const host: Host = {
-  bundledModel: () => fetchModel(new URL("../models/bundled.mixtag", import.meta.url)),
+  bundledModel: () => fetchShipped("bundled", () => new URL("../models/bundled.mixtag", import.meta.url)),
   pool: async () => singleThreadPool(),
 };
 

@@ -4,14 +4,16 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MixtagError } from "../../core/errors.ts";
 
+/** Defined by tsdown.config.ts. Tests and scripts run this module from src/node/io/ instead of dist/. */
+declare const IN_DIST: true | undefined;
+const ROOT = typeof IN_DIST === "undefined" ? "../../.." : "..";
+
 const KEEP_OUT = "keep mixtag out of the bundle (in esbuild, `--external:mixtag`) and install it beside the program";
 
 /** The path of a file or folder that ships in the package, such as `models/bundled.mixtag` or a worker in `dist/`. */
 export function packageFile(path: string): string {
-  // This module runs from dist/ once built, and from src/node/io/ under the tests. In a CommonJS bundle it has no URL.
-  const here: string | undefined = import.meta.url;
-  const file =
-    here?.startsWith("file:") && join(dirname(fileURLToPath(here)), here.endsWith(".ts") ? "../../.." : "..", path);
+  // A CommonJS bundle has no URL. Next.js reads this `join` to learn which files a deployment needs, so keep it plain.
+  const file = import.meta.url?.startsWith("file:") && join(dirname(fileURLToPath(import.meta.url)), ROOT, path);
   if (file && existsSync(file)) return file;
   const remedy = path.startsWith("models/")
     ? `Ship a copy of node_modules/mixtag/${path} and give \`load\` its path, or ${KEEP_OUT}.`
