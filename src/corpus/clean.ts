@@ -4,6 +4,7 @@ import type { Document } from "../core/document.ts";
 import { parseWith } from "../core/options.ts";
 import { fingerprint } from "../core/text/fingerprint.ts";
 import { valueAt } from "./fields.ts";
+import { retweetReference } from "./formats/social.ts";
 import { isObject } from "./json-text.ts";
 
 export const cleanOptions = z.object({
@@ -18,12 +19,12 @@ export const cleanOptions = z.object({
 export type CleanOptions = z.input<typeof cleanOptions>;
 
 export function isRetweet({ text, fields = {} }: Document): boolean {
-  const { retweeted_status: retweeted, reblog, referenced_tweets: references } = fields;
+  const { retweeted_status: retweeted, reblog } = fields;
   return (
     /^\s*RT ?@ ?\w/i.test(text) ||
     isObject(retweeted) ||
     isObject(reblog) ||
-    (Array.isArray(references) && references.some((reference) => reference?.type === "retweeted")) ||
+    retweetReference(fields) !== undefined ||
     valueAt(fields, "reason.$type") === "app.bsky.feed.defs#reasonRepost"
   );
 }

@@ -1,12 +1,16 @@
-// Tells a file's format from its name and first lines.
+// Tells a file's format. Its extension decides where it can, and text is lines unless it is plainly something else.
+import { textNames } from "./fields.ts";
 import { extensionOf, type InputFormat } from "./format-names.ts";
-import { findDelimiter, findHeader, namesColumns } from "./header.ts";
+import { findDelimiter, findHeader, namesColumns, namesText } from "./header.ts";
 import { type Input, isBlank } from "./input.ts";
-import { entityColumn, holdsEntityTags, layoutOf } from "./layout.ts";
+import { columnOf, entityColumn, holdsEntityTags, layoutOf } from "./layout.ts";
 import { badInput } from "./problems.ts";
 import { sampleRows } from "./rows.ts";
 
-const EXTENSIONS = new Map<string, InputFormat>([
+/** Inline marks may be in a file of any format. */
+type Detected = Exclude<InputFormat, "inline">;
+
+const EXTENSIONS = new Map<string, Detected>([
   ["jsonl", "jsonl"],
   ["ndjson", "jsonl"],
   ["json", "json"],
@@ -16,7 +20,6 @@ const EXTENSIONS = new Map<string, InputFormat>([
   ["gs", "neel"],
 ]);
 
-const CONLL_EXTENSION = /^(?:conll\d*|iob[12]?|bio|bioes)$/;
 const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 /** A post may start with a bracket too, so JSON must show a key, or a string that ends as an item does. */
 const JSON_START = new RegExp(
@@ -24,7 +27,7 @@ const JSON_START = new RegExp(
 );
 
 /** Formats whose first line gives them away. */
-const SIGNATURES: [RegExp, InputFormat][] = [
+const SIGNATURES: [RegExp, Detected][] = [
   [/^\|\d+\|,\|/, "neel-posts"],
   [/^Tweet ?ID:.*NETAG:/i, "fire"],
   [/^\d+\t\d+\t\d+\t(?:http|NIL)[^\t]*\t[\d.]+\t\w+$/, "neel"],
@@ -33,35 +36,55 @@ const SIGNATURES: [RegExp, InputFormat][] = [
 const MENTION = /^[^\t]*\t[^\t]*\t\d+\t\d+\t[^\t\d][^\t]*\t[^\t]+\t*$/;
 const ID_AND_TEXT = /^[^\t]+\t[^\t]*$/;
 
-function tokenFormat({ head, options }: Input): InputFormat | undefined {
+function tokenFormat({ head, options }: Input): Detected | undefined {
   if (head.some((line) => /^1\t(?:[^\t]+\t){5}(?:\d+|_)(?:\t[^\t]+){3}$/.test(line))) return "conllu";
   const layout = layoutOf(head);
-  const rows = layout.posts.flat();
+  const { tabbed, width, regularity, posts } = layout;
+  const rows = posts.flat();
   const hasAttributes = rows.every((cells) => cells.slice(1).some((cell) => cell.includes("=")));
-  if (layout.tabbed && rows.length > 0 && hasAttributes && holdsEntityTags(layout, 0)) return "crfsuite";
-  if (layout.width < 2 || layout.regularity < 0.6) return undefined;
-  // "plan B" and "Hawaii Five O" are posts, so one line of words proves nothing.
-  if (entityColumn(layout, 0) >= 0 && (layout.tabbed || rows.length > 1)) return "conll";
-  const hasWords = rows.filter((cells) => cells.some((cell) => cell.includes(" "))).length <= rows.length / 10;
-  const hasBreaks = head.some(isBlank) && rows.length > layout.posts.length;
-  const isLikely = options.ignoreLabels ? hasBreaks && (layout.tabbed || rows.length > 20) : hasBreaks || layout.tabbed;
-  return layout.regularity >= 0.9 && hasWords && isLikely ? "conll" : undefined;
+  if (tabbed && rows.length > 0 && hasAttributes && holdsEntityTags(layout, 0)) return "crfsuite";
+  if (width < 2 || regularity < 0.6) return undefined;
+  const hasBreaks = posts.length > 1 && rows.length > posts.length;
+  // "plan B" and "Hawaii Five O" are posts.
+  const isTagged = rows.length > 1 && rows.some((cells) => cells.slice(1).some((cell) => /^[BIS]-./i.test(cell)));
+  if (entityColumn(layout, 0) >= 0 && (tabbed || hasBreaks || isTagged)) return "conll";
+  if (regularity < 0.9 || rows.filter((cells) => cells.some((cell) => cell.includes(" "))).length > rows.length / 10)
+    return undefined;
+  if (tabbed) return hasBreaks || !options.ignoreLabels ? "conll" : undefined;
+  // Other tags are a few codes in one case, unlike the last words of posts.
+  const [words, tags] = [0, width - 1].map((column) => new Set(columnOf(layout, column).flat()));
+  const areCodes = [...tags].every((tag) => tag === tag.toUpperCase() || tag === tag.toLowerCase());
+  return hasBreaks && areCodes && tags.size <= words.size / 2 ? "conll" : undefined;
 }
 
-/** Where the header is, if a row near the top reads as one: several short names, among them one that we know. */
-function headerAt({ head, options }: Input): number | undefined {
-  // Padding is not allowed for: "post, then sleep" is a post.
-  const rows = sampleRows(head.slice(0, 100), findDelimiter(head, options, ",")[0]);
+/** Whether a file that is not named as a table is one. "Like,comment,share" is a post unless rows follow it. */
+function isTable({ head, options }: Input, extension: string): boolean {
+  const delimiter = findDelimiter(head, options, ",");
+  const rows = sampleRows(head.slice(0, 100), delimiter[0]);
   const at = findHeader(rows, options);
-  const names = rows[at] ?? [];
-  const areNames = names.every((name) => /^(?:[\p{L}\p{N}_#][\p{L}\p{N}_#. -]{0,40})?$/u.test(name));
-  const fitsBody = rows
-    .slice(at + 1, at + 3)
-    .every((cells) => cells.length === names.length || isBlank(cells.join("")));
-  return names.length > 1 && areNames && fitsBody && namesColumns(names, options) ? at : undefined;
+  const [names = [], ...body] = rows.slice(at).filter((cells) => !cells.every(isBlank));
+  const isSure = namesText(names, options);
+  if (names.length < 2 && !(isSure && extension === "")) return false;
+  if (delimiter === "\t" && names.length > 1 && at === 0 && namesColumns(names, options)) return true;
+  // In prose a space follows a comma.
+  const fits = (cells: string[]): boolean =>
+    cells.length === names.length && (isSure || !cells.some((cell) => cell[0] === " "));
+  const fitting = body.filter(fits).length;
+  const allFit = fitting > 0 && fitting === body.length;
+  if (isSure) return allFit || (names.length > 1 && delimiter.length === 1 && fitting > 0);
+  if (extension === "txt" || at > 0 || !fits(names)) return false;
+  if (namesColumns(names, options)) return fitting > 0 && fitting >= body.length / 2;
+  // With no name that we know, the table's reader stops and lists the choices.
+  const areNames = names.every((name) => /^(?:\p{L}[\p{L}\p{N}_ ()#-]{0,30})?$/u.test(name));
+  return allFit && areNames && (fitting > 1 || names.includes("id"));
 }
 
-export function detectFormat(input: Input): InputFormat {
+/** Whether the format of a pipe that has given only this line can be told without waiting for more. */
+export function standsAlone(line: string): boolean {
+  return textNames(line.split(/[,;\t|]/).map((name) => name.replaceAll('"', ""))).length === 0;
+}
+
+export function detectFormat(input: Input): Detected {
   const { file, head, options } = input;
   const extension = extensionOf(file);
   const lines = head.filter((line) => !isBlank(line));
@@ -73,19 +96,19 @@ export function detectFormat(input: Input): InputFormat {
   const known = EXTENSIONS.get(extension) ?? SIGNATURES.find(([pattern]) => pattern.test(first))?.[1];
   if (known) return known;
   if (extension === "csv") return "csv";
-  if (CONLL_EXTENSION.test(extension)) return tokenFormat(input) ?? "conll";
+  if (/^(?:conll\d*|iob[12]?|bio|bioes)$/.test(extension)) return tokenFormat(input) ?? "conll";
   if (JSON_START.test(first)) return "json";
-  const header = headerAt(input);
-  const mentions = lines.filter((line) => MENTION.test(line)).length;
-  const hasMentions = mentions > lines.length / 2 || (mentions > 0 && (MENTION.test(first) || ID_AND_TEXT.test(first)));
-  if (hasMentions && header !== 0) return "mentions";
   const byToken = tokenFormat(input);
   // A first token may be the word "text", but then its tag is no column's name.
-  const isHeader = header === 0 && !(byToken && /\s(?:[BIS]-\S+|[A-Z]{1,5})$/.test(first));
-  if (isHeader || (extension === "tsv" && header !== undefined && !byToken)) return "tsv";
-  if (byToken) return byToken;
+  const startsWithToken = byToken && /\s(?:[BIS]-\S+|[A-Z]{1,5})$/.test(first);
+  const mentions = lines.filter((line) => MENTION.test(line)).length;
+  const hasHeader = namesColumns(first.split(/[,;\t|]/), options);
+  if (mentions > 0 && !hasHeader && (mentions > lines.length / 2 || MENTION.test(first) || ID_AND_TEXT.test(first)))
+    return "mentions";
+  if (byToken && (startsWithToken || !hasHeader)) return byToken;
+  if (isTable(input, extension)) return first.includes("\t") ? "tsv" : "csv";
+  if (byToken || options.tokenColumn || Number(options.tagColumn)) return byToken ?? "conll";
   if (options.textField) return "csv";
-  if (options.tagColumn || options.tokenColumn) return "conll";
-  if (/^\d{6,}\t/.test(first) || /\.posts(?:\.\w+){0,2}$/.test(file)) return "fire-posts";
+  if (/^\d{6,}\t/.test(first) || (/\.posts(?:\.\w+){0,2}$/.test(file) && first.includes("\t"))) return "fire-posts";
   return extension === "tsv" ? "tsv" : "lines";
 }

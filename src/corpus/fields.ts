@@ -25,13 +25,17 @@ export function textNames(names: readonly string[]): string[] {
   return names.filter((name) => USUAL.has(plainName(name)));
 }
 
-export function noTextField(names: readonly string[], wanted: string | undefined, source: Source): Error {
+export function noTextField(names: readonly string[], wanted: string | undefined, source: Source, hint = ""): Error {
   const candidates = textNames(names);
   let cause =
     candidates.length > 1 ? `The text could be in ${candidates.map(quote).join(" or ")}.` : "No text was found.";
   if (wanted !== undefined) cause = `There is no text in ${quote(wanted)}.`;
   const listed = names.slice(0, 40).map(quote).join(", ");
-  return badInput(cause, names.length > 0 ? `Choose --text-field from ${listed}.` : "Give the record a text.", source);
+  return badInput(
+    cause,
+    names.length > 0 ? `Choose --text-field from ${listed}.${hint}` : "Give the record a text.",
+    source,
+  );
 }
 
 /** The value under `path`: a field's name, or names joined by dots. */
@@ -40,9 +44,24 @@ export function valueAt(record: JsonObject, path: string): unknown {
   return path.split(".").reduce<unknown>((value, name) => (value as JsonObject | undefined)?.[name], record);
 }
 
-export function holdsText(record: JsonObject, textField: string | undefined): boolean {
-  const names = textField ? [textField] : "text" in record ? ["text"] : textNames(Object.keys(record));
-  return names.some((name) => typeof valueAt(record, name) === "string");
+/** The fields of a record that may hold its text. */
+export function textFieldsOf(record: JsonObject, textField: string | undefined): string[] {
+  if (textField) return typeof valueAt(record, textField) === "string" ? [textField] : [];
+  if (typeof record.text === "string") return ["text"];
+  return textNames(Object.keys(record).filter((name) => typeof record[name] === "string"));
+}
+
+/** The text and the field that it is in, if the record has one. */
+export function findText(
+  record: JsonObject,
+  textField: string | undefined,
+  source: Source,
+): [string, string] | undefined {
+  const found = textFieldsOf(record, textField);
+  if (found.length > 1) throw noTextField(Object.keys(record), textField, source);
+  if (found.length === 1) return [valueAt(record, found[0]) as string, found[0]];
+  if (!textField && "text" in record)
+    throw badInput('Its "text" is not a string.', "Correct it, or give --skip-invalid.", source);
 }
 
 /** Assigns any name, even `__proto__`, several times as fast as `Object.fromEntries` or a spread would. */
@@ -52,7 +71,7 @@ export function setField(record: JsonObject, name: string, value: unknown): void
 }
 
 /** The record without some fields, or nothing if none is left. */
-export function fieldsWithout(record: JsonObject, ...names: string[]): JsonObject | undefined {
+export function fieldsWithout(record: JsonObject, ...names: (string | undefined)[]): JsonObject | undefined {
   let kept: JsonObject | undefined;
   for (const name in record) {
     if (names.includes(name)) continue;

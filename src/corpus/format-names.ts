@@ -3,6 +3,7 @@ import { MixtagError } from "../core/errors.ts";
 
 export const READABLE = [
   "lines",
+  "inline",
   "jsonl",
   "json",
   "csv",

@@ -33,11 +33,11 @@ const READERS = {
   "neel-posts": async () => (await import("./formats/posts.ts")).readNeelPosts,
   btc: json,
   calcs: async () => (await import("./formats/standoff.ts")).readCalcs,
-} satisfies Record<InputFormat, () => Promise<Reader>>;
+} satisfies Record<Exclude<InputFormat, "inline">, () => Promise<Reader>>;
 
 const WRITERS = {
-  jsonl: async () => (await import("./formats/records.ts")).writeJsonLines,
-  json: async () => (await import("./formats/records.ts")).writeJson,
+  jsonl: async () => (await import("./formats/record-writers.ts")).writeJsonLines,
+  json: async () => (await import("./formats/record-writers.ts")).writeJson,
   csv: table,
   tsv: table,
   xlsx: table,
@@ -48,18 +48,18 @@ const WRITERS = {
   conll: async () => (await import("./formats/conll.ts")).writeConll,
   conllu: async () => (await import("./formats/conllu.ts")).writeConllu,
   "token-csv": async () => (await import("./formats/table-writers.ts")).writeTokenTable,
-  spacy: async () => (await import("./formats/records.ts")).writeSpacy,
-  prodigy: async () => (await import("./formats/records.ts")).writeProdigy,
-  doccano: async () => (await import("./formats/records.ts")).writeDoccano,
+  spacy: async () => (await import("./formats/record-writers.ts")).writeSpacy,
+  prodigy: async () => (await import("./formats/record-writers.ts")).writeProdigy,
+  doccano: async () => (await import("./formats/record-writers.ts")).writeDoccano,
   "label-studio": async () => (await import("./formats/label-studio.ts")).writeLabelStudio,
-  huggingface: async () => (await import("./formats/token-records.ts")).writeHuggingFace,
+  huggingface: async () => (await import("./formats/record-writers.ts")).writeHuggingFace,
   crfsuite: async () => (await import("./formats/crfsuite.ts")).writeCrfsuite,
   mentions: async () => (await import("./formats/standoff.ts")).writeMentions,
   fire: async () => (await import("./formats/standoff.ts")).writeFire,
   "fire-posts": async () => (await import("./formats/standoff.ts")).writeFirePosts,
 } satisfies Record<OutputFormat, () => Promise<WriterFactory>>;
 
-export function readerOf(format: InputFormat): Promise<Reader> {
+export function readerOf(format: keyof typeof READERS): Promise<Reader> {
   return READERS[format]();
 }
 

@@ -1,5 +1,6 @@
-// Finding a table's header, which may lie under a title, and what its columns are for.
+// Finding a table's delimiter and its header, which may lie under a title.
 import { plainName, textNames } from "./fields.ts";
+import { isBlank } from "./input.ts";
 import type { ReadOptions } from "./options.ts";
 import { sampleRows } from "./rows.ts";
 
@@ -7,61 +8,58 @@ import { sampleRows } from "./rows.ts";
 export const TITLE_ROWS = 20;
 
 const ROLES = {
-  token: ["word", "token", "words", "tokens", "form"],
-  tag: ["tag", "nertag", "nertags", "ner", "label", "tags", "labels", "bio", "iob"],
-  post: [
-    "post",
-    "sent",
-    "sentence",
-    "sentence#",
-    "sentid",
-    "sentenceid",
-    "sentenceidx",
-    "postid",
-    "tweetid",
-    "docid",
-    "id",
-  ],
+  token: "word token words tokens form",
+  tag: "tag nertag nertags ner label tags labels bio iob",
+  post: "post sent sentence sentence# sentid sentenceid sentenceidx postid tweetid docid id",
 };
 
 /** The column that has a role in a table with a token on each row, or -1. */
 export function roleColumn(names: readonly string[], role: keyof typeof ROLES, choice?: string | number): number {
-  if (choice !== undefined) {
-    return names.includes(`${choice}`)
+  if (choice !== undefined)
+    return names.includes(`${choice}`) || !(Number(choice) <= names.length)
       ? names.indexOf(`${choice}`)
-      : Number(choice) <= names.length
-        ? Number(choice) - 1
-        : -1;
-  }
+      : Number(choice) - 1;
   const plain = names.map(plainName);
-  return ROLES[role].map((name) => plain.indexOf(name)).find((column) => column >= 0) ?? -1;
+  return (
+    ROLES[role]
+      .split(" ")
+      .map((name) => plain.indexOf(name))
+      .find((column) => column >= 0) ?? -1
+  );
 }
 
-export function hasTokenRows(names: readonly string[], { from, textField, tokenColumn }: ReadOptions): boolean {
-  if (textField) return false;
-  if (from === "token-csv" || tokenColumn) return true;
-  return roleColumn(names, "token") >= 0 && !names.some((name) => /text$/.test(plainName(name)));
+/** Whether a row has a name that can only be that of the text's column. */
+export function namesText(cells: readonly string[], { textField }: ReadOptions): boolean {
+  return cells.some((cell) => (textField ? cell.trim() === textField : /^(?:full|tweet)?text$/.test(plainName(cell))));
 }
 
-const filled = (cells: readonly string[]): number => cells.filter((cell) => cell.trim() !== "").length;
-
-/** Whether a row has the name of a column that we need. */
+/** Whether a row has the name of a column that we may need. */
 export function namesColumns(cells: readonly string[], { textField, tokenColumn }: ReadOptions): boolean {
   const names = cells.map((cell) => cell.trim());
   if (textField) return names.includes(textField);
   return textNames(names).length > 0 || roleColumn(names, "token") >= 0 || names.includes(`${tokenColumn}`);
 }
 
-/** The header's index: the first row that names a column we need, or else the first of the widest. */
+/**
+ * The header's index: the first row that names a column we need and has only a title above it, or else the first of the
+ * widest. A title is narrower than the header, or stands apart from one that cannot be mistaken.
+ */
 export function findHeader(rows: readonly string[][], options: ReadOptions): number {
   const top = rows.slice(0, TITLE_ROWS);
-  const widest = Math.max(...top.map(filled));
-  // A title such as "Tweets" has a row to itself, above a header with more names.
-  const isHeader = (index: number): boolean =>
-    namesColumns(top[index], options) && (index === 0 || !top[index].some((cell) => /^\d+$/.test(cell)));
-  const named = [...top.keys()].filter(isHeader);
+  const widths = top.map((cells) => cells.filter((cell) => !isBlank(cell)).length);
+  const named = [...top.keys()].filter((at) => {
+    if (!namesColumns(top[at], options) || (at > 0 && top[at].some((cell) => /^\d+$/.test(cell)))) return false;
+    return (
+      widths.slice(0, at).every((width) => width < widths[at]) ||
+      (namesText(top[at], options) && (widths[at - 1] < widths[at] || widths[at] === 1))
+    );
+  });
+  // A title such as "Tweets" has a usual name too.
   return (
-    named.find((index) => filled(top[index]) > 1) ?? named[0] ?? top.findIndex((cells) => filled(cells) === widest)
+    named.find((at) => widths[at] > 1) ??
+    named.find((at) => namesText(top[at], options)) ??
+    named[0] ??
+    widths.indexOf(Math.max(...widths))
   );
 }
 

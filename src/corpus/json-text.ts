@@ -13,6 +13,10 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export function isStrings(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === "string");
+}
+
 /** Checks the nesting, and turns marked strings into bigints. */
 function revive(holder: JsonObject, depth: number, source: Source): void {
   if (depth > LIMITS.nesting) {

@@ -1,6 +1,6 @@
 // How a file with a token on each line is laid out, learnt from its first lines.
 import { blocksOf } from "./input.ts";
-import { isEntityTag, isOutside } from "./schemes.ts";
+import { areEntityTags, isOutside } from "./schemes.ts";
 
 export interface Layout {
   /** Columns are parted by tabs, so tokens may hold spaces. */
@@ -40,9 +40,7 @@ export function columnOf({ posts }: Layout, column: number): string[][] {
 
 /** Whether a column holds tags such as O and B-PER. */
 export function holdsEntityTags(layout: Layout, column: number): boolean {
-  const tags = columnOf(layout, column).flat();
-  const sure = tags.some((tag) => /^o$|^[BIS]-./i.test(tag));
-  return sure && tags.filter(isEntityTag).length >= tags.length * 0.9;
+  return areEntityTags(columnOf(layout, column).flat());
 }
 
 /** The last column after `tokenColumn` that holds entity tags, or -1. One that is all O is the last resort. */

@@ -13,7 +13,7 @@ export const readOptions = z.object({
   from: z.enum(READABLE).optional().describe("the input's format (default: told from its name and first lines)"),
   textField: z.string().optional().describe("the column or field that holds the text; a.b names a nested field"),
   tokenColumn: column.optional().describe("the column of tokens, by name or position from 1"),
-  tagColumn: column.optional().describe('the column of tags, by name or position from 1, or "none"'),
+  tagColumn: column.optional().describe('the column or field of labels, by name or position from 1, or "none"'),
   inputScheme: z.enum(SCHEMES).optional().describe("the input's tag scheme (default: detected)"),
   tagNames: z.array(z.string()).optional().describe("the tags that the numbers 0, 1, 2… stand for"),
   inputOffsets: z
@@ -24,6 +24,7 @@ export const readOptions = z.object({
     .enum(["split", "expand", "contract", "drop", "error"])
     .optional()
     .describe("what to do with a span that cuts a token (default: split the token)"),
+  acceptPredictions: z.boolean().optional().describe("take a model's predictions for labels"),
   posts: z.string().optional().describe("the file of posts that a NEEL, FIRE or CALCS annotation file points into"),
   sheet: z.string().optional().describe("the sheet of an xlsx file, by name (default: the first)"),
   encoding: z.string().optional().describe("the input's encoding, if it is not UTF-8, UTF-16 or Windows-1252"),
@@ -53,6 +54,8 @@ export type ReadOptions = z.input<typeof readOptions> &
   CorpusControl & {
     /** The posts are about to be tagged: labels stay ordinary fields, and each line is passed on as it arrives. */
     ignoreLabels?: boolean;
+    /** The file is a system's output: where it has both predictions and labels, only the predictions are read. */
+    readPredictions?: boolean;
     /** Hears the format that each file proved to have. */
     onFormat?: (format: InputFormat) => void;
   };

@@ -5,12 +5,13 @@ import { badInput } from "./problems.ts";
 const isScored = ({ entities }: Document): boolean => entities?.some(({ score }) => score !== undefined) ?? false;
 
 /** Marks the predicted posts of one file. Among scored posts, one with no entities is a prediction too. */
-export function predictionMarker(): (batch: readonly Document[]) => readonly Document[] {
+export function predictionMarker(): (batch: readonly Document[]) => Document[] {
   let scored = false;
   return (batch) => {
     scored ||= batch.some(isScored);
-    if (!scored) return batch;
-    return batch.map((post) => (post.entities?.length === 0 || isScored(post) ? { ...post, predicted: true } : post));
+    return batch.map((post) =>
+      scored && (post.entities?.length === 0 || isScored(post)) ? { ...post, predicted: true } : post,
+    );
   };
 }
 

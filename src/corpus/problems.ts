@@ -5,6 +5,8 @@ export type ProblemKind =
   | "invalid"
   | "encoding"
   | "repaired"
+  | "absent"
+  | "ambiguous"
   | "misaligned"
   | "overlapping"
   | "illegal"

@@ -2,10 +2,12 @@ import type { Document } from "../core/document.ts";
 import { parseWith } from "../core/options.ts";
 import { joinBytes } from "../core/util/bytes.ts";
 import { decodeText } from "./decode.ts";
-import { detectFormat } from "./detect.ts";
+import { detectFormat, standsAlone } from "./detect.ts";
 import { readerOf } from "./formats.ts";
 import { type ByteSource, collect, type Input, STDIN } from "./input.ts";
+import { markReader } from "./locate.ts";
 import { type ReadOptions, readOptions } from "./options.ts";
+import { asLabelled, predictionMarker } from "./predictions.ts";
 import { badInput, Reporter } from "./problems.ts";
 import { settleSpans } from "./spans.ts";
 
@@ -17,7 +19,7 @@ async function* replay(head: Uint8Array, rest?: AsyncGenerator<Uint8Array>): Asy
   if (rest) yield* rest;
 }
 
-/** Someone may be typing the posts to be tagged, so then one line is enough. */
+/** Someone may be typing the posts to be tagged, so then one line is enough, or two if the first may be a header. */
 async function readHead(chunks: AsyncGenerator<Uint8Array>, oneLine?: boolean): Promise<Uint8Array> {
   const head: Uint8Array[] = [];
   for (let size = 0; size < HEAD; ) {
@@ -25,14 +27,16 @@ async function readHead(chunks: AsyncGenerator<Uint8Array>, oneLine?: boolean): 
     if (done) break;
     head.push(value);
     size += value.length;
-    if (oneLine && value.includes(10)) break;
+    if (!oneLine || !value.includes(10)) continue;
+    const [first, ...later] = new TextDecoder().decode(joinBytes(head).subarray(0, 4096)).split("\n");
+    if (later.length > 1 || standsAlone(first)) break;
   }
   return joinBytes(head);
 }
 
 async function headLines(head: Uint8Array, { encoding }: ReadOptions): Promise<string[]> {
   let text = "";
-  for await (const piece of decodeText(replay(head.subarray(0, HEAD)), encoding, () => {})) text += piece;
+  for await (const piece of decodeText(replay(head.subarray(0, HEAD)), encoding)) text += piece;
   const lines = text.split(text.includes("\n") ? /\r?\n/ : "\r");
   const isCut = head.length >= HEAD || text.endsWith("\n");
   return isCut && lines.length > 1 ? lines.slice(0, -1) : lines;
@@ -49,32 +53,38 @@ export async function* readDocuments(source: ByteSource, options: ReadOptions = 
   try {
     const head = await readHead(chunks, options.ignoreLabels);
     const bytes = replay(head, chunks);
-    let warned = false;
     const input: Input = {
       file,
       options,
       report,
       bytes,
       head: await headLines(head, options),
-      text: decodeText(bytes, options.encoding, () => {
-        const message = "Lines that are not UTF-8 were read as Windows-1252. If that is wrong, give --encoding.";
-        if (!warned) report.note("encoding", message, { file });
-        warned = true;
-      }),
+      text: decodeText(bytes, options.encoding, (message, line) => report.note("encoding", message, { file, line })),
       companion: (name, settings) => {
         if (source.open) return collect(readDocuments(source.open(name), settings));
         throw badInput("These annotations need a file of posts.", "Read them from disk, with `posts`.", { file });
       },
     };
-    const format = options.from ?? detectFormat(input);
+    const { from, ignoreLabels, acceptPredictions, tagColumn } = options;
+    const format = from === undefined || from === "inline" ? detectFormat(input) : from;
     options.onFormat?.(format);
+    if (options.sheet && format !== "xlsx")
+      report.note("lossy", "This is no workbook, so --sheet was not used.", { file });
     const read = await readerOf(format);
+    const mayHaveMarks = from === "inline" || !(ignoreLabels || from === "lines" || tagColumn);
+    const markPredictions = acceptPredictions ? (posts: Document[]) => posts.map(asLabelled) : predictionMarker();
+    let readMarks: ReturnType<typeof markReader> | undefined;
     let count = 0;
-    for await (const batch of read(input)) {
+    for await (let documents of read(input)) {
       options.signal?.throwIfAborted();
-      const documents = options.ignoreLabels
-        ? batch
-        : batch.filter((document) => report.attempt(() => settleSpans(document, options, report)));
+      if (mayHaveMarks && documents.length > 0) {
+        readMarks ??= markReader(documents, from === "inline", report);
+        documents = documents.map(readMarks);
+      }
+      if (!ignoreLabels)
+        documents = markPredictions(
+          documents.filter((post) => report.attempt(() => settleSpans(post, options, report))),
+        );
       count += documents.length;
       if (documents.length > 0) yield documents;
     }

@@ -102,7 +102,8 @@ export async function* rowsOf(input: Input, delimiter: string, quotesMayBeText: 
     const cells = splitter.push(line);
     if (cells ? cells.length === 0 || (quotesMayBeText && areWholeRows(held, cells)) : size > LIMITS.record) recover();
     else if (cells) {
-      if (start > 1 || !EXCEL_HINT.test(line.trim())) rows.push({ cells, source: { file, line: start } });
+      if (start > 1 || !EXCEL_HINT.test(line.trim()))
+        rows.push({ cells: cells.map(unguard), source: { file, line: start } });
       held = [];
     }
   }
@@ -143,7 +144,7 @@ export function needsGuard(cell: string): boolean {
   return FORMULA.test(cell) && !NUMBER.test(cell);
 }
 
-export function unguard(cell: string): string {
+function unguard(cell: string): string {
   return cell[0] === "'" && needsGuard(cell.slice(1)) ? cell.slice(1) : cell;
 }
 

@@ -29,6 +29,11 @@ export function isEntityTag(tag: string): boolean {
   return isOutside(tag) || PREFIXED.test(tag);
 }
 
+/** Whether these are tags such as O and B-PER, but for a few. */
+export function areEntityTags(tags: readonly string[]): boolean {
+  return tags.some((tag) => /^o$|^[BIS]-./i.test(tag)) && tags.filter(isEntityTag).length >= tags.length * 0.9;
+}
+
 function parseTag(tag: string): Tag {
   if (isOutside(tag)) return OUTSIDE;
   if (!PREFIXED.test(tag)) return { role: "I", label: tag };
@@ -37,11 +42,23 @@ function parseTag(tag: string): Tag {
 
 /** The scheme of some posts' tags, one array for each post. A few faulty tags do not change the answer. */
 export function detectScheme(sequences: Iterable<readonly string[]>): Scheme {
-  const count = { outside: 0, unprefixed: 0, begins: 0, needlessBegins: 0, bareStarts: 0, es: 0, lu: 0, prefixed: 0 };
+  const count = {
+    o: 0,
+    letters: 0,
+    outside: 0,
+    unprefixed: 0,
+    begins: 0,
+    needlessBegins: 0,
+    bareStarts: 0,
+    es: 0,
+    lu: 0,
+    prefixed: 0,
+  };
   for (const tags of sequences) {
     let previous = OUTSIDE;
     for (const written of tags) {
       const tag = parseTag(written);
+      if (written.length === 1) count[written === "O" ? "o" : "letters"]++;
       if (tag.role === "O") count.outside++;
       else if (!PREFIXED.test(written)) count.unprefixed++;
       else {
@@ -53,7 +70,9 @@ export function detectScheme(sequences: Iterable<readonly string[]>): Scheme {
       previous = tag;
     }
   }
-  if (count.unprefixed > count.prefixed) return count.outside > count.unprefixed ? "io" : "plain";
+  // Among tags of one letter, such as some sets of parts of speech, O is just one more.
+  const hasOutside = count.outside > count.unprefixed || (count.letters === 0 && count.o * 10 >= count.unprefixed);
+  if (count.unprefixed > count.prefixed) return hasOutside ? "io" : "plain";
   if (count.es + count.lu > count.prefixed / 20) return count.es >= count.lu ? "bioes" : "bilou";
   if (count.bareStarts > 0 && count.needlessBegins === 0) return "iob1";
   return "iob2";

@@ -1,12 +1,12 @@
 // What the formats with a tag for each token share.
 
-import type { Document, Span } from "../core/document.ts";
+import type { Document, Entity, Span } from "../core/document.ts";
 import type { Source } from "../core/errors.ts";
 import { alignEntities } from "../core/text/align.ts";
 import { tokenize } from "../core/text/tokenize.ts";
-import type { WriteOptions } from "./options.ts";
+import type { ReadOptions, WriteOptions } from "./options.ts";
 import { badInput, quote, type Reporter } from "./problems.ts";
-import { decodeTags, encodeTags, entitiesOf, isEntityTag, type Scheme } from "./schemes.ts";
+import { decodeTags, detectScheme, encodeTags, entitiesOf, isEntityTag, type Scheme } from "./schemes.ts";
 import { withoutOverlaps } from "./spans.ts";
 
 export type TokenizedPost = Document & { tokens: Span[] };
@@ -27,6 +27,31 @@ export function applyTags(
   post.entities = entitiesOf(post.text, post.tokens, decodeTags(tags, scheme));
   if (scheme === "plain") post.plain = true;
   return post;
+}
+
+/** Makes the `applyTags` for one file, given its first posts' tags. They tell its scheme, and whether tags are numbers. */
+export function tagReader(
+  sample: readonly string[][],
+  { inputScheme, tagNames }: ReadOptions,
+): (post: TokenizedPost, tags: string[], placeOf?: (token: number) => Source | undefined) => TokenizedPost {
+  const isNumber = (tag: string): boolean => /^-?\d+$/.test(tag);
+  const numbered =
+    tagNames !== undefined ||
+    (!inputScheme && sample.some(({ length }) => length > 0) && sample.every((tags) => tags.every(isNumber)));
+  const hasRuns = tagNames?.includes("O") && !tagNames.every(isEntityTag);
+  const scheme = inputScheme ?? (hasRuns ? "io" : detectScheme(tagNames ? [tagNames] : sample));
+  return (post, tags, placeOf = () => post.source) => {
+    const nameOf = (tag: string, index: number): string => {
+      const name = isNumber(tag) ? tagNames?.[Number(tag)] : tag;
+      if (name !== undefined) return name;
+      throw badInput(
+        `The tag ${tag} has no name.`,
+        "List the data set's tags in order, as in --tag-names O,B-PER,I-PER.",
+        placeOf(index),
+      );
+    };
+    return applyTags(post, numbered ? tags.map(nameOf) : tags, scheme, placeOf);
+  };
 }
 
 /** Where each word lies in `text`, if they follow one another there with only white space between. */
@@ -53,12 +78,21 @@ export interface TokenTable {
   origins: number[];
 }
 
+/** A post's entities for a format in which none may overlap. */
+export function flatEntities({ entities = [], source }: Document, report: Reporter): Entity[] {
+  return withoutOverlaps(entities, (lost) =>
+    report.note(
+      "overlapping",
+      `${quote(lost.text)} overlaps another span, and only the longer can be written.`,
+      source,
+    ),
+  );
+}
+
 export function tokenTable(document: Document, { scheme }: WriteOptions, report: Reporter): TokenTable {
   const { text, source } = document;
   const whole = document.tokens ?? tokenize(text);
-  const entities = withoutOverlaps(document.entities ?? [], (lost) =>
-    report.note("overlapping", `${quote(lost.text)} overlaps another span, and tags can hold only the longer.`, source),
-  );
+  const entities = flatEntities(document, report);
   if (scheme === "io" || (scheme === "plain" && !document.plain)) {
     const joined = entities.find(({ start, label }, index) => {
       const before = entities[index - 1];

@@ -65,7 +65,7 @@ function misfit(text: string, span: ForeignSpan, unit: InputUnit, source?: Sourc
 }
 
 /**
- * A post's spans as entities, and the unit that they proved to be in. `units` are those that the format may use, the
+ * A post's spans as entities. `units` are those that the format may use, the
  * likeliest first. Spans that carry their text are checked against it, which settles the unit. Otherwise all the units
  * that fit must agree.
  */
@@ -74,7 +74,7 @@ export function resolveSpans(
   spans: readonly ForeignSpan[],
   units: readonly InputUnit[],
   source?: Source,
-): { entities: Entity[]; unit: InputUnit } {
+): Entity[] {
   const checked = spans.every((span) => span.text !== undefined);
   const readings: { entities: Entity[]; unit: InputUnit }[] = [];
   for (const unit of units) {
@@ -96,7 +96,7 @@ export function resolveSpans(
       source,
     );
   }
-  return first;
+  return first.entities;
 }
 
 /** The spans with their offsets counted in `unit`. */

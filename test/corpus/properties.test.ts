@@ -36,6 +36,7 @@ const EXACT: OutputFormat[] = [
   "json",
   "csv",
   "tsv",
+  "xlsx",
   "conllu",
   "spacy",
   "prodigy",
@@ -73,7 +74,7 @@ test.each(RESPACED)("%s gives back everything but the spacing", (to) => {
   );
 });
 
-test.each(["jsonl", "json", "csv", "tsv", "spacy", "doccano", "label-studio"] as const)(
+test.each(["jsonl", "json", "csv", "tsv", "xlsx", "doccano", "label-studio"] as const)(
   "%s keeps fields, and unlabelled posts unlabelled",
   async (to) => {
     const documents = [

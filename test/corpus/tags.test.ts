@@ -118,15 +118,15 @@ describe("CoNLL", () => {
   });
 });
 
-test("CoNLL-U gives words, not ranges, with their parts of speech and spacing", async () => {
+test("CoNLL-U gives tokens as written, with their parts of speech and spacing", async () => {
   const row = (id: string, form: string, upos: string, misc = "_") =>
     `${id}\t${form}\t_\t${upos}\t_\t_\t0\tdep\t_\t${misc}\n`;
   const contents = `# sent_id = a\n${row("1-2", "al", "_")}${row("1", "a", "ADP")}${row("2", "el", "DET")}${row("3", "mar", "NOUN", "SpaceAfter=No")}${row("3.1", "x", "X")}${row("4", "!", "PUNCT")}`;
   const [document] = await parseCorpus(contents);
   expect(document).toMatchObject({
-    text: "a el mar!",
+    text: "al mar!",
     plain: true,
-    tags: ["ADP", "DET", "NOUN", "PUNCT"],
+    tags: ["ADP", "NOUN", "PUNCT"],
     fields: { sent_id: "a" },
   });
   const [again] = await parseCorpus(await formatCorpus([document], { to: "conllu" }));

@@ -87,5 +87,8 @@ test("cleaning maps and drops labels, retweets and copies", () => {
   ]);
   expect(slices(first)).toEqual([["PERSON:Ann", "org:BBC"]]);
   expect(texts(cleaner.clean([post("ann x goa bbc http://t.co/1"), post("art @ home")]))).toEqual(["art @ home"]);
-  expect([cleaner.dropped, cleaner.unmet()]).toEqual([{ retweets: 2, duplicates: 1, unlabelled: 0, entities: 2 }, ["typo"]]);
+  expect([cleaner.dropped, cleaner.unmet()]).toEqual([
+    { retweets: 2, duplicates: 1, unlabelled: 0, entities: 2 },
+    ["typo"],
+  ]);
 });

@@ -13,6 +13,8 @@ const HEADINGS: Record<ProblemKind, string> = {
   invalid: "Records that cannot be read",
   encoding: "Text that is not UTF-8",
   repaired: "Repaired on reading",
+  absent: "Names that are not in their post",
+  ambiguous: "Names that could be in several places",
   misaligned: "Spans that cut a token",
   overlapping: "Overlapping spans",
   illegal: "Illegal tag sequences",
@@ -20,7 +22,7 @@ const HEADINGS: Record<ProblemKind, string> = {
   "mixed-markers": "Mixed tokenization of @ and #",
   duplicate: "Duplicate posts",
   leak: "Posts that an earlier file also has",
-  lossy: "Not read",
+  lossy: "Left out",
 };
 
 function countsTable(files: FileCounts[]): string {

@@ -5,8 +5,7 @@ import { MixtagError } from "../../core/errors.ts";
 import { type Input, mapBlocks } from "../input.ts";
 import { columnOf, entityColumn, isNumbered, type Layout, layoutOf, NAMED_COMMENT, splitCells } from "../layout.ts";
 import { badInput, quote } from "../problems.ts";
-import { detectScheme } from "../schemes.ts";
-import { applyTags, locateTokens, oneCell, tokenTable } from "../tagged.ts";
+import { locateTokens, oneCell, tagReader, tokenTable } from "../tagged.ts";
 import type { WriterFactory } from "../writer.ts";
 
 function position(choice: number | string, { width }: Layout, file: string): number {
@@ -35,8 +34,7 @@ export function readConll(input: Input): AsyncIterable<Document[]> {
   const layout = layoutOf(input.head);
   const { tabbed, width } = layout;
   const { token, tag, others } = chooseColumns(input, layout);
-  const scheme =
-    tag < 0 || options.ignoreLabels ? undefined : (options.inputScheme ?? detectScheme(columnOf(layout, tag)));
+  const readTags = tag < 0 || options.ignoreLabels ? undefined : tagReader(columnOf(layout, tag), options);
   const isComment = (line: string): boolean =>
     NAMED_COMMENT.test(line) || (/^# [^\t]*$/.test(line) && (tabbed || splitCells(line, false).length !== width));
 
@@ -68,7 +66,7 @@ export function readConll(input: Input): AsyncIterable<Document[]> {
     if (Object.keys(fields).length > 0) post.fields = fields;
     const valuesOf = (column: number): string[] => rows.map((cells) => cells[column].trim());
     if (others.length > 0) post.columns = Object.fromEntries(others.map((column) => [column + 1, valuesOf(column)]));
-    return scheme ? applyTags(post, valuesOf(tag), scheme, (index) => ({ file, line: numbers[index] })) : post;
+    return readTags?.(post, valuesOf(tag), (index) => ({ file, line: numbers[index] })) ?? post;
   });
 }
 

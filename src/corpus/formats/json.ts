@@ -2,55 +2,118 @@
 
 import type { Document } from "../../core/document.ts";
 import type { Source } from "../../core/errors.ts";
-import { fieldsWithout, holdsText } from "../fields.ts";
+import { textFieldsOf } from "../fields.ts";
 import type { Input } from "../input.ts";
 import { isObject, type JsonObject } from "../json-text.ts";
-import { badInput } from "../problems.ts";
-import { type JsonRecord, jsonRecords } from "./json-values.ts";
+import { badInput, quote } from "../problems.ts";
+import { jsonRecords } from "./json-values.ts";
 import { isTask, readTask } from "./label-studio.ts";
-import { readRecord } from "./records.ts";
-import { socialText, unwrap } from "./social.ts";
-import { isTokenRecord, tokenRecordReader } from "./token-records.ts";
+import { LABEL_FIELDS, recordReader, WORD_FIELDS } from "./records.ts";
+import { noticeKind, retweetReference, socialText } from "./social.ts";
 
-function socialPost(record: JsonObject, text: string, source: Source): Document {
-  return { text, fields: record.text === text ? fieldsWithout(record, "text") : record, source };
-}
+/** Where APIs usually put their posts. */
+const LISTS = ["data", "statuses", "results", "feed", "posts", "records", "tweets", "items"];
+/** Lists of things with a text that are parts of a post. */
+const PARTS = [...LABEL_FIELDS, ...WORD_FIELDS, "includes", "errors", "hashtags", "mentions", "attachments"];
+const STATUS = ["status", "code", "success", "ok"];
+const NONE = new Map<unknown, JsonObject>();
 
 export async function* readJson(input: Input): AsyncGenerator<Document[]> {
   const { options, report } = input;
-  let readTokens: ReturnType<typeof tokenRecordReader> | undefined;
-  let batch: JsonRecord[] = [];
+  const { textField, from } = options;
+  let readRecord: ReturnType<typeof recordReader> | undefined;
+  let sample: JsonObject[] = [];
+  let documents: Document[] = [];
 
-  function read(value: unknown, source: Source, documents: Document[]): void {
-    if (typeof value === "string") documents.push({ text: value, source });
-    else if (Array.isArray(value) && typeof value[0] === "string" && isObject(value[1])) {
-      const spacy = { ...options, inputOffsets: options.inputOffsets ?? "codepoint" };
-      documents.push(readRecord({ ...value[1], text: value[0] }, spacy, source));
-    } else if (!isObject(value)) {
-      throw badInput("This record is not a post.", 'Give an object with a "text", or give --skip-invalid.', source);
-    } else if (isTask(value)) documents.push(readTask(value, input, source));
-    else if (isTokenRecord(value, input)) {
-      readTokens ??= tokenRecordReader(input, batch.map((record) => record.value).filter(isObject));
-      documents.push(readTokens(value, source));
-    } else readObject(value, source, documents);
+  const hasText = (record: JsonObject): boolean => textFieldsOf(record, textField).length > 0;
+
+  /** Whether a value is a post, or has posts no deeper than `depth` levels inside it. */
+  function holdsPosts(value: unknown, depth: number): boolean {
+    if (Array.isArray(value)) return value.some((item) => isObject(item) && holdsPosts(item, depth));
+    if (!isObject(value)) return false;
+    if (
+      hasText(value) ||
+      isTask(value) ||
+      socialText(value, NONE) !== undefined ||
+      WORD_FIELDS.some((name) => name in value)
+    )
+      return true;
+    return depth > 0 && Object.values(value).some((inner) => holdsPosts(inner, depth - 1));
   }
 
-  function readObject(record: JsonObject, source: Source, documents: Document[]): void {
-    const { textField, from, ignoreLabels } = options;
+  /** The field in which an API's answer or an archive's entry has its posts; nothing if the record is no such wrapper. */
+  function wrapped(record: JsonObject, source: Source): string | undefined {
+    const own = textFieldsOf(record, textField);
+    if (
+      (textField ? own.length > 0 : "text" in record || "full_text" in record) ||
+      WORD_FIELDS.some((name) => name in record)
+    )
+      return undefined;
+    const names = Object.keys(record);
+    // The `message` of {"status": 200, "message": "success"} is no post.
+    const isAnswer = own.length === 0 || (own[0] === "message" && STATUS.some((name) => name in record));
+    const mayWrap = (name: string): boolean =>
+      Array.isArray(record[name]) ||
+      (isAnswer && (names.length === 1 || own.length > 0 || /^(?:data|tweet|results?|response)$/.test(name)));
+    const found = names.filter((name) => !PARTS.includes(name) && mayWrap(name) && holdsPosts(record[name], 2));
+    const usual = LISTS.find(
+      (name) => found.includes(name) || (isAnswer && found.length === 0 && Array.isArray(record[name])),
+    );
+    if (usual || (isAnswer && found.length < 2)) return usual ?? found[0];
+    // Among many records, one with a text and a list is a post with its replies.
+    if (!isAnswer && (found.length === 0 || sample.length > 1)) return undefined;
+    const cause = `The posts could be in ${[...own, ...found].map(quote).join(" or ")}.`;
+    throw badInput(
+      cause,
+      `Choose with --text-field, such as ${own[0] ?? `${found[0]}.text`}, or keep only the list.`,
+      source,
+    );
+  }
+
+  function readObject(
+    record: JsonObject,
+    source: Source,
+    included: ReadonlyMap<unknown, JsonObject>,
+  ): Document | undefined {
+    if (isTask(record)) return readTask(record, input, source);
     // What we wrote ourselves already has its whole text in `text`.
-    const isOurs = Array.isArray(record.entities) || "original_text" in record;
-    const text = textField || (isOurs && "text" in record) ? undefined : socialText(record, from);
-    const inner = text === undefined && !holdsText(record, textField) ? unwrap(record) : undefined;
-    if (inner) for (const item of inner) report.attempt(() => read(item, source, documents));
-    else if (text !== undefined) documents.push(socialPost(record, text, source));
-    else if (!ignoreLabels && "spans" in record && (record.answer === "reject" || record.answer === "ignore")) {
-      report.note("lossy", `A post whose answer is "${record.answer}" was left out.`, source);
-    } else documents.push(readRecord(record, options, source));
+    const isOurs = "text" in record && (Array.isArray(record.entities) || "original_text" in record);
+    const text = textField || isOurs ? undefined : socialText(record, included, from);
+    if (text !== undefined && text !== record.text) return { text, fields: record, source };
+    if (!isOurs && `${record.text}`.endsWith("…") && retweetReference(record))
+      report.tally("Retweets cut short, whose originals the file lacks", source);
+    const name = wrapped(record, source);
+    const notice = name === undefined && !hasText(record) ? noticeKind(record) : undefined;
+    if (notice) return void report.tally(`${notice}, left out`, source);
+    readRecord ??= recordReader(input, sample);
+    if (name === undefined) return readRecord(record, source);
+
+    const { includes, errors } = record as { includes?: JsonObject; errors?: unknown };
+    const originals = [includes?.tweets ?? includes?.posts].flat().filter(isObject);
+    const byId = new Map(originals.map((tweet) => [tweet.id, tweet]));
+    const items = [record[name]].flat();
+    if (items.length === 0) report.tally("Answers with no posts, left out", source);
+    if (Array.isArray(errors)) for (const _ of errors) report.tally("Errors from the API, left out", source);
+    for (const item of items) read(item, source, byId);
   }
 
-  for await (batch of jsonRecords(input)) {
-    const documents: Document[] = [];
-    for (const { value, source } of batch) report.attempt(() => read(value, source, documents));
+  function read(value: unknown, source: Source, included: ReadonlyMap<unknown, JsonObject> = NONE): void {
+    const post = report.attempt(() => {
+      if (typeof value === "string") return { text: value, source };
+      if (isObject(value)) return readObject(value, source, included);
+      if (!Array.isArray(value) || typeof value[0] !== "string" || !isObject(value[1])) {
+        throw badInput("This record is not a post.", 'Give an object with a "text", or give --skip-invalid.', source);
+      }
+      readRecord ??= recordReader(input, sample);
+      return readRecord({ ...value[1], text: value[0] }, source, "spacy");
+    });
+    if (post) documents.push(post);
+  }
+
+  for await (const batch of jsonRecords(input)) {
+    if (sample.length < 2) sample = [...sample, ...batch.map(({ value }) => value).filter(isObject)];
+    for (const { value, source } of batch) read(value, source);
     yield documents;
+    documents = [];
   }
 }

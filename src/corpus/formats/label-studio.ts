@@ -1,53 +1,67 @@
-// Label Studio's tasks. Offsets count code points, or UTF-16 units in old exports.
+// Label Studio's tasks, which keep people's annotations apart from models' predictions. Offsets count code points, or
+// UTF-16 units in old exports.
 
 import type { Document } from "../../core/document.ts";
 import type { Source } from "../../core/errors.ts";
-import { besideFields, fieldsWithout } from "../fields.ts";
+import { besideFields, fieldsWithout, findText, noTextField } from "../fields.ts";
 import type { Input } from "../input.ts";
 import { isObject, type JsonObject } from "../json-text.ts";
-import { inUnit, resolveSpans } from "../units.ts";
+import { asLabelled } from "../predictions.ts";
+import { type InputUnit, inUnit } from "../units.ts";
 import type { WriterFactory } from "../writer.ts";
-import { findText, jsonArray, parseSpan } from "./records.ts";
-
-const RESULTS = ["annotations", "completions", "predictions"];
+import { jsonArray } from "./record-writers.ts";
+import { entitiesIn } from "./span-lists.ts";
 
 const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
+const timeOf = ({ updated_at, created_at }: JsonObject): string => `${updated_at ?? created_at ?? ""}`;
 
 export function isTask(record: JsonObject): boolean {
-  return isObject(record.data) && RESULTS.some((name) => Array.isArray(record[name]));
-}
-
-/** The last annotation that was not cancelled or, failing that, the last prediction. */
-export function readTask(task: JsonObject, { options, report }: Input, source: Source): Document {
-  const data = isObject(task.data) ? task.data : task;
-  const [text, textField] = findText(data, options, source);
-  const fields = fieldsWithout("id" in task ? { id: task.id, ...data } : data, textField === "text" ? "text" : "");
-  const post: Document = { text, source, ...(fields && { fields }) };
-  const versions = RESULTS.map((name) => objectsIn(task[name]).filter((version) => !version.was_cancelled)).find(
-    ({ length }) => length > 0,
+  return (
+    isObject(record.data) && ["annotations", "completions", "predictions"].some((name) => Array.isArray(record[name]))
   );
-  if (!versions || options.ignoreLabels) return post;
-  if (versions.length > 1) report.note("lossy", `Of ${versions.length} annotations, the last was read.`, source);
-  const spans = objectsIn(versions[versions.length - 1].result).flatMap(({ value, score }) => {
-    if (!isObject(value) || !Array.isArray(value.labels)) return [];
-    // Some versions write a line break in the span's own text as a backslash and an n.
-    const own = `${value.text}`.includes("\\n") ? undefined : value.text;
-    return value.labels.map((label) => parseSpan({ score, ...value, text: own, label }, source));
-  });
-  const checked = spans.every((span) => span.text !== undefined);
-  const unit = options.inputOffsets;
-  post.entities = resolveSpans(
-    text,
-    spans,
-    unit ? [unit] : checked ? ["codepoint", "utf16"] : ["codepoint"],
-    source,
-  ).entities;
-  return post;
 }
 
-/** Entities with scores are a model's, and go under `predictions`. */
-export const writeLabelStudio: WriterFactory = ({ offsets = "codepoint", predicted }) =>
-  jsonArray(({ text, entities, fields }) => {
+/** The one marked as ground truth or, failing that, the latest. */
+function chosen(versions: JsonObject[]): JsonObject | undefined {
+  const ordered = [...versions].sort((a, b) => timeOf(a).localeCompare(timeOf(b), "en", { numeric: true }));
+  return ordered.filter(({ ground_truth }) => ground_truth).at(-1) ?? ordered.at(-1);
+}
+
+export function readTask(task: JsonObject, { options, report }: Input, source: Source): Document | undefined {
+  const { textField, inputOffsets, ignoreLabels, readPredictions, acceptPredictions } = options;
+  const data = task.data as JsonObject;
+  const [text, name] = findText(data, textField, source) ?? [];
+  if (text === undefined) throw noTextField(Object.keys(data), textField, source);
+  const fields = fieldsWithout("id" in task ? { id: task.id, ...data } : data, name === "text" ? "text" : "");
+  const post: Document = { text, source, ...(fields && { fields }) };
+  if (ignoreLabels) return post;
+
+  const all = [...objectsIn(task.annotations), ...objectsIn(task.completions)];
+  const annotations = all.filter(({ was_cancelled, skipped }) => !was_cancelled && !skipped);
+  if (all.length > 0 && annotations.length === 0) return void report.tally("Cancelled tasks, left out", source);
+  const predictions = objectsIn(task.predictions);
+  const versions = readPredictions || (acceptPredictions && annotations.length === 0) ? predictions : annotations;
+  const version = chosen(versions);
+  if (!version) {
+    if (readPredictions) report.tally("Tasks with no prediction", source);
+    else if (predictions.length > 0)
+      report.tally("Tasks read as unlabelled, having only predictions (see --accept-predictions)", source);
+    return post;
+  }
+  if (versions.length > 1)
+    report.tally("Tasks with several results, of which the ground truth or the latest was read", source);
+  const spans = objectsIn(version.result).flatMap(({ value, score }) =>
+    isObject(value) && Array.isArray(value.labels) ? [{ score, ...value }] : [],
+  );
+  const units = (checked: boolean): InputUnit[] =>
+    inputOffsets ? [inputOffsets] : checked ? ["codepoint", "utf16"] : ["codepoint"];
+  post.entities = entitiesIn(post, spans, units, report);
+  // An annotation that began as a prediction still has its scores.
+  return versions === predictions ? { ...post, predicted: true } : asLabelled(post);
+}
+
+export const writeLabelStudio: WriterFactory = ({ offsets = "codepoint", predicted: allPredicted }) =>
+  jsonArray(({ text, entities, fields, predicted = allPredicted }, id) => {
     const result = inUnit(text, entities ?? [], offsets).map(({ start, end, text: name, label, score }, index) => ({
       id: `span${index + 1}`,
       from_name: "label",
@@ -56,6 +70,6 @@ export const writeLabelStudio: WriterFactory = ({ offsets = "codepoint", predict
       score,
       value: { start, end, text: name, labels: [label] },
     }));
-    const kind = predicted || entities?.some(({ score }) => score !== undefined) ? "predictions" : "annotations";
-    return { data: besideFields(fields, { text }), [kind]: entities ? [{ result }] : [] };
+    const task = { id, data: besideFields(fields, { text }), annotations: [] };
+    return entities ? { ...task, [predicted ? "predictions" : "annotations"]: [{ result }] } : task;
   });

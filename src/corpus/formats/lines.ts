@@ -16,7 +16,8 @@ export async function* readLines(input: Input): AsyncGenerator<Document[]> {
 }
 
 export const writeLines: WriterFactory = (_, report) => ({
-  write({ text, source }) {
+  write({ text, entities, source }) {
+    if (entities?.length) report.tally("Posts whose entities were left out, since lines hold only text", source);
     const line = text.replace(/[\r\n]/g, " ");
     if (line !== text) report.note("lossy", "Line breaks in this post were written as spaces.", source);
     return `${line}\n`;

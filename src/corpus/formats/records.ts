@@ -1,65 +1,67 @@
-// Posts as JSON records with a text and spans: ours, spaCy's, Prodigy's and doccano's.
+// A record, from JSON or a table's row, as a post. Its labels are in one field, and all others pass through.
 
-import type { Document, Span } from "../../core/document.ts";
+import { type Document, fromTokens, type Span } from "../../core/document.ts";
 import type { Source } from "../../core/errors.ts";
-import { splitTokens } from "../../core/text/align.ts";
-import { OFFSET_UNITS, type OffsetUnit } from "../../core/text/offsets.ts";
-import { tokenize } from "../../core/text/tokenize.ts";
-import { besideFields, fieldsWithout, noTextField, textNames, valueAt } from "../fields.ts";
-import { isObject, type JsonObject, stringifyJson } from "../json-text.ts";
-import type { ReadOptions, WriteOptions } from "../options.ts";
+import { OFFSET_UNITS } from "../../core/text/offsets.ts";
+import { fieldsWithout, findText, noTextField } from "../fields.ts";
+import type { Input } from "../input.ts";
+import { isObject, isStrings, type JsonObject } from "../json-text.ts";
+import type { ReadOptions } from "../options.ts";
+import { asLabelled } from "../predictions.ts";
 import { badInput, quote } from "../problems.ts";
-import { type ForeignSpan, type InputUnit, indexer, inUnit, resolveSpans } from "../units.ts";
-import type { Writer, WriterFactory } from "../writer.ts";
+import { isEntityTag } from "../schemes.ts";
+import { locateTokens, tagReader } from "../tagged.ts";
+import { type InputUnit, indexer, inUnit } from "../units.ts";
+import { entitiesIn, holdsSpans } from "./span-lists.ts";
 
-/** Fields that hold spans. A post's `label` may as well be its sentiment, so the value's shape must fit too. */
 const SPAN_FIELDS = ["entities", "spans", "ents", "label", "labels", "annotations"];
-const EITHER: InputUnit[] = ["utf16", "codepoint"];
+const TAG_FIELDS = ["ner_tags", "ner", "tags", "labels", "entities"];
+export const WORD_FIELDS = ["tokens", "words"];
+export const LABEL_FIELDS = [...new Set([...SPAN_FIELDS, ...TAG_FIELDS])];
 
-export function parseSpan(item: unknown, source: Source): ForeignSpan {
-  const object: JsonObject = Array.isArray(item)
-    ? { start: item[0], end: item[1], label: item[2] }
-    : isObject(item)
-      ? item
-      : {};
-  const { start = object.start_offset, end = object.end_offset, label = object.type, text, score } = object;
-  if (!Number.isInteger(start) || !Number.isInteger(end) || typeof label !== "string" || label.trim() === "") {
-    const remedy =
-      typeof label === "number" ? "Export label names, not their ids." : "Correct it, or give --skip-invalid.";
-    throw badInput(`${quote(stringifyJson(item))} is not a span with a start, an end and a label.`, remedy, source);
-  }
-  return {
-    start: start as number,
-    end: end as number,
-    label: label.trim(),
-    text: typeof text === "string" ? text : undefined,
-    score: typeof score === "number" ? score : undefined,
-  };
+const wordsField = (record: JsonObject): string | undefined => WORD_FIELDS.find((name) => isStrings(record[name]));
+
+/** Label Studio's flat exports have a record for each annotation, and name the spans as the project did. */
+export const isFlatTask = (record: JsonObject): boolean => "annotation_id" in record && "annotator" in record;
+
+/** Beside a text, `tokens` and `tags` may be anything, so there the tags must look the part. */
+function holdsTags(record: JsonObject, name: string, hasText: boolean): boolean {
+  const [tags, words] = [record[name], record[wordsField(record) ?? ""] as string[] | undefined];
+  if (!words || !Array.isArray(tags) || typeof tags[0] === "object") return false;
+  if (!hasText || name === "ner_tags") return true;
+  return tags.length === words.length && tags.some((tag) => typeof tag === "number" || isEntityTag(tag));
 }
 
-function holdsSpans(value: unknown): value is unknown[] {
-  if (!Array.isArray(value)) return false;
-  const [first] = value;
-  return (
-    value.length === 0 || Array.isArray(first) || (isObject(first) && ("start" in first || "start_offset" in first))
-  );
+/** The fields that hold labels, the likeliest first. `tag` adds `entities` to a record, so that wins even when empty. */
+export function labelFields(record: JsonObject, hasText = true): string[] {
+  const others = isFlatTask(record)
+    ? Object.keys(record).filter(
+        (name) => Array.isArray((record[name] as JsonObject[])?.[0]?.labels) && !name.startsWith("original_"),
+      )
+    : [];
+  const lists = [...SPAN_FIELDS, ...others].filter((name) => hasText && holdsSpans(record[name]));
+  const leading = lists.filter((name) => name === "entities" || (record[name] as unknown[]).length > 0);
+  const tags = record.tokens || record.words ? TAG_FIELDS.filter((name) => holdsTags(record, name, hasText)) : [];
+  return [...new Set([...leading, ...tags, ...lists])];
 }
 
-export function isStrings(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every((item) => typeof item === "string");
-}
-
-/** The text, and the field that it is in. */
-export function findText(record: JsonObject, { textField }: ReadOptions, source: Source): [string, string] {
-  if (!textField && typeof record.text === "string") return [record.text, "text"];
-  const names = Object.keys(record);
-  const found = textField ? [textField] : textNames(names.filter((name) => typeof record[name] === "string"));
-  const text = found.length === 1 ? valueAt(record, found[0]) : undefined;
-  if (typeof text === "string") return [text, found[0]];
-  if (!textField && found.length === 0 && "text" in record) {
-    throw badInput('Its "text" is not a string.', "Correct it, or give --skip-invalid.", source);
-  }
-  throw noTextField(names, textField, source);
+/** The units that a field's offsets may be in, going by the tool that writes its shape. */
+function unitsOf(
+  record: JsonObject,
+  field: string,
+  { from, inputOffsets }: ReadOptions,
+  checked: boolean,
+): InputUnit[] {
+  const stated = inputOffsets ?? (field === "label" ? OFFSET_UNITS.find((unit) => unit === record.offsets) : undefined);
+  if (stated) return [stated];
+  const isPython =
+    from === "spacy" ||
+    from === "prodigy" ||
+    field === "spans" ||
+    field === "ents" ||
+    (isFlatTask(record) && field !== "entities");
+  if (isPython) return checked ? ["codepoint", "utf16"] : ["codepoint"];
+  return checked ? ["utf16", "codepoint", "utf8"] : ["utf16", "codepoint"];
 }
 
 /** Tokens with offsets, in the first of `units` where all are in order and hold their text. */
@@ -67,156 +69,132 @@ function parseTokens(text: string, value: unknown, units: readonly InputUnit[]):
   if (!Array.isArray(value) || !value.every(isObject)) return undefined;
   for (const unit of units) {
     const indexOf = indexer(text, unit);
-    const tokens = value.map(({ start, end }) => ({ start: indexOf(start as number), end: indexOf(end as number) }));
-    const fits = (tokens as Span[]).every(({ start, end }, index) => {
-      const inOrder = Number.isInteger(start) && start >= (tokens[index - 1]?.end ?? 0) && end >= start;
-      return (
-        inOrder && Number.isInteger(end) && (value[index].text ?? text.slice(start, end)) === text.slice(start, end)
-      );
+    const tokens = value.map(({ start, end }) => ({
+      start: indexOf(start as number),
+      end: indexOf(end as number),
+    })) as Span[];
+    const fits = tokens.every(({ start, end }, index) => {
+      const inOrder = start >= (tokens[index - 1]?.end ?? 0) && end >= start;
+      return inOrder && (value[index].text ?? text.slice(start, end)) === text.slice(start, end);
     });
-    if (fits) return tokens as Span[];
+    if (fits) return tokens;
   }
 }
 
-/** The units that a record's offsets may be in, going by the tool that writes its shape. */
-function unitsOf(field: string | undefined, checked: boolean, { from, inputOffsets }: ReadOptions): InputUnit[] {
-  if (inputOffsets) return [inputOffsets];
-  const isPython = from === "spacy" || from === "prodigy" || field === "spans" || field === "ents";
-  if (isPython) return checked ? ["codepoint", "utf16"] : ["codepoint"];
-  return checked ? [...EITHER, "utf8"] : EITHER;
-}
-
-/** Moves `tokens`, and what is known of each, from the record's fields into the post. */
-function takeTokens(post: Document, record: JsonObject, units: readonly InputUnit[], taken: string[]): void {
+/** Moves what we write beside `entities` from the record into the post. The result names the fields taken. */
+function takeOurs(post: Document, record: JsonObject, units: readonly InputUnit[]): string[] {
+  const { columns, plain, labelled } = record;
   const tokens = parseTokens(post.text, record.tokens, units);
-  if (!tokens) return;
-  post.tokens = tokens;
-  taken.push("tokens");
-  const { columns } = record;
-  if (
-    isObject(columns) &&
-    Object.values(columns).every((values) => isStrings(values) && values.length === tokens.length)
-  ) {
-    post.columns = columns as Document["columns"];
-    taken.push("columns");
-  }
+  const fits = (values: unknown): boolean => isStrings(values) && values.length === tokens?.length;
+  const ours = {
+    ...(tokens && { tokens }),
+    ...(tokens && isObject(columns) && Object.values(columns).every(fits) && { columns }),
+    ...(tokens && plain === true && { plain }),
+    ...(isStrings(labelled) && { labelled }),
+  };
+  Object.assign(post, ours);
+  return Object.keys(ours);
 }
 
-export function readRecord(record: JsonObject, options: ReadOptions, source: Source): Document {
-  const [text, textField] = findText(record, options, source);
-  const post: Document = { text, source };
-  const taken = textField === "text" ? ["text"] : [];
-  const lists = SPAN_FIELDS.filter((name) => holdsSpans(record[name]));
-  const field = lists.find((name) => (record[name] as unknown[]).length > 0) ?? lists[0];
-  if (options.ignoreLabels) {
-    // Our own earlier result is replaced. Another tool's labels stay as they are.
-    if (lists[0] === "entities" && (record.entities as JsonObject[]).every((item) => typeof item?.text === "string")) {
-      taken.push("entities");
-      if (record.tokens) takeTokens(post, record, [...EITHER, "utf8"], taken);
-    }
-  } else {
-    const spans = field ? (record[field] as unknown[]).map((item) => parseSpan(item, source)) : [];
-    const stated = field === "label" ? OFFSET_UNITS.find((unit) => unit === record.offsets) : undefined;
-    const units =
-      stated && !options.inputOffsets
-        ? [stated]
-        : unitsOf(
-            field,
-            spans.every((span) => span.text !== undefined),
-            options,
-          );
-    if (stated) taken.push("offsets");
-    if (field) {
-      post.entities = resolveSpans(text, spans, units, source).entities;
-      taken.push(field);
-    }
-    if (record.tokens) takeTokens(post, record, units, taken);
-    if (record.plain === true && post.tokens) post.plain = true;
-    if (isStrings(record.labelled)) post.labelled = record.labelled;
-    taken.push(...["plain", "labelled"].filter((name) => name in post));
-  }
-  const fields = fieldsWithout(record, ...taken);
-  if (fields) post.fields = fields;
-  return post;
-}
+/** Makes the reader for one file, whose tool and tag scheme are learnt from its first records. */
+export function recordReader(
+  input: Input,
+  sample: readonly JsonObject[],
+): (record: JsonObject, source: Source, from?: ReadOptions["from"]) => Document | undefined {
+  const { options, report } = input;
+  const { textField, tagColumn, ignoreLabels } = options;
+  const chosen = tagColumn === undefined ? undefined : tagColumn === "none" ? [] : [`${tagColumn}`];
+  const isProdigy =
+    options.from === "prodigy" || sample.some((record) => record.spans ?? record._view_id ?? record._task_hash);
+  let readTags: ReturnType<typeof tagReader> | undefined;
+  let lastTask: unknown;
 
-/** A post as we write it: its own fields, then `text` and `entities`. */
-export function toRecord(post: Document, { offsets, tokens: withTokens }: WriteOptions = {}): JsonObject {
-  const { text, entities } = post;
-  const ours: JsonObject = { text };
-  if (entities) ours.entities = inUnit(text, entities, offsets);
-  const tokens = post.tokens ?? (withTokens || post.plain ? tokenize(text) : undefined);
-  if (tokens) {
-    ours.tokens = inUnit(
-      text,
-      tokens.map(({ start, end }) => ({ text: text.slice(start, end), start, end })),
-      offsets,
+  /** Hugging Face's and the Broad Twitter Corpus's. BTC's offsets often stop short, so the words are laid along the text. */
+  function readWords(
+    record: JsonObject,
+    text: string | undefined,
+    field: string | undefined,
+    source: Source,
+  ): Document {
+    const words = record[wordsField(record) as string] as string[];
+    const tokens = text === undefined ? undefined : locateTokens(text, words);
+    if (text !== undefined && !tokens)
+      report.note("repaired", "The tokens do not spell the text; they replace it.", source);
+    const post = { ...(tokens ? { text: text as string, tokens } : fromTokens(words)), source };
+    if (Array.isArray(record.annotation_offsets)) {
+      const stated = record.annotation_offsets;
+      const at = inUnit(post.text, post.tokens, "codepoint").findIndex(
+        ({ start, end }, index) => `${start},${end}` !== `${stated[index]}`,
+      );
+      if (tokens && at >= 0)
+        report.note(
+          "repaired",
+          `The offsets of ${quote(words[at])} do not match it; its place in the text is used.`,
+          source,
+        );
+    }
+    if (field === undefined) return post;
+    const tags = (record[field] as unknown[]).map(String);
+    if (tags.length !== words.length) {
+      throw badInput(
+        `There are ${words.length} tokens but ${tags.length} tags.`,
+        "Correct it, or give --skip-invalid.",
+        source,
+      );
+    }
+    readTags ??= tagReader(
+      [record, ...sample].map((other) => [other[field] ?? []].flat().map(String)),
+      options,
     );
-    if (post.columns) ours.columns = post.columns;
+    return readTags(post, tags);
   }
-  if (post.plain) ours.plain = true;
-  if (post.labelled) ours.labelled = post.labelled;
-  return besideFields(post.fields, ours);
-}
 
-/** Writes one JSON value on each line. */
-export function jsonLines(shape: (post: Document) => unknown): Writer {
-  return { write: (post) => `${post.fields ? stringifyJson(shape(post)) : JSON.stringify(shape(post))}\n` };
-}
+  /** Why a labelling tool's record is no post of the corpus, if it is not. */
+  function reasonToLeave(record: JsonObject): string | undefined {
+    if (isProdigy && (record.answer === "reject" || record.answer === "ignore"))
+      return `Posts whose answer is "${record.answer}"`;
+    if (!isFlatTask(record)) return undefined;
+    const repeats = record.id !== undefined && record.id === lastTask;
+    lastTask = record.id;
+    return repeats ? "Earlier annotations of the same task" : undefined;
+  }
 
-/** Writes one JSON array, with a line for each item. */
-export function jsonArray(shape: (post: Document) => unknown): Writer {
-  let count = 0;
-  return {
-    write: (post) => `${count++ === 0 ? "[" : ","}\n${stringifyJson(shape(post))}`,
-    end: () => (count === 0 ? "[]\n" : "\n]\n"),
+  return (record, source, from = options.from) => {
+    const reason = ignoreLabels ? undefined : reasonToLeave(record);
+    if (reason) return void report.tally(`${reason}, left out`, source);
+    const [text, name] = findText(record, textField, source) ?? [];
+    if (text === undefined && (textField || !wordsField(record)))
+      throw noTextField(Object.keys(record), textField, source);
+    const [field, rival] = ignoreLabels ? [] : (chosen ?? labelFields(record, text !== undefined));
+    const list = field === undefined ? undefined : record[field];
+    if (chosen && field && !Array.isArray(list))
+      throw badInput(`There is no list named ${quote(field)}.`, "Check --tag-column.", source);
+
+    let post: Document = { text: text as string, source };
+    const taken = [field];
+    if (text === undefined || (list && !holdsSpans(list) && wordsField(record))) {
+      post = readWords(record, text, field, source);
+      if (!ignoreLabels) taken.push(wordsField(record) as string, "annotation_offsets");
+    } else if (!ignoreLabels) {
+      const units = (checked: boolean): InputUnit[] => unitsOf(record, field, { ...options, from }, checked);
+      const spans = (list as JsonObject[] | undefined)?.filter(
+        (span) => span?.answer !== "reject" && span?.answer !== "ignore",
+      );
+      // These tools leave the list out where a person found nothing.
+      const isAnswered = isProdigy ? record.answer === "accept" : isFlatTask(record) && Boolean(record.annotation_id);
+      if (spans || (isAnswered && !chosen)) post.entities = entitiesIn(post, spans ?? [], units, report);
+      if (isAnswered && field !== "entities") post = asLabelled(post);
+      if (field === "entities" && spans?.length === 0 && (record[rival] as unknown[])?.length > 0)
+        post.predicted = true;
+      if (field === "label" && OFFSET_UNITS.some((unit) => unit === record.offsets)) taken.push("offsets");
+      if (record.tokens || record.labelled) taken.push(...takeOurs(post, record, units(true)));
+    } else if (Array.isArray(record.entities)) {
+      // The result of an earlier run is replaced. Labels stay, as fields.
+      if (record.entities.every((entity) => typeof entity?.score === "number")) taken.push("entities");
+      taken.push(...takeOurs(post, record, ["utf16", "codepoint", "utf8"]));
+    }
+    const fields = fieldsWithout(record, ...taken, ...(name === "text" && post.text === text ? [name] : []));
+    if (fields) post.fields = fields;
+    return post;
   };
 }
-
-export const writeJsonLines: WriterFactory = (options) => jsonLines((post) => toRecord(post, options));
-export const writeJson: WriterFactory = (options) => jsonArray((post) => toRecord(post, options));
-
-function triples({ text, entities = [] }: Document, unit: OffsetUnit): [number, number, string][] {
-  return inUnit(text, entities, unit).map(({ start, end, label }) => [start, end, label]);
-}
-
-export const writeSpacy: WriterFactory = ({ offsets = "codepoint" }) =>
-  jsonLines((post) => [
-    post.text,
-    besideFields(post.fields, post.entities ? { entities: triples(post, offsets) } : {}),
-  ]);
-
-/**
- * doccano shows offsets as UTF-16 units, and its files do not say so. Where that matters, `offsets` in the record does,
- * and doccano keeps it as metadata.
- */
-export const writeDoccano: WriterFactory = ({ offsets = "utf16" }) =>
-  jsonLines((post) => {
-    const { text, entities, fields } = post;
-    const matters = entities?.length && (offsets === "utf8" || /[\ud800-\udfff]/.test(text));
-    return besideFields(fields, {
-      text,
-      ...(entities && { label: triples(post, offsets) }),
-      ...(matters && { offsets }),
-    });
-  });
-
-/** Prodigy wants every span on the edges of the tokens given with it. */
-export const writeProdigy: WriterFactory = ({ offsets = "codepoint" }) =>
-  jsonLines(({ text, entities, fields, tokens: own = tokenize(text) }) => {
-    const tokens = splitTokens(own, entities ?? []).map(({ start, end }, id) => {
-      return { text: text.slice(start, end), start, end, id, ws: text[end] === " " };
-    });
-    const starts = new Map(tokens.map(({ start, id }) => [start, id]));
-    const ends = new Map(tokens.map(({ end, id }) => [end, id]));
-    const spans = entities?.map((entity) => ({
-      ...entity,
-      token_start: starts.get(entity.start),
-      token_end: ends.get(entity.end),
-    }));
-    return besideFields(fields, {
-      text,
-      tokens: inUnit(text, tokens, offsets),
-      ...(spans && { spans: inUnit(text, spans, offsets) }),
-    });
-  });

@@ -5,49 +5,78 @@ import { isObject, type JsonObject } from "../json-text.ts";
 
 /** Where X keeps the whole of a long post, whose `text` is cut short. */
 const X_TEXTS = ["note_tweet.text", "note_post.text", "extended_tweet.full_text", "full_text"];
+const NESTED_TEXTS = [
+  "record.text",
+  "post.record.text",
+  "value.text",
+  "commit.record.text",
+  "payload.record.text",
+  "core.text",
+];
+const X_NOTICES = ["delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"];
+const BLOCK = /(?:<\/?(?:p|div|blockquote|pre|ul|ol|li|h[1-6]|hr|table|tr|td|th)\b[^<>]*>\s*)+/gi;
 
 function firstString(record: JsonObject, paths: readonly string[]): string | undefined {
   return paths.map((path) => valueAt(record, path)).find((value) => typeof value === "string");
 }
 
-function xText(tweet: JsonObject): string | undefined {
-  const { retweeted_status: original } = tweet;
-  if (!isObject(original)) return firstString(tweet, X_TEXTS);
-  const prefix = /^RT @\w+: /.exec(firstString(tweet, ["full_text", "text"]) ?? "")?.[0] ?? "";
-  const whole = firstString(original, [...X_TEXTS, "text"]);
-  return whole === undefined ? firstString(tweet, X_TEXTS) : prefix + whole;
+/** The reference by which a post of API v2 is a retweet. twarc puts the original there. */
+export function retweetReference({ referenced_tweets, referenced_posts }: JsonObject): JsonObject | undefined {
+  const references = referenced_tweets ?? referenced_posts;
+  return Array.isArray(references) ? references.find((item) => /^re(?:tweet|post)ed$/.test(item?.type)) : undefined;
 }
 
-/** A link is split over several spans, so a removed tag leaves nothing behind. */
+function xText(tweet: JsonObject, included: ReadonlyMap<unknown, JsonObject>): string | undefined {
+  const reference = retweetReference(tweet);
+  const original = tweet.retweeted_status ?? (reference && (included.get(reference.id) ?? reference));
+  const whole = isObject(original) ? firstString(original, [...X_TEXTS, "text"]) : undefined;
+  if (whole === undefined) return firstString(tweet, X_TEXTS);
+  return (/^RT @\w+: /.exec(firstString(tweet, ["full_text", "text"]) ?? "")?.[0] ?? "") + whole;
+}
+
+/** A break parts blocks. Other tags leave nothing behind, since a link is split over several spans. */
 function mastodonText(html: string): string {
-  const broken = html.replace(/<\/p>\s*<p>/gi, "\n\n").replace(/<br ?\/?>|<\/li>/gi, "\n");
-  return decodeHTMLStrict(broken.replace(/<[^<>]*>/g, ""));
+  const broken = html.replace(BLOCK, (tags, at) => {
+    return at === 0 || at + tags.length === html.length ? "" : /^<\/li>\s*<li\b[^<>]*>\s*$/i.test(tags) ? "\n" : "\n\n";
+  });
+  return decodeHTMLStrict(broken.replace(/<br\b[^<>]*>/gi, "\n").replace(/<[^<>]*>/g, ""));
 }
 
-/** The text of a record that has one of the three services' shapes, where a plain `text` field is not the answer. */
-export function socialText(record: JsonObject, from?: string): string | undefined {
-  if (record.full_text ?? record.note_tweet ?? record.note_post ?? record.extended_tweet ?? record.retweeted_status) {
-    return xText(record);
-  }
+/**
+ * The text of a record that has one of the three services' shapes, where a plain `text` field is not the answer.
+ * `included` holds the posts that came with it in an answer from X, by id.
+ */
+export function socialText(
+  record: JsonObject,
+  included: ReadonlyMap<unknown, JsonObject>,
+  from?: string,
+): string | undefined {
+  const { full_text, note_tweet, note_post, extended_tweet, retweeted_status, referenced_tweets, referenced_posts } =
+    record;
+  if (
+    full_text ??
+    note_tweet ??
+    note_post ??
+    extended_tweet ??
+    retweeted_status ??
+    referenced_tweets ??
+    referenced_posts
+  )
+    return xText(record, included);
   if (typeof record.content === "string" && (from === "mastodon" || "spoiler_text" in record || "reblog" in record)) {
-    const status = isObject(record.reblog) ? record.reblog : record;
-    return mastodonText(`${status.content ?? ""}`);
+    return mastodonText(`${(isObject(record.reblog) ? record.reblog : record).content ?? ""}`);
   }
-  if (record.text !== undefined) return undefined;
-  return firstString(record, ["record.text", "post.record.text", "value.text", "commit.record.text"]);
+  return record.text === undefined ? firstString(record, NESTED_TEXTS) : undefined;
 }
 
-const LISTS = ["data", "statuses", "results", "feed", "posts", "records", "tweets"];
-
-/** The records inside an API's answer or an archive's entry; nothing if `record` is no such wrapper. */
-export function unwrap(record: JsonObject): unknown[] | undefined {
-  if (typeof record.text === "string") return undefined;
-  if (isObject(record.tweet)) return [record.tweet];
-  const list = LISTS.map((name) => record[name]).find((value) => Array.isArray(value) && value.every(isObject));
-  if (list) return list as unknown[];
-  if (isObject(record.data)) return [record.data];
-  if (valueAt(record, "meta.result_count") === 0) return [];
-  // Bluesky's firehose also carries likes, follows and deletions, which are not posts.
-  if (typeof record.did === "string" && "kind" in record && valueAt(record, "commit.record.text") === undefined)
-    return [];
+/** What a record with no text is, if a service sends such records among its posts. */
+export function noticeKind(record: JsonObject): string | undefined {
+  const names = Object.keys(record);
+  if (names.length === 1 && X_NOTICES.includes(names[0])) return `X's "${names[0]}" notices`;
+  if (Array.isArray(record.errors) || ("title" in record && "detail" in record && "type" in record))
+    return "Errors from the API";
+  if (valueAt(record, "meta.result_count") === 0) return "Answers with no posts";
+  const type = firstString(record, ["payload.$type", "value.$type", "record.$type", "$type"]) ?? "";
+  if (("did" in record && ("kind" in record || "time_us" in record)) || /\.bsky\./.test(type))
+    return "Bluesky events that are not posts";
 }

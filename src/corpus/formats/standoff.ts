@@ -4,9 +4,8 @@ import type { Document, Span } from "../../core/document.ts";
 import type { Source } from "../../core/errors.ts";
 import { collect, type Input, mapLines, STDIN } from "../input.ts";
 import { badInput, quote, type Reporter } from "../problems.ts";
-import { detectScheme } from "../schemes.ts";
 import { spanSources } from "../spans.ts";
-import { applyTags, oneCell } from "../tagged.ts";
+import { oneCell, tagReader } from "../tagged.ts";
 import { type ForeignSpan, inUnit, resolveSpans } from "../units.ts";
 import type { WriterFactory } from "../writer.ts";
 import { firePostsPath, idOf, neelPostsPath } from "./posts.ts";
@@ -60,7 +59,7 @@ function postOf(posts: Map<string, Document>, { id, source }: Mention): Document
 }
 
 function addMention(post: Document, mention: Mention, { options }: Input): void {
-  const { entities } = resolveSpans(post.text, [mention], [options.inputOffsets ?? "codepoint"], mention.source);
+  const entities = resolveSpans(post.text, [mention], [options.inputOffsets ?? "codepoint"], mention.source);
   if (!post.entities) post.source = mention.source;
   post.entities ??= [];
   post.entities.push(entities[0]);
@@ -78,6 +77,8 @@ export async function* readNeel(input: Input): AsyncGenerator<Document[]> {
     addMention(postOf(posts, mention), mention, input);
   });
   await collect(mentions);
+  for (const { entities, source } of posts.values())
+    if (!entities) input.report.tally("Posts with no annotation, left out", source);
   yield [...posts.values()].filter(({ entities }) => entities);
 }
 
@@ -106,18 +107,20 @@ export async function* readCalcs(input: Input): AsyncGenerator<Document[]> {
     return { id, start: Number(start), end: Number(end) + 1, label: tag.trim(), source };
   });
   for (const token of await collect(lines)) byPost.get(token.id)?.push(token) ?? byPost.set(token.id, [token]);
-  const scheme =
-    options.inputScheme ?? detectScheme([...byPost.values()].map((rows) => rows.map(({ label }) => label)));
+  const readTags = tagReader(
+    [...byPost.values()].map((rows) => rows.map(({ label }) => label)),
+    options,
+  );
   const read = (rows: Mention[]): Document => {
     const { text, fields } = postOf(posts, rows[0]);
     const { source } = rows[0];
-    const { entities } = resolveSpans(text, rows, [options.inputOffsets ?? "codepoint"], source);
+    const entities = resolveSpans(text, rows, [options.inputOffsets ?? "codepoint"], source);
     const tokens = entities.map(({ start, end }): Span => ({ start, end }));
     const early = tokens.findIndex(({ start }, index) => start < tokens[index - 1]?.end);
     if (early >= 0) throw badInput("This token overlaps the one before.", "Correct its offsets.", rows[early].source);
     const tags = rows.map(({ label }) => label);
     const post = { text, tokens, fields, source };
-    return tags.some(Boolean) ? applyTags(post, tags, scheme, (index) => rows[index].source) : post;
+    return tags.some(Boolean) ? readTags(post, tags, (index) => rows[index].source) : post;
   };
   yield [...byPost.values()].flatMap((rows) => report.attempt(() => read(rows)) ?? []);
 }

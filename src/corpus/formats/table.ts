@@ -2,74 +2,142 @@
 
 import { type Document, fromTokens } from "../../core/document.ts";
 import type { Source } from "../../core/errors.ts";
-import { noTextField, setField, textNames } from "../fields.ts";
-import { findDelimiter, findHeader, hasTokenRows, namesColumns, roleColumn, TITLE_ROWS } from "../header.ts";
+import { fieldsWithout, noTextField, setField, textNames } from "../fields.ts";
+import { findDelimiter, findHeader, namesColumns, roleColumn, TITLE_ROWS } from "../header.ts";
 import { type Input, isBlank, type Reader } from "../input.ts";
+import type { JsonObject } from "../json-text.ts";
 import { badInput, quote } from "../problems.ts";
-import { needsGuard, type Row, rowsOf, unguard } from "../rows.ts";
-import { detectScheme, type Scheme } from "../schemes.ts";
-import { applyTags } from "../tagged.ts";
-import { resolveSpans } from "../units.ts";
-import { parseSpan } from "./records.ts";
+import { needsGuard, type Row, rowsOf } from "../rows.ts";
+import { areEntityTags } from "../schemes.ts";
+import { tagReader } from "../tagged.ts";
+import type { InputUnit } from "../units.ts";
+import { parseList } from "./list-cells.ts";
+import { isFlatTask, LABEL_FIELDS, recordReader, WORD_FIELDS } from "./records.ts";
+import { entitiesIn } from "./span-lists.ts";
 import { ENTITY_COLUMNS } from "./table-writers.ts";
+
+interface Table {
+  input: Input;
+  names: string[];
+  header: Source;
+  /** The first rows' cells. */
+  sample: string[][];
+}
 
 /** Says which rows make one post, and makes it. Without `keyOf`, each row is a post. */
 interface Shape {
   /** Neighbouring rows with one key are a post. No key means that of the row before. */
   keyOf?(cells: string[]): string | undefined;
-  read(rows: Row[]): Document;
+  endsAtEmptyRow?: boolean;
+  read(rows: Row[]): Document | undefined;
 }
 
-function textColumn(names: string[], { options: { textField } }: Input, source: Source): number {
-  const found = textField
-    ? [textField]
-    : names.includes("entity") && names.includes("text")
-      ? ["text"]
-      : textNames(names);
-  const column = found.length === 1 ? names.indexOf(found[0]) : -1;
-  if (column < 0) throw noTextField(names, textField, source);
-  return column;
+const isEmpty = (cells: readonly string[]): boolean => cells.every(isBlank);
+const valuesAt = ({ sample }: Table, column: number): string[] =>
+  sample.map((cells) => cells[column]?.trim()).filter(Boolean);
+
+function recordOf(names: readonly string[], cells: readonly string[]): JsonObject {
+  const record: JsonObject = {};
+  for (let at = 0; at < names.length; at++) setField(record, names[at], cells[at]);
+  return record;
 }
 
-function postReader(names: string[], text: number, ours: readonly string[]): (row: Row) => Document {
-  const kept = [...names.keys()].filter((at) => !ours.includes(names[at]) && (at !== text || names[at] !== "text"));
-  return ({ cells, source }) => {
-    const post: Document = { text: cells[text], source };
-    if (kept.length === 0) return post;
-    post.fields = {};
-    for (const at of kept) setField(post.fields, names[at], cells[at]);
-    return post;
+function textName({ input: { options }, names, header }: Table): string {
+  const found = options.textField ? names.filter((name) => name === options.textField) : textNames(names);
+  if (found.length !== 1)
+    throw noTextField(names, options.textField, header, " If each line is a post, give --from lines.");
+  return found[0];
+}
+
+/** A row is read as a JSON record is, once any cells that may hold its tokens or labels are lists. */
+function postShape(table: Table): Shape {
+  const { input, names, sample } = table;
+  const { ignoreLabels, tagColumn, textField } = input.options;
+  const byWords =
+    !textField &&
+    textNames(names).length === 0 &&
+    WORD_FIELDS.some((name) => valuesAt(table, names.indexOf(name)).some(parseList));
+  const text = byWords ? undefined : textName(table);
+  const anyName = isFlatTask(recordOf(names, []));
+  const mayList = (name: string): boolean => anyName || [...LABEL_FIELDS, ...WORD_FIELDS, tagColumn].includes(name);
+  const lists = ignoreLabels && !byWords ? [] : names.filter((name) => name !== text && mayList(name));
+  const parsed = (row: JsonObject): JsonObject => {
+    const record = lists.length > 0 ? { ...row } : row;
+    for (const name of lists) setField(record, name, parseList(`${row[name]}`.trim()) ?? row[name]);
+    return record;
   };
-}
-
-function entityShape(names: string[], input: Input, header: Source): Shape {
-  const { inputOffsets, ignoreLabels } = input.options;
-  const own = [...names.keys()].filter((at) => !ENTITY_COLUMNS.includes(names[at]));
-  const readPost = postReader(names, textColumn(names, input, header), ["post", ...ENTITY_COLUMNS]);
-  const [entity, label, start, end, score] = ENTITY_COLUMNS.map((name) => names.indexOf(name));
-  const number = (cell = ""): number | undefined => (cell.trim() === "" ? undefined : Number(cell.replace(",", ".")));
+  const readRecord = recordReader(
+    { ...input, options: { ...input.options, textField: text } },
+    sample.map((cells) => parsed(recordOf(names, cells))),
+  );
   return {
-    keyOf: (cells) => own.map((at) => cells[at]).join("\0"),
-    read(rows) {
-      const post = readPost(rows[0]);
-      if (ignoreLabels) return post;
-      const spans = rows
-        .filter(({ cells }) => cells[label] || cells[start])
-        .map(({ cells, source }) => {
-          const span = { start: number(cells[start]), end: number(cells[end]), label: cells[label] };
-          return parseSpan({ ...span, text: cells[entity], score: number(cells[score]) || undefined }, source);
-        });
-      const units = inputOffsets ? [inputOffsets] : (["utf16", "codepoint", "utf8"] as const);
-      if (needsGuard(post.text)) for (const span of spans) [span.start, span.end] = [span.start - 1, span.end - 1];
-      return { ...post, entities: resolveSpans(post.text, spans, units, post.source).entities };
+    read([{ cells, source }]) {
+      const row = recordOf(names, cells);
+      const post = readRecord(parsed(row), source);
+      for (const name of lists)
+        if (post?.fields && Object.hasOwn(post.fields, name)) setField(post.fields, name, row[name]);
+      return post;
     },
   };
 }
 
-function tokenShape(names: string[], { options }: Input, header: Source, sample: Row[]): Shape {
-  const { tokenColumn, tagColumn, inputScheme, ignoreLabels } = options;
+/** A table that we wrote has its earlier result replaced in tagging. In another, such columns are the user's own. */
+function entityShape(table: Table): Shape | undefined {
+  const { input, names } = table;
+  const { inputOffsets, ignoreLabels, tagColumn } = input.options;
+  const [entity, label, start, end, score] = ENTITY_COLUMNS.map((name) => names.indexOf(name));
+  const hasOffsets = [start, end].every(
+    (at) => at >= 0 && valuesAt(table, at).every((cell) => /^\d{1,8}(?:\.0)?$/.test(cell)),
+  );
+  const isOurs = names.includes("post") && score === end + 1;
+  if (entity < 0 || label < 0 || !hasOffsets || (!isOurs && (ignoreLabels || tagColumn === "none"))) return undefined;
+  const text = textName(table);
+  const own = [...names.keys()].filter((at) => !ENTITY_COLUMNS.includes(names[at]));
+  const taken = [...ENTITY_COLUMNS, ...(isOurs ? ["post"] : []), ...(text === "text" ? [text] : [])];
+  const number = (cell = ""): number | undefined => (cell.trim() === "" ? undefined : Number(cell.replace(",", ".")));
+  const units = (): InputUnit[] => (inputOffsets ? [inputOffsets] : ["utf16", "codepoint", "utf8"]);
+  return {
+    keyOf: (cells) => own.map((at) => cells[at]).join("\0"),
+    read(rows) {
+      const record = recordOf(names, rows[0].cells);
+      const fields = fieldsWithout(record, ...taken);
+      const post: Document = { text: record[text] as string, source: rows[0].source, ...(fields && { fields }) };
+      if (ignoreLabels) return post;
+      const shifted = (by: number): Document => {
+        const spans = rows
+          .filter(({ cells }) => cells[label] || cells[start])
+          .map(({ cells }) => {
+            const [from, to] = [start, end].map((at) => (cells[at].trim() ? Number(cells[at]) - by : undefined));
+            return { start: from, end: to, text: cells[entity], label: cells[label], score: number(cells[score]) };
+          });
+        return { ...post, entities: entitiesIn(post, spans, units, input.report) };
+      };
+      // Our offsets count the apostrophe that guarded the cell. Those of other programs, and of version 0.1, do not.
+      try {
+        return shifted(Number(needsGuard(post.text)));
+      } catch {
+        return shifted(0);
+      }
+    },
+  };
+}
+
+/** A column named `word` or `form` makes a corpus of tokens only beside entity tags, or where no column may be posts. */
+function tokenShape(table: Table): Shape | undefined {
+  const { input, names, header, sample } = table;
+  const { from, textField, tokenColumn, tagColumn, ignoreLabels } = input.options;
   const token = roleColumn(names, "token", tokenColumn);
-  const tag = tagColumn === "none" ? -1 : roleColumn(names, "tag", tagColumn);
+  const key = roleColumn(names, "post");
+  let tag = tagColumn === "none" ? -1 : roleColumn(names, "tag", tagColumn);
+  if (tag < 0 && !tagColumn) tag = names.findLastIndex((_, at) => at !== token && areEntityTags(valuesAt(table, at)));
+  if (from !== "token-csv" && !tokenColumn) {
+    const holdsProse = (at: number): boolean =>
+      valuesAt(table, at).filter((cell) => /\p{L}\s+\p{L}/u.test(cell)).length > sample.length / 4;
+    const hasPosts = names.some((name, at) => holdsProse(at) || (at !== key && textNames([name]).length > 0));
+    const hasParts = key >= 0 || sample.some(isEmpty) || tag >= 0;
+    const areWords = token >= 0 && !holdsProse(token) && !valuesAt(table, token).every(parseList);
+    if (textField || !areWords || !(areEntityTags(valuesAt(table, tag)) || (hasParts && !hasPosts))) return undefined;
+  }
   if (token < 0 || (tag < 0 && tagColumn && tagColumn !== "none")) {
     const [what, flag] = token < 0 ? ["tokens", "--token-column"] : ["tags", "--tag-column"];
     throw badInput(
@@ -78,20 +146,18 @@ function tokenShape(names: string[], { options }: Input, header: Source, sample:
       header,
     );
   }
-  const key = roleColumn(names, "post");
   const others = [...names.keys()].filter((at) => ![token, tag, key].includes(at));
-  const scheme: Scheme = inputScheme ?? detectScheme([sample.map(({ cells }) => cells[tag]?.trim()).filter(Boolean)]);
+  const readTags = tagReader([valuesAt(table, tag)], input.options);
   return {
     keyOf: (cells) => cells[key] || undefined,
+    endsAtEmptyRow: key < 0,
     read(rows) {
       const valuesOf = (at: number): string[] => rows.map(({ cells }) => cells[at].trim());
       const post = fromTokens(rows.map(({ cells }) => cells[token].trim() || cells[token]));
       post.source = rows[0].source;
       if (others.length > 0) post.columns = Object.fromEntries(others.map((at) => [names[at], valuesOf(at)]));
       if (tag < 0 || ignoreLabels || !valuesOf(tag).some(Boolean)) return post;
-      const empty = applyTags(post, valuesOf(tag), scheme, (index) => rows[index].source).entities?.find(
-        ({ text }) => !text,
-      );
+      const empty = readTags(post, valuesOf(tag), (index) => rows[index].source).entities?.find(({ text }) => !text);
       if (!empty || post.plain) return post;
       const { source } = rows[post.tokens.findIndex(({ start }) => start === empty.start)];
       throw badInput(`This ${empty.label} has no word.`, "Fill in the word, or give --skip-invalid.", source);
@@ -103,41 +169,33 @@ function tokenShape(names: string[], { options }: Input, header: Source, sample:
 function columnNames(cells: readonly string[]): string[] {
   const names = new Set<string>();
   for (const [index, cell] of cells.slice(0, cells.findLastIndex((name) => name.trim()) + 1).entries()) {
-    let name = unguard(cell).trim() || `column${index + 1}`;
+    let name = cell.trim() || `column${index + 1}`;
     while (names.has(name)) name = `${name}_${index + 1}`;
     names.add(name);
   }
   return [...names];
 }
 
-const isEmpty = (cells: readonly string[]): boolean => cells.every(isBlank);
-
 /** Makes the function that turns the rows under `header` into posts. It is called last with no rows. */
 function bodyReader(input: Input, header: Row, sample: Row[]): (rows?: Row[]) => Document[] {
-  const { options, report } = input;
+  const { report } = input;
   const names = columnNames(header.cells);
-  const byToken = hasTokenRows(names, options);
-  let shape: Shape;
-  if (byToken) shape = tokenShape(names, input, header.source, sample);
-  else if (ENTITY_COLUMNS.slice(0, 4).every((name) => names.includes(name)))
-    shape = entityShape(names, input, header.source);
-  else {
-    const readPost = postReader(names, textColumn(names, input, header.source), []);
-    shape = { read: (rows) => readPost(rows[0]) };
-  }
-  const endsAtEmptyRow = byToken && roleColumn(names, "post") < 0;
+  const table = { input, names, header: header.source, sample: sample.slice(0, 2000).map(({ cells }) => cells) };
+  const shape = tokenShape(table) ?? entityShape(table) ?? postShape(table);
   let group: Row[] = [];
   let groupKey: string | undefined;
 
   return (rows) => {
     const documents: Document[] = [];
     const close = (): void => {
-      if (group.length > 0) report.attempt(() => documents.push(shape.read(group)));
+      const post = group.length > 0 ? report.attempt(() => shape.read(group)) : undefined;
+      if (post) documents.push(post);
       group = [];
     };
-    for (const { cells, source } of rows ?? []) {
+    for (const row of rows ?? []) {
+      const { cells, source } = row;
       if (isEmpty(cells)) {
-        if (endsAtEmptyRow) close();
+        if (shape.endsAtEmptyRow) close();
       } else if (cells.length < names.length || !isEmpty(cells.slice(names.length))) {
         const cause = `This row has ${cells.length} cell${cells.length === 1 ? "" : "s"}, and the header ${names.length}.`;
         report.reject(badInput(cause, "Quote a text that holds the delimiter, or give --skip-invalid.", source));
@@ -145,7 +203,7 @@ function bodyReader(input: Input, header: Row, sample: Row[]): (rows?: Row[]) =>
         const key = shape.keyOf?.(cells) ?? groupKey;
         if (key !== groupKey) close();
         groupKey = key;
-        group.push({ cells: cells.map(unguard), source });
+        group.push(row);
         if (!shape.keyOf) close();
       }
     }
@@ -165,29 +223,21 @@ export async function* readRows(
       top.map(({ cells }) => cells),
       input.options,
     );
-    const width = (cells: string[]): number => cells.filter(Boolean).length;
-    if (top.slice(0, at).some(({ cells }) => width(cells) >= width(top[at].cells))) {
-      input.report.note("lossy", "This row was taken for the header, and those above it for a title.", top[at].source);
-    }
     readBody = bodyReader(input, top[at], top.slice(at + 1));
     return readBody(top.slice(at + 1));
   };
   for await (const rows of batches) {
     if (readBody) yield readBody(rows);
     else {
-      top =
-        top.length > 0
-          ? top.concat(rows)
-          : rows.slice(
-              Math.max(
-                0,
-                rows.findIndex(({ cells }) => !isEmpty(cells)),
-              ),
-            );
-      if (top.length >= TITLE_ROWS || top.some(({ cells }) => namesColumns(cells, input.options))) yield begin();
+      top = top.concat(rows);
+      const first = top.findIndex(({ cells }) => !isEmpty(cells));
+      top = first < 0 ? [] : top.slice(first);
+      // A row under the header is needed to tell the table's shape.
+      if (top.length > TITLE_ROWS || top.slice(0, -1).some(({ cells }) => namesColumns(cells, input.options)))
+        yield begin();
     }
   }
-  if (!readBody && top.some(({ cells }) => !isEmpty(cells))) yield begin();
+  if (!readBody && top.length > 0) yield begin();
   yield readBody?.() ?? [];
 }
 

@@ -1,19 +1,19 @@
 // Excel workbooks. One is read whole, so its size is limited.
-import { Unzip, UnzipInflate, zipSync } from "fflate";
+import { strFromU8, strToU8, Unzip, UnzipInflate, zipSync } from "fflate";
 import { readSheet, SheetNotFoundError } from "read-excel-file/universal";
 import type { Document } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
 import { joinBytes } from "../../core/util/bytes.ts";
 import type { Input } from "../input.ts";
 import { expandsTooFar, LIMITS } from "../limits.ts";
-import { badInput } from "../problems.ts";
+import { badInput, quote } from "../problems.ts";
 import { readRows } from "./table.ts";
 
 /** Compressed bytes inflated at a time. They can grow a thousandfold. */
 const STEP = 2 ** 14;
 
-/** The workbook's XML parts, stored plainly. The sizes that a zip file claims may be false, so bytes are counted. */
-async function expand({ bytes, file }: Input): Promise<Uint8Array<ArrayBuffer>> {
+/** The workbook's XML parts. The sizes that a zip file claims may be false, so bytes are counted. */
+async function expand({ bytes, file }: Input): Promise<Record<string, Uint8Array>> {
   const parts = new Map<string, Uint8Array[]>();
   let size = 0;
   const unzip = new Unzip((entry) => {
@@ -37,26 +37,84 @@ async function expand({ bytes, file }: Input): Promise<Uint8Array<ArrayBuffer>> 
     }
   }
   unzip.push(new Uint8Array(), true);
-  return zipSync(Object.fromEntries([...parts].map(([name, chunks]) => [name, joinBytes(chunks)])), { level: 0 });
+  return Object.fromEntries([...parts].map(([name, chunks]) => [name, joinBytes(chunks)]));
 }
 
-function cellText(value: unknown): string {
-  return value instanceof Date ? value.toISOString().replace("T00:00:00.000Z", "") : `${value ?? ""}`;
+/** The library fills in every cell up to the furthest, which a stray one can make billions. */
+function refuseVastSheet(xml: string, file: string): void {
+  let [rows, columns] = [0, 1];
+  for (const [tag, letters, row] of xml.matchAll(/<(?:\w+:)?(?:c|row)\s[^<>]*?\br=["']([A-Z]*)(\d+)[^<>]*>/g)) {
+    if (letters && tag.endsWith("/>")) continue;
+    if (Number(row) > LIMITS.rows || letters) rows = Math.max(rows, Number(row));
+    columns = Math.max(
+      columns,
+      [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
+    );
+    if (rows * columns <= LIMITS.area) continue;
+    const cause = `The cell ${letters}${row} stretches a sheet past the limit of ${LIMITS.area} cells.`;
+    throw new MixtagError("limit", cause, "Delete stray cells far from the table, or save it as CSV.", { file });
+  }
+}
+
+const DAY = 86_400_000;
+
+/**
+ * The library rounds a time down to the millisecond, so that 10:00 may be 09:59:59.999. `serial` is the cell's own
+ * number of days, which only a time with a fraction of a second needs.
+ */
+function cellText(value: unknown, serial?: unknown): string {
+  if (!(value instanceof Date)) return `${value ?? ""}`;
+  const exact = (Number(serial) % 1) * DAY;
+  const late = Number.isNaN(exact)
+    ? value.getUTCMilliseconds() === 999
+    : (Math.round(exact) - value.getTime()) % 2 !== 0;
+  const written = new Date(value.getTime() + Number(late)).toISOString();
+  // A time with no day is stored as a time of day 0.
+  return written.startsWith("1899-12-30")
+    ? written.slice(11, -1).replace(".000", "")
+    : written.replace("T00:00:00.000Z", "");
+}
+
+async function readCells(input: Input): Promise<string[][]> {
+  const { file, options, report } = input;
+  const parts = await expand(input);
+  const sheets = Object.keys(parts).filter((name) => name.includes("worksheets/"));
+  for (const name of sheets) refuseVastSheet(strFromU8(parts[name]), file);
+  const tabs = Array.from(
+    strFromU8(parts["xl/workbook.xml"] ?? new Uint8Array()).matchAll(/sheet\s[^<>]*?name="([^"]*)"/g),
+    ([, name]) => name,
+  );
+  if (!options.sheet && tabs.length > 1) {
+    report.note("lossy", `Only the first sheet was read; --sheet chooses from ${tabs.map(quote).join(", ")}.`, {
+      file,
+    });
+  }
+  const read = (): Promise<unknown[][]> =>
+    readSheet(zipSync(parts, { level: 0 }).buffer, options.sheet ?? 1, {
+      parseNumber: (digits: string) => digits,
+      trim: false,
+    });
+  const values = await read();
+  let serials: unknown[][] = [];
+  if (values.some((cells) => cells.some((value) => value instanceof Date && value.getUTCMilliseconds() % 999 > 0))) {
+    // Without its style, a time is a number.
+    for (const name of sheets)
+      parts[name] = strToU8(strFromU8(parts[name]).replace(/(<(?:\w+:)?c\b[^<>]*?) s="\d+"/g, "$1"));
+    serials = await read();
+  }
+  return values.map((cells, row) => cells.map((value, column) => cellText(value, serials[row]?.[column])));
 }
 
 export async function* readXlsx(input: Input): AsyncGenerator<Document[]> {
   const { file, options } = input;
-  let sheet: unknown[][];
-  try {
-    const { buffer } = await expand(input);
-    sheet = await readSheet(buffer, options.sheet ?? 1, { parseNumber: (digits: string) => digits, trim: false });
-  } catch (error) {
+  const rows = await readCells(input).catch((error) => {
     if (error instanceof MixtagError || options.signal?.aborted) throw error;
     if (error instanceof SheetNotFoundError) throw badInput(`${error.message}.`, "Check --sheet.", { file });
-    const cause = `This is not a whole xlsx workbook (${(error as Error).message}).`;
-    throw badInput(cause, "Save it again as xlsx or CSV, with no password.", { file });
-  }
-  yield* readRows(input, [
-    sheet.map((cells, index) => ({ cells: cells.map(cellText), source: { file, line: index + 1 } })),
-  ]);
+    throw badInput(
+      `This is not a whole xlsx workbook (${error.message}).`,
+      "Save it again as xlsx or CSV, with no password.",
+      { file },
+    );
+  });
+  yield* readRows(input, [rows.map((cells, index) => ({ cells, source: { file, line: index + 1 } }))]);
 }

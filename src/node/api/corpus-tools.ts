@@ -1,15 +1,19 @@
 // `convert`, `check` and `split` on files.
+import { readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Document } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
+import { fingerprint } from "../../core/text/fingerprint.ts";
 import { type CheckedFile, type CheckReport, checkDocuments } from "../../corpus/check.ts";
 import { Cleaner, type CleanOptions } from "../../corpus/clean.ts";
-import { extensionFor, type InputFormat, WRITABLE } from "../../corpus/format-names.ts";
+import { extensionFor, type InputFormat, type OutputFormat, WRITABLE } from "../../corpus/format-names.ts";
+import { firePostsPath } from "../../corpus/formats/posts.ts";
 import type { ReadOptions, WriteOptions } from "../../corpus/options.ts";
 import type { Problem } from "../../corpus/problems.ts";
 import { type SplitOptions, splitCorpus } from "../../corpus/split.ts";
+import { writeDocuments } from "../../corpus/write.ts";
 import { guardInputs, type Paths, readCorpus, streamCorpus, writeCorpus } from "../io/corpus.ts";
-import { STANDARD } from "../io/streams.ts";
+import { isAmong, STANDARD } from "../io/streams.ts";
 
 export type ConvertOptions = ReadOptions & CleanOptions & WriteOptions & { output?: string };
 
@@ -29,7 +33,8 @@ export async function convert(
       yield kept;
     }
   }
-  await writeCorpus(cleaned(), output, options);
+  // The reader has marked each file's predictions.
+  await writeCorpus(cleaned(), output, { predicted: false, ...options });
   for (const label of cleaner.unmet()) onWarning?.(`No entity has the label "${label}".`);
   return { posts, dropped: cleaner.dropped };
 }
@@ -62,7 +67,35 @@ function partNames(count: number, isFolds: boolean): string[] {
   return Array.from({ length: count }, (_, index) => `${isFolds ? "fold" : "part"}-${index + 1}`);
 }
 
-/** Writes the parts into the folder `output`: as CoNLL or CoNLL-U or CRFsuite if the input was, and else as JSON Lines. */
+const PART = /^(?:train|dev|test|(?:fold|part)-\d+)(?:\.posts)?\.(\w+)$/;
+
+/**
+ * The parts of an earlier split that this one will not replace. Left there, they would share posts with the new ones.
+ * A file that has other posts is not ours to delete.
+ */
+async function staleParts(folder: string, kept: string[], corpus: readonly Document[]): Promise<string[]> {
+  const names = await readdir(folder).catch((): string[] => []);
+  const extensions = WRITABLE.map(extensionFor);
+  const known = new Set(corpus.map(({ text }) => fingerprint(text)));
+  const stale: string[] = [];
+  for (const name of names.filter((other) => extensions.includes(PART.exec(other)?.[1] ?? ""))) {
+    const file = join(folder, name);
+    if (await isAmong(file, kept)) continue;
+    const posts = await readCorpus(file, { ignoreLabels: true }).catch(() => {});
+    if (!posts?.every(({ text }) => known.has(fingerprint(text)))) {
+      throw new MixtagError(
+        "output",
+        "This would pass for one of the parts, and has other posts.",
+        "Move it, or choose another folder.",
+        { file },
+      );
+    }
+    stale.push(file);
+  }
+  return stale;
+}
+
+/** Writes the parts into the folder `output`: as CoNLL, CoNLL-U, CRFsuite or lines if all the input was, and else as JSON Lines. */
 export async function split(
   paths: Paths,
   options: ReadOptions & SplitOptions & WriteOptions & { output: string },
@@ -70,16 +103,28 @@ export async function split(
   if (!options.output || basename(options.output) === STANDARD) {
     throw new MixtagError("usage", "The parts need a folder.", "Name one with --output.");
   }
-  let { to } = options;
-  const onFormat = (format: InputFormat): void => {
-    to ??= WRITABLE.find((name) => name === format && /^(?:conllu?|crfsuite|lines)$/.test(name)) ?? "jsonl";
-  };
-  const parts = splitCorpus(await readCorpus(paths, { ...options, onFormat }), options);
+  const formats = new Set<string>();
+  const corpus = await readCorpus(paths, { ...options, onFormat: (format) => formats.add(format) });
+  const fitting: OutputFormat[] = corpus.some(({ entities }) => entities)
+    ? ["conll", "conllu", "crfsuite"]
+    : ["conll", "conllu", "lines"];
+  const isUniform = formats.size === 1 && corpus.every(({ entities }) => !entities === !corpus[0].entities);
+  const to = options.to ?? fitting.find((format) => isUniform && formats.has(format)) ?? "jsonl";
+  const parts = splitCorpus(corpus, options);
   const files = partNames(parts.length, options.folds !== undefined).map((name, index) => ({
-    path: join(options.output, `${name}.${extensionFor(to ?? "jsonl")}`),
+    path: join(options.output, `${name}.${extensionFor(to)}`),
     documents: parts[index],
   }));
   for (const { path } of files) await guardInputs(path, paths, options);
-  for (const { path, documents } of files) await writeCorpus(documents, path, { ...options, to });
+  const written = files.flatMap(({ path }) => (to === "fire" ? [path, firePostsPath(path)] : [path]));
+  const stale = await staleParts(options.output, [...written, ...[paths].flat()], corpus);
+  // Whatever the format cannot hold is refused before any part is replaced.
+  const writing = { predicted: false, ...options, to };
+  for await (const _ of writeDocuments(corpus, { ...writing, onProblem: () => {} }));
+  for (const { path, documents } of files) await writeCorpus(documents, path, writing);
+  for (const file of stale) {
+    await rm(file);
+    options.onWarning?.(`${file}, a part of an earlier split, was removed.`);
+  }
   return files;
 }

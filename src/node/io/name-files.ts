@@ -8,7 +8,8 @@ import { type ListOptions, type Lists, listOptions } from "../../rules/options.t
 import { readText } from "./resources.ts";
 
 const NAME_HEADING = /^(?:names?|text|entity|phrase|term|pattern)$/i;
-const LABEL_HEADING = /^(?:label|type|tag|category)$/i;
+const LABEL_HEADING = /^(?:(?:entity[ _]?)?(?:label|type)|tag|category|class|kind)$/i;
+const USUAL_LABEL = /^(?:person|location|place|organi[sz]ation|company|brand|product|work)$/i;
 const LABEL = /^\p{L}[\p{L}\p{M}\p{N}_ ./-]{0,63}$/u;
 
 interface Row {
@@ -55,18 +56,31 @@ function layoutOf(rows: Row[]): { first: number; nameAt: number; labelAt: number
     // Both headings may have a title above them; one alone counts only in the first row.
     if (nameAt >= 0 && labelAt >= 0) return { first: index + 1, nameAt, labelAt };
     if (index > 0) continue;
-    const pair = cells.length === 2;
-    if (nameAt >= 0) return { first: 1, nameAt, labelAt: pair ? 1 - nameAt : -1 };
-    if (labelAt >= 0 && pair) return { first: 1, nameAt: 1 - labelAt, labelAt };
+    if (nameAt >= 0) return { first: 1, nameAt, labelAt: -1 };
+    if (labelAt >= 0 && cells.length === 2) return { first: 1, nameAt: 1 - labelAt, labelAt };
   }
   return { first: 0, nameAt: 0, labelAt: 1 };
 }
 
-/** Whether the first column looks more like labels than the second: few values, all in capitals. */
-function seemsSwapped(rows: Row[]): boolean {
-  const [left, right] = [0, 1].map((at) => [...new Set(rows.slice(0, 1000).map(({ cells }) => cells[at] ?? ""))]);
+/**
+ * Whether a second column with no heading may hold something else than labels: the first looks more like them, or it
+ * has a heading that we do not know, or its values are mostly different names, as in `Zorb,Spain`.
+ */
+function isUnclear(rows: Row[]): boolean {
+  const sample = rows.slice(0, 1000);
+  const [left, right] = [0, 1].map((at) => [...new Set(sample.map(({ cells }) => cells[at]).filter(Boolean))]);
   const capitals = (cell: string): boolean => /^[A-Z_]+$/.test(cell);
-  return right.length > 1 && left.length <= right.length && left.every(capitals) && !right.every(capitals);
+  const isName = (cell: string): boolean => /^\p{Lu}.*\p{Ll}/u.test(cell) && !USUAL_LABEL.test(cell);
+  if (right.length < 2) return false;
+  const isSwapped = left.length <= right.length && left.every(capitals) && !right.every(capitals);
+  return (
+    isSwapped ||
+    (!capitals(right[0]) &&
+      right.slice(1).every(capitals) &&
+      sample.filter(({ cells }) => cells[1] === right[0]).length === 1 &&
+      sample.length > 2) ||
+    right.filter(isName).length >= right.length / 2
+  );
 }
 
 /** A file without labels gives its names `fallback`, which is by default the file's own name: PRODUCT in product.txt. */
@@ -80,9 +94,10 @@ async function readNames(file: string, fallback?: string): Promise<{ name: strin
   const rows = all.slice(first);
 
   if (rows.length === 0 && fallback === undefined) refuse(file, undefined, "There are no names here.");
-  if (first === 0 && seemsSwapped(rows)) {
-    const remedy = 'Put the heading "label,name" or "name,label" on the first line.';
-    throw new MixtagError("input", "It is unclear which column holds the labels.", remedy, { file });
+  const hasOthers = labelAt < 0 && fallback === undefined && all[0].cells.filter(Boolean).length > 1;
+  if (hasOthers || (first === 0 && isUnclear(rows))) {
+    const remedy = 'Head the columns "name" and "label", or keep only the names, in a file named after their label.';
+    throw new MixtagError("input", "It is unclear which column holds the labels, if any does.", remedy, { file });
   }
 
   const hasLabels = rows.some(({ cells }) => cells[labelAt]);

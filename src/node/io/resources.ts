@@ -17,7 +17,7 @@ const PACKAGED = "mixtag:";
 /** A whole text file, gzipped or not, in any encoding that corpora may have. */
 export async function readText(path: string): Promise<string> {
   let text = "";
-  for await (const piece of decodeText(openSource(path).chunks, undefined, () => {})) text += piece;
+  for await (const piece of decodeText(openSource(path).chunks)) text += piece;
   return text;
 }
 

@@ -14,7 +14,11 @@ test("NEEL is read with a stray byte and a corrupt type, without its posts that 
   const warnings: string[] = [];
   const documents = await readCorpus(path("a_neel.gs"), { onWarning: (message) => warnings.push(message) });
   expect(slices(documents)).toEqual([["Location:Goa", "Person:Ann"]]);
-  expect(warnings).toEqual([expect.stringMatching(/a_neel.gs:1: The type .* was read as Person/)]);
+  expect(warnings).toEqual([
+    expect.stringMatching(/a.tsv:1: Bytes that/),
+    expect.stringMatching(/a_neel.gs:1: The type .* was read as Person/),
+    expect.stringMatching(/a.tsv:2: Posts with no annotation, left out: 1/),
+  ]);
 });
 
 test("CALCS's inclusive offsets point into any file of posts", async () => {

@@ -1,4 +1,4 @@
-import { toRecord } from "../../../corpus/formats/records.ts";
+import { toRecord } from "../../../corpus/formats/record-writers.ts";
 import type { TagOptions } from "../../../tagger/options.ts";
 import { load } from "../../host/models.ts";
 import type { JobContext } from "./job.ts";
