@@ -5,6 +5,7 @@ import { type Control, parseWith } from "../core/options.ts";
 import { fingerprint } from "../core/text/fingerprint.ts";
 import { batches } from "../core/util/batches.ts";
 import { pause } from "../core/util/pause.ts";
+import { refusePredictions } from "../corpus/predictions.ts";
 import type { Scheme } from "../corpus/schemes.ts";
 import { bootstrap, countsByPost, type Difference, type Interval, pairedBootstrap } from "./bootstrap.ts";
 import { type Confusion, compareTokens, entityConfusion, pairBySpan } from "./confusion.ts";
@@ -90,6 +91,7 @@ async function predict(
 /** Refuses posts that nobody labelled, which would otherwise count as having no entities. */
 export function checkLabelled(gold: readonly Document[]): void {
   if (gold.length === 0) throw new MixtagError("input", "There are no posts to score.", "Give a labelled corpus.");
+  gold.forEach(refusePredictions);
   const bare = gold.find(({ entities }) => !entities);
   if (bare) {
     const remedy = "Score against a labelled corpus, where a post without entities has an empty list or O tags.";

@@ -1,6 +1,7 @@
 import type { Document } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
 import type { ModelData } from "../core/model/model.ts";
+import { refusePredictions } from "../corpus/predictions.ts";
 import { KINDS } from "./kinds.ts";
 import type { TrainingJob } from "./training/job.ts";
 import { LINEAR_OPTIONS, type TrainSettings } from "./training/options.ts";
@@ -13,7 +14,9 @@ export function defaultRecipe(documents: readonly Document[], options: TrainSett
   return LINEAR_OPTIONS.some((name) => options[name] !== undefined) ? "linear" : "compact";
 }
 
-export function checkLabels({ entities, source }: Document, mayOverlap: boolean): void {
+export function checkLabels(post: Document, mayOverlap: boolean): void {
+  const { entities, source } = post;
+  refusePredictions(post);
   if (!entities) {
     throw new MixtagError(
       "input",

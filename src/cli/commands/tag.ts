@@ -20,7 +20,7 @@ interface Flags {
 }
 
 /** Labels in the input are read only by a typing model, so the options about them are left out. */
-const inputOptions = readOptions.omit({ inputScheme: true, tagNames: true, misaligned: true });
+const inputOptions = readOptions.omit({ inputScheme: true, tagNames: true, misaligned: true, acceptPredictions: true });
 
 function outputOptions(flags: Flags, output: string): WriteOptions {
   const given = flagsOf(writeOptions, flags);
@@ -41,7 +41,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
   const paths = text === undefined ? filesOrPipe(files, "Name a file, give --text, or give - to type posts.") : [];
   const { signal, onWarning, onProgress } = terminalControl();
   const reading = { ...flagsOf(inputOptions, flags), ignoreLabels: true, signal, onWarning };
-  const writing = { ...outputOptions(flags, output), signal, onWarning };
+  const writing = { ...outputOptions(flags, output), skipInvalid: reading.skipInvalid, signal, onWarning };
   const lists = flagsOf(listOptions, flags);
   await guardInputs(output, paths, { ...reading, ...writing });
   await refuseOverwrite(output, [

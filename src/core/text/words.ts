@@ -4,11 +4,20 @@ import { decodeHTMLStrict } from "entities/decode";
 const PRINTABLE_ASCII = /^[ -~]*$/;
 const PLAIN_ASCII = /^[ -%'-~]*$/;
 
+const MANY_MARKS = /[\p{M}\uff9e\uff9f]{30}(?=[\p{M}\uff9e\uff9f])/gu;
+
+/**
+ * Normalizing sorts each run of combining marks, in quadratic time. As in Unicode's Stream-Safe Text Format, a grapheme
+ * joiner breaks up any run of more than 30.
+ */
+export function normalize(text: string, form: "NFD" | "NFKC"): string {
+  return (text.length > 30 ? text.replace(MANY_MARKS, "$&\u034f") : text).normalize(form);
+}
+
 /** Folds HTML entities, styled letters, Unicode normal forms and curly quotes. Case and marks stay. */
 export function fold(word: string): string {
   if (PLAIN_ASCII.test(word)) return word;
-  return decodeHTMLStrict(word)
-    .normalize("NFKC")
+  return normalize(decodeHTMLStrict(word), "NFKC")
     .replace(/[‘’ʼ]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/\u200c|\ufe0f/g, "");
@@ -55,5 +64,5 @@ export function squeeze(word: string, longest: 1 | 2): string {
 
 /** People leave accents out of hashtags, and often out of names. The marks of Indian scripts stay. */
 export function withoutAccents(text: string): string {
-  return PRINTABLE_ASCII.test(text) ? text : text.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  return PRINTABLE_ASCII.test(text) ? text : normalize(text, "NFD").replace(/[\u0300-\u036f]/g, "");
 }

@@ -120,7 +120,7 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
   const read = tokenizerFor(models[0]);
   const tags = tagsOf(models[0]);
   async function examplesOf(corpus: Corpus): Promise<Example[]> {
-    return (await documentsOf(corpus, control)).map((post) => {
+    return (await documentsOf(corpus, { ...control, acceptPredictions: settings.acceptPredictions })).map((post) => {
       checkLabels(post, false);
       for (const { label } of post.entities ?? []) tags.opening(label);
       return { document: read(post) };

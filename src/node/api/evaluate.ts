@@ -43,6 +43,7 @@ export async function evaluate(gold: Corpus, options: EvaluateOptions = {}): Pro
       tagColumn: own.predictionsColumn,
       inputOffsets: own.predictionsOffsets,
       tagNames: reading.tagNames,
+      readPredictions: true,
       ...control,
     });
   const systemOf = async (source: System | string): Promise<System> => {

@@ -47,7 +47,11 @@ export async function pruneVectors(
   const { limit, corpus, dimensions, to = formatNamedBy(output) } = parseWith(pruneOptions, options);
   await refuseOverwrite(output, [path, ...(corpus ?? [])]);
   const keep = corpus && new Set<string>();
-  for await (const documents of streamCorpus(corpus ?? [], { signal: options.signal, onWarning: options.onWarning })) {
+  for await (const documents of streamCorpus(corpus ?? [], {
+    ignoreLabels: true,
+    signal: options.signal,
+    onWarning: options.onWarning,
+  })) {
     for (const word of vocabularyOf(documents)) keep?.add(word);
   }
   const selected = await readVectors(path, { ...options, limit, keep });
