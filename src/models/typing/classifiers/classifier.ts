@@ -40,7 +40,13 @@ export interface ClassifierData<Class extends Label = Label> {
 export class Classifier<Class extends Label = Label> {
   private scorer?: Scorer;
 
-  constructor(readonly data: ClassifierData<Class>) {}
+  /** @internal */
+  readonly data: ClassifierData<Class>;
+
+  /** @internal */
+  constructor(data: ClassifierData<Class>) {
+    this.data = data;
+  }
 
   static async fromBytes<Class extends Label = Label>(bytes: Uint8Array): Promise<Classifier<Class>> {
     const { kind, classifier } = (await decodeModel(bytes.slice())) as ModelData & {
