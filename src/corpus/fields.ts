@@ -1,6 +1,7 @@
 // Finding a post's text among a record's fields, and keeping the others.
 import type { Source } from "../core/errors.ts";
 import type { JsonObject } from "./json-text.ts";
+import type { Outline } from "./options.ts";
 import { badInput, quote } from "./problems.ts";
 
 /** Names that surely mean the text, the best first, and names that may. */
@@ -49,6 +50,12 @@ export function textFieldsOf(record: JsonObject, textField: string | undefined):
   if (textField) return typeof valueAt(record, textField) === "string" ? [textField] : [];
   if (typeof record.text === "string") return ["text"];
   return textNames(Object.keys(record).filter((name) => typeof record[name] === "string"));
+}
+
+export function outlineOf(record: JsonObject, textField: string | undefined): Outline {
+  const found = textFieldsOf(record, textField);
+  const columns = Object.keys(record).filter((name) => typeof record[name] === "string");
+  return { columns, textField: found.length === 1 ? found[0] : undefined };
 }
 
 /** The text and the field that it is in, if the record has one. */

@@ -50,6 +50,15 @@ export interface CorpusControl extends Control {
   onProblem?: (problem: Problem) => void;
 }
 
+/** What a file offers to choose from. */
+export interface Outline {
+  sheets?: string[];
+  /** A table's columns, or the first record's fields that hold strings. */
+  columns?: string[];
+  /** The one of them that the text is taken from. */
+  textField?: string;
+}
+
 export type ReadOptions = z.input<typeof readOptions> &
   CorpusControl & {
     /** The posts are about to be tagged: labels stay ordinary fields, and each line is passed on as it arrives. */
@@ -58,6 +67,8 @@ export type ReadOptions = z.input<typeof readOptions> &
     readPredictions?: boolean;
     /** Hears the format that each file proved to have. */
     onFormat?: (format: InputFormat) => void;
+    /** Hears each part of a file's outline as it is learnt, before any fault that a choice might mend. */
+    onOutline?: (outline: Outline) => void;
   };
 
 export type WriteOptions = z.input<typeof writeOptions> &

@@ -3,7 +3,7 @@
 import { type Document, fromTokens, type Span } from "../../core/document.ts";
 import type { Source } from "../../core/errors.ts";
 import { OFFSET_UNITS } from "../../core/text/offsets.ts";
-import { fieldsWithout, findText, noTextField } from "../fields.ts";
+import { fieldsWithout, findText, noTextField, outlineOf } from "../fields.ts";
 import type { Input } from "../input.ts";
 import { isObject, isStrings, type JsonObject } from "../json-text.ts";
 import type { ReadOptions } from "../options.ts";
@@ -108,6 +108,7 @@ export function recordReader(
     options.from === "prodigy" || sample.some((record) => record.spans ?? record._view_id ?? record._task_hash);
   let readTags: ReturnType<typeof tagReader> | undefined;
   let lastTask: unknown;
+  let { onOutline } = options;
 
   /** Hugging Face's and the Broad Twitter Corpus's. BTC's offsets often stop short, so the words are laid along the text. */
   function readWords(
@@ -162,6 +163,8 @@ export function recordReader(
   return (record, source, from = options.from) => {
     const reason = ignoreLabels ? undefined : reasonToLeave(record);
     if (reason) return void report.tally(`${reason}, left out`, source);
+    onOutline?.(outlineOf(record, textField));
+    onOutline = undefined;
     const [text, name] = findText(record, textField, source) ?? [];
     if (text === undefined && (textField || !wordsField(record)))
       throw noTextField(Object.keys(record), textField, source);

@@ -46,6 +46,7 @@ function textName({ input: { options }, names, header }: Table): string {
   const found = options.textField ? names.filter((name) => name === options.textField) : textNames(names);
   if (found.length !== 1)
     throw noTextField(names, options.textField, header, " If each line is a post, give --from lines.");
+  options.onOutline?.({ textField: found[0] });
   return found[0];
 }
 
@@ -67,7 +68,7 @@ function postShape(table: Table): Shape {
     return record;
   };
   const readRecord = recordReader(
-    { ...input, options: { ...input.options, textField: text } },
+    { ...input, options: { ...input.options, textField: text, onOutline: undefined } },
     sample.map((cells) => parsed(recordOf(names, cells))),
   );
   return {
@@ -180,6 +181,7 @@ function columnNames(cells: readonly string[]): string[] {
 function bodyReader(input: Input, header: Row, sample: Row[]): (rows?: Row[]) => Document[] {
   const { report } = input;
   const names = columnNames(header.cells);
+  input.options.onOutline?.({ columns: names });
   const table = { input, names, header: header.source, sample: sample.slice(0, 2000).map(({ cells }) => cells) };
   const shape = tokenShape(table) ?? entityShape(table) ?? postShape(table);
   let group: Row[] = [];

@@ -1,4 +1,5 @@
 // Excel workbooks. One is read whole, so its size is limited.
+import { decodeXML } from "entities/decode";
 import { strFromU8, strToU8, Unzip, UnzipInflate, zipSync } from "fflate";
 import { readSheet, SheetNotFoundError } from "read-excel-file/universal";
 import type { Document } from "../../core/document.ts";
@@ -84,6 +85,7 @@ async function readCells(input: Input): Promise<string[][]> {
     strFromU8(parts["xl/workbook.xml"] ?? new Uint8Array()).matchAll(/sheet\s[^<>]*?name="([^"]*)"/g),
     ([, name]) => name,
   );
+  options.onOutline?.({ sheets: tabs.map((name) => decodeXML(name)) });
   if (!options.sheet && tabs.length > 1) {
     report.note("lossy", `Only the first sheet was read; --sheet chooses from ${tabs.map(quote).join(", ")}.`, {
       file,
