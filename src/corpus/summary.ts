@@ -1,7 +1,7 @@
 // The most-mentioned entities of each type.
 
 import type { Document } from "../core/document.ts";
-import { fold } from "../core/text/words.ts";
+import { fold, normalize } from "../core/text/words.ts";
 
 export interface NameCount {
   /** The commonest spelling. */
@@ -24,7 +24,7 @@ const SPELLINGS = 8;
 /** What `#NewYork`, `new york` and `NEW-YORK` share. Latin accents go; the marks of other scripts stay. */
 export function nameKey(name: string): string {
   const lower = fold(name).toLowerCase();
-  const bare = lower.normalize("NFD").replace(/(?<=[a-z])[\u0300-\u036f]+|[^\p{L}\p{N}\p{M}+]/gu, "");
+  const bare = normalize(lower, "NFD").replace(/(?<=[a-z])[\u0300-\u036f]+|[^\p{L}\p{N}\p{M}+]/gu, "");
   return bare || lower;
 }
 

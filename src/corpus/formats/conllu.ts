@@ -104,6 +104,10 @@ export function readConllu(input: Input): AsyncIterable<Document[]> {
         const cause = "A CoNLL-U line is a word's number and nine more columns, parted by tabs.";
         throw badInput(cause, "Correct it, or give --from conll.", { file, line: first + index });
       }
+      if (column !== MISC && !options.tagColumn && !options.ignoreLabels && ENTITY_TAG.test(cells[MISC])) {
+        const cause = "Entity tags start here, and the posts above were read for their parts of speech.";
+        throw badInput(cause, "Give --tag-column misc or --tag-column upos.", { file, line: first + index });
+      }
       all.push(cells);
     }
     const rows = surfaceTokens(all);

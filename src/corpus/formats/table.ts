@@ -129,15 +129,16 @@ function tokenShape(table: Table): Shape | undefined {
   const { from, textField, tokenColumn, tagColumn, ignoreLabels } = input.options;
   const token = roleColumn(names, "token", tokenColumn);
   const key = roleColumn(names, "post");
-  let tag = tagColumn === "none" ? -1 : roleColumn(names, "tag", tagColumn);
-  if (tag < 0 && !tagColumn) tag = names.findLastIndex((_, at) => at !== token && areEntityTags(valuesAt(table, at)));
+  const named = tagColumn === "none" ? -1 : roleColumn(names, "tag", tagColumn);
+  const holdsTags = (at: number): boolean => at !== token && areEntityTags(valuesAt(table, at));
+  const tag = tagColumn ? named : ([named, ...[...names.keys()].reverse()].find(holdsTags) ?? named);
   if (from !== "token-csv" && !tokenColumn) {
     const holdsProse = (at: number): boolean =>
       valuesAt(table, at).filter((cell) => /\p{L}\s+\p{L}/u.test(cell)).length > sample.length / 4;
     const hasPosts = names.some((name, at) => holdsProse(at) || (at !== key && textNames([name]).length > 0));
     const hasParts = key >= 0 || sample.some(isEmpty) || tag >= 0;
     const areWords = token >= 0 && !holdsProse(token) && !valuesAt(table, token).every(parseList);
-    if (textField || !areWords || !(areEntityTags(valuesAt(table, tag)) || (hasParts && !hasPosts))) return undefined;
+    if (textField || !areWords || !(holdsTags(tag) || (hasParts && !hasPosts))) return undefined;
   }
   if (token < 0 || (tag < 0 && tagColumn && tagColumn !== "none")) {
     const [what, flag] = token < 0 ? ["tokens", "--token-column"] : ["tags", "--tag-column"];

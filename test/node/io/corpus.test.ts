@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { convert } from "../../../src/node/api/corpus-tools.ts";
+import { convert, split } from "../../../src/node/api/corpus-tools.ts";
 import { readCorpus, streamCorpus, writeCorpus } from "../../../src/node/io/corpus.ts";
 import { jsonl, limitExpansion, post, slices, texts } from "../../corpus/support.ts";
 import { scratch } from "../../support/cli.ts";
@@ -80,4 +80,41 @@ test("a bad record leaves the output as it was, and an input is never the output
   expect([readdirSync(path()), readFileSync(path("out.csv"), "utf8")]).toEqual([["a.jsonl", "out.csv"], "old"]);
   symlinkSync(path("a.jsonl"), path("link"));
   await expect(convert(path("a.jsonl"), { output: path("link") })).rejects.toThrow("also an input");
+});
+
+test("an output's name never misleads", async () => {
+  const path = scratch();
+  const posts = [post("[Goa](LOC) [goa](LOC)")];
+  await writeCorpus(posts, path("a.xlsx"));
+  expect(await readCorpus(path("a.xlsx"))).toMatchObject(posts);
+  await writeCorpus(posts, path("a.csv"), { to: "summary" });
+  expect(readFileSync(path("a.csv"), "utf8")).toBe("label,name,count,spellings\nLOC,Goa,2,Goa | goa\n");
+  await writeCorpus(posts, path("b.xlsx"), { to: "summary" });
+  expect(texts(await readCorpus(path("b.xlsx"), { textField: "name" }))).toEqual(["Goa"]);
+  await expect(writeCorpus(posts, path("a.parquet"))).rejects.toThrow("does not make a .parquet file");
+  await expect(writeCorpus(posts, path("a.xlsx"), { to: "csv" })).rejects.toThrow("does not make a .xlsx file");
+  await expect(writeCorpus(posts, path("a.jsonl"), { top: 3 })).rejects.toThrow("--top has no effect");
+});
+
+test("a table has a column for a field that comes late", async () => {
+  const path = scratch({
+    "a.jsonl": jsonl({ id: 1, text: "hello" }).repeat(9000) + jsonl({ text: "bye", place: "Goa" }),
+  });
+  await convert(path("a.jsonl"), { output: path("a.csv") });
+  expect(readFileSync(path("a.csv"), "utf8")).toBe(`id,place,text\n${"1,,hello\n".repeat(9000)},Goa,bye\n`);
+});
+
+test("split keeps labels among unlabelled posts, and leaves no part of an earlier split", async () => {
+  const numbers = Array.from({ length: 10 }, (_, number) => number);
+  const path = scratch({
+    "a.txt": numbers.map((number) => `plain post ${number}\n`).join(""),
+    "b.jsonl": jsonl(...numbers.map((number) => post(`[Goa](LOC) ${number}`))),
+  });
+  const [inputs, output] = [[path("a.txt"), path("b.jsonl")], path("parts")];
+  await split(inputs, { output });
+  await split(inputs, { output, ratio: [50, 50] });
+  expect(readdirSync(output)).toEqual(["test.jsonl", "train.jsonl"]);
+  expect(slices(await readCorpus([path("parts/train.jsonl"), path("parts/test.jsonl")])).flat()).toHaveLength(10);
+  writeFileSync(path("parts/dev.txt"), "someone else's work\n");
+  await expect(split(inputs, { output, ratio: [50, 50] })).rejects.toThrow(/dev.txt: .*other posts/);
 });
