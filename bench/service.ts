@@ -1,6 +1,6 @@
 // `mixtag serve` beside spaCy behind FastAPI, and under overload. Servers and clients share this machine, on loopback.
 import { availableParallelism } from "node:os";
-import { CLI, mixtag, PYTHON, printTable, seconds, unlabelledPosts } from "./harness.ts";
+import { batchesOf, CLI, mixtag, PYTHON, printTable, seconds, unlabelledPosts } from "./harness.ts";
 import { applyLoad, type Load, type Server, startServer } from "./support/http-load.ts";
 
 const BATCH = 500;
@@ -9,13 +9,9 @@ const cores = availableParallelism();
 const posts = unlabelledPosts("en-tweeteval", 100_000);
 const [warmUp, timed] = [posts.slice(0, 20_000), posts.slice(20_000)];
 
-function slices(texts: string[], size: number): string[][] {
-  return Array.from({ length: texts.length / size }, (_, index) => texts.slice(index * size, (index + 1) * size));
-}
-
 /** Encoded beforehand, so that the clients take little from the servers. */
 function bodies(texts: string[], size: number): [posts: number, body: Buffer][] {
-  return slices(texts, size).map((batch) => [size, Buffer.from(JSON.stringify({ texts: batch }))]);
+  return batchesOf(texts, size).map((batch) => [batch.length, Buffer.from(JSON.stringify({ texts: batch }))]);
 }
 
 const percentile = (sorted: number[] = [], share = 0.5): number => sorted[Math.floor(share * (sorted.length - 1))] ?? 0;
@@ -63,7 +59,7 @@ printTable(
 
 const tagger = await mixtag.load();
 async function tagInProcess(texts: string[]): Promise<void> {
-  for (const batch of slices(texts, BATCH)) await tagger.tagAll(batch);
+  for (const batch of batchesOf(texts, BATCH)) await tagger.tagAll(batch);
 }
 await tagInProcess(warmUp);
 const library = timed.length / (await seconds(() => tagInProcess(timed)));

@@ -1,5 +1,5 @@
 // How many labelled posts each order of the studio's queue needs, with a corpus's own labels standing in for a person.
-// Usage: tsx scripts/simulate-queue.ts [--recipe NAME] [--seeds 3] [CORPUS…]. Scores are on development sets.
+// Usage: tsx bench/simulate-queue.ts [--recipe NAME] [--seeds 3] [CORPUS…]. Scores are on development sets.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Document } from "../src/core/document.ts";

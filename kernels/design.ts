@@ -1,5 +1,6 @@
-// A training corpus as a sparse matrix (see src/models/linear/learners/design.ts). A bag is a set of attributes. Bags 0 to N-1 belong
-// to the N tokens; each later one holds what one distinct word gives the token at one offset from it.
+// A training corpus as a sparse matrix (see src/models/linear/learners/design.ts). A bag is a set of attributes.
+// Bags 0 to N-1 belong to the N tokens. Each later one holds the attributes that a distinct word gives a token at one
+// offset from it, such as "the previous word is `in`", so that they are summed once however often the word occurs.
 //   weights  [L + 2] transition rows, a row for each common attribute, then single cells for the rare ones
 //   scores   a row for each bag
 import { addIndexedRows, addRow, bump, Reduce, Rows } from "./rows";

@@ -1,3 +1,4 @@
+// The hot loops, in AssemblyScript. scripts/build-kernels.ts compiles these exports and generates their types.
 // Kernels keep no state and allocate nothing: every buffer is an address from src/core/wasm/heap.ts.
 
 export * from "./descent";

@@ -95,7 +95,7 @@ export function addTerms(out: usize, table: usize, width: i32, terms: usize, cou
   }
 }
 
-/** Adagrad with one sum of squares for each row, on top of `floor`, which keeps slight gradients' steps slight. */
+/** Adagrad with one sum of squares for each row. `floor` is added to that sum, so a tiny gradient takes a tiny step. */
 export function learnTerms(
   gradient: usize,
   table: usize,

@@ -6,7 +6,7 @@ import { addRow, bump, Reduce, Rows } from "./rows";
 /** Adds attributes' weights to rows of `out`. `uses` holds triples of a row, a key and an f32 value. */
 export function addAttributes(table: usize, mask: u32, uses: usize, count: i32, out: usize, width: usize): void {
   const stop = uses + 12 * <usize>count;
-  // All look-ups come first, so that their cache misses overlap. The key gives way to its record.
+  // All look-ups come first, so that their cache misses overlap. Each key is overwritten by its record's address.
   for (let use = uses; use < stop; use += 12) {
     const key = load<u32>(use, 4);
     let place = key & mask;

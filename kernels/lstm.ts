@@ -1,5 +1,5 @@
-// A bidirectional LSTM with H units each way, over a batch laid out as in src/models/neural/network/batch.ts. With z = the word's
-// projection + h[t-1] · recurrent + bias, cut in four:
+// A bidirectional LSTM with H units each way, over a batch laid out as in src/models/neural/network/batch.ts.
+// With z = the word's projection + h[t-1] · recurrent + bias, cut in four:
 //   i, f, o = gate(z)    g = squash(z)    c[t] = f·c[t-1] + i·g    h[t] = o·squash(c[t])
 // A row of `gates` holds i, f, o and g for one direction, then for the other; so do `projected`, `cells` and `states`.
 import { panelProduct } from "./matrix";

@@ -1,4 +1,4 @@
-// The two margin learners. They change the weights after every example, so nothing is summed ahead for a word.
+// The two margin learners. They change the weights after every example, so a word's score cannot be cached.
 import { Design, scoreBag } from "./design";
 import { addMoves, isPartial, Lattice, maskOf, pathScore, viterbi } from "./lattice";
 import { addRow, bump } from "./rows";

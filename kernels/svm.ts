@@ -1,4 +1,5 @@
-// Sequential minimal optimisation of one small SVM problem whose kernel matrix is at hand; see src/models/typing/classifiers/svm-solver.ts.
+// Sequential minimal optimisation of one small SVM problem whose kernel matrix is at hand.
+// See src/models/typing/classifiers/svm-solver.ts.
 import { laneMax } from "./simd";
 
 class Inline {

@@ -1,10 +1,9 @@
 // The four ways to reach a tagger. Each times a fresh one, whose word cache is empty.
-import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { chromium } from "playwright-core";
 import { build, preview } from "vite";
-import { CLI, command, median, mixtag, seconds, workPath } from "../harness.ts";
+import { launchChromium } from "../../scripts/chromium.ts";
+import { batchesOf, CLI, command, median, mixtag, seconds, workPath } from "../harness.ts";
 import { applyLoad, startServer } from "./http-load.ts";
 
 export interface Case {
@@ -31,16 +30,13 @@ const flagsOf = (options: Partial<Case>): string[] =>
     value === true ? [`--${name}`] : value ? [`--${name}`, value] : [],
   );
 
-const batchesOf = (posts: string[]): string[][] =>
-  Array.from({ length: Math.ceil(posts.length / BATCH) }, (_, at) => posts.slice(at * BATCH, (at + 1) * BATCH));
-
 async function library(posts: string[], { model, values, tokens, ...lists }: Case): Promise<Timing> {
   const start = performance.now();
   const tagger = await mixtag.load(model, lists);
   await tagger.tagAll([posts[0]], { values });
   const first = performance.now() - start;
   const time = await seconds(async () => {
-    for (const batch of batchesOf(posts))
+    for (const batch of batchesOf(posts, BATCH))
       await tagger.tagAll(tokens ? batch.map((post) => tagger.withTokens(post)) : batch, { values });
   });
   return { first, rate: posts.length / time };
@@ -72,7 +68,7 @@ async function http(posts: string[], { values, tokens, ...options }: Case): Prom
     const first = performance.now() - start;
     const { sent, replies, seconds } = await applyLoad(
       server.url,
-      bodies(batchesOf(posts)).values(),
+      bodies(batchesOf(posts, BATCH)).values(),
       2,
       Number.POSITIVE_INFINITY,
     );
@@ -107,8 +103,7 @@ async function browser(posts: string[], options: Case): Promise<Timing> {
     return [name, `/${name}`];
   });
   const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const instance = await chromium.launch({ executablePath });
+  const instance = await launchChromium();
   try {
     const page = await instance.newPage();
     await page.goto(server.resolvedUrls?.local[0] as string);

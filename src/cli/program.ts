@@ -1,3 +1,6 @@
+// The command. main.ts runs this table and turns errors into an exit status. Each file of commands/ only parses its
+// flags (made from zod schemas by flags.ts), calls the library, and prints through terminal.ts and table.ts.
+
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 

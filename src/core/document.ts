@@ -1,3 +1,5 @@
+// The types that every layer passes around: a `Document` is one post, with the `Span`s of its tokens and its entities.
+
 import type { Source } from "./errors.ts";
 import { firstWhere } from "./util/search.ts";
 

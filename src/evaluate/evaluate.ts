@@ -1,3 +1,6 @@
+// Scoring, in order: line-up.ts puts predictions on the gold text, select.ts keeps and renames the types asked for, and
+// score.ts counts matches. bootstrap.ts, confusion.ts and mistakes.ts add intervals, a matrix and a list of errors.
+
 import { type Document, type Entity, labelsOf } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
 import type { ModelData } from "../core/model/model.ts";

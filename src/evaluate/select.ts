@@ -34,7 +34,7 @@ export function selectEntities(post: Document, entities: readonly Entity[], opti
     .filter(({ label }) => label !== OUTSIDE);
 }
 
-/** Catches the mistakes of naming that would otherwise pass as a low score. */
+/** Catches mismatched label names, which would otherwise pass as a low score. */
 export function checkLabels(
   gold: readonly Document[],
   offered: readonly string[],

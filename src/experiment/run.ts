@@ -1,4 +1,7 @@
-// The one loop behind every experiment: each split of each corpus, with each setup of each recipe.
+// The one loop behind every experiment: each split of each corpus (splits.ts), with each setup of each recipe
+// (setups.ts). A split has one round, or one for each fold. A trial (trial.ts) trains one setup on one round and gives
+// tallies, which are counts of right and wrong entities. results.ts pools and ranks them, and report/ draws them.
+
 import type { Control } from "../core/options.ts";
 import { mapInOrder } from "../core/util/in-order.ts";
 import { groupBy, measureOf, type Result, type Tally } from "./results.ts";

@@ -49,7 +49,7 @@ export function segmenterFor(stored: StoredVectors): SegmenterData | undefined {
   return segmenterOfCounts(stored.table.words.map((word, rank) => [word, 1e9 / (rank + 10)]));
 }
 
-/** Of the labelled posts that went into the vectors: the bundled model's rows were trained on some. */
+/** Fingerprints of the labelled posts that went into the vectors: the bundled model's rows were trained on some. */
 export function fingerprintsIn(stored: StoredVectors): Float64Array {
   return "model" in stored ? stored.model.fingerprints : new Float64Array();
 }

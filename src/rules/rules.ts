@@ -1,4 +1,5 @@
-// All that happens around a model: hashtags are split before it, and rules and word lists follow it.
+// All that happens around a model. Before it, hashtags are split. After it come the conventions of posts (social.ts,
+// consistency.ts), a user's names (name-list.ts) and dates and amounts (values.ts); merge.ts settles their overlaps.
 
 import type { Entity, TokenizedDocument } from "../core/document.ts";
 import type { Model, ModelData } from "../core/model/model.ts";

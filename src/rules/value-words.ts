@@ -1,5 +1,5 @@
 // The words of which values are made, in English, Spanish, romanised Hindi and Bengali, and Devanagari.
-// A `doubtful` class holds words with a commoner meaning, which count only beside stronger evidence.
+// An `ambiguous` class holds words with a commoner meaning, which count only beside stronger evidence.
 
 function words(list: string): string[] {
   return list.normalize("NFKC").trim().split(/\s+/);
@@ -13,7 +13,7 @@ export const VALUE_WORDS = {
     veinticinco treinta cuarenta cincuenta sesenta setenta ochenta noventa cien doscientos trescientos quinientos
     paanch panch chaar aath gyarah barah pandrah pachas dui egaro ponero ponchash
     तीन चार पाँच पांच छह सात आठ नौ दस ग्यारह बारह पंद्रह बीस तीस चालीस पचास साठ डेढ़ ढाई`),
-  doubtfulNumber: words(`
+  ambiguousNumber: words(`
     one half un una uno once quince medio media ek do teen char chhe saat nau das dus bees tees dedh dhai aadha adha
     tin pach choy noy dosh एक दो आधा आधे`),
   scale: words(`
@@ -30,13 +30,13 @@ export const VALUE_WORDS = {
     somvar somwar mangalvar mangalwar budhvar budhwar guruvar guruwar shukravar shukrawar shanivar shaniwar ravivar
     raviwar itwar sombar mongolbar budhbar brihospotibar shukrobar sukrobar shonibar sonibar robibar
     सोमवार मंगलवार बुधवार गुरुवार बृहस्पतिवार शुक्रवार शनिवार रविवार`),
-  doubtfulWeekday: words("mon wed weds thu sat sun"),
+  ambiguousWeekday: words("mon wed weds thu sat sun"),
   month: words(`
     january february april june july august september october november december feb aug sept oct nov dec
     enero febrero marzo abril junio agosto septiembre setiembre octubre noviembre diciembre
     boishakh baishakh srabon agrahayan poush falgun chaitra
     जनवरी फ़रवरी फरवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर सितम्बर अक्टूबर अक्तूबर नवंबर नवम्बर दिसंबर दिसम्बर`),
-  doubtfulMonth: words("march may jan mar apr jun jul sep mayo julio ene abr dic"),
+  ambiguousMonth: words("march may jan mar apr jun jul sep mayo julio ene abr dic"),
   yearWord: words("year año ano saal sal saale saaler shaale sale वर्ष साल सन ईस्वी"),
   beforeTime: words("in on since until till by from of for last next this early late during en de del desde hasta el"),
   afterTime: words("me mein main se ka ki ke tak te e er theke में से का की के तक"),

@@ -3,9 +3,9 @@ import { type Entity, entityAt, type Span } from "../core/document.ts";
 import { tokenize } from "../core/text/tokenize.ts";
 import { type Part, partsOf } from "./value-parts.ts";
 
-const NUMBER = "<number>|<numberWord>|<doubtfulNumber> <numberWord>|<doubtfulNumber>? <scale>? <scale>?";
+const NUMBER = "<number>|<numberWord>|<ambiguousNumber> <numberWord>|<ambiguousNumber>? <scale>? <scale>?";
 const SUM = "<number> <scale>|<shortScale>?";
-const MONTH = "<month>|<doubtfulMonth>";
+const MONTH = "<month>|<ambiguousMonth>";
 const DAY_NUMBER = "<dayNumber> +<ordinalEnding>?";
 
 /**
@@ -17,14 +17,14 @@ const PATTERNS = {
   MONEY: [
     `<currencySign> .? ${SUM}`,
     `${NUMBER} +<shortScale>? <currency>|<currencySign>`,
-    "<number>|<numberWord>|<doubtfulNumber> <scale> de <currency>",
+    "<number>|<numberWord>|<ambiguousNumber> <scale> de <currency>",
     "<number> / -",
     "<currencySign> .? <number> / -",
   ],
   TIME: [
     "<partOfDay>? <hour>|<clock>|<looseClock> <meridiem> <timeZone>?",
     "<partOfDay>? <hour>|<clock>|<looseClock> a.m|p.m +. <timeZone>?",
-    "<partOfDay>? <numberWord>|<doubtfulNumber> baje|bje|o'clock|बजे",
+    "<partOfDay>? <numberWord>|<ambiguousNumber> baje|bje|o'clock|बजे",
     "<partOfDay> <hour> ta|tay|tar",
     "<clock> h|hrs? <timeZone>?",
     "(at|@|las) <looseClock>",
@@ -51,10 +51,10 @@ const PATTERNS = {
   QUANTITY: [`${NUMBER} -? <measure>`, "<number> ° c|f?", `${NUMBER} per|por cent|ciento`, "<number> km / h|hr"],
   YEAR: ["(<beforeTime>|<yearWord>) <year>", "<year> (<yearWord>)", "<year> +s"],
   PERIOD: [`${NUMBER} -? <period>`, "a|an <singlePeriod>", "half an hour", "<number> +h", "<number>|one second"],
-  DAY: ["<weekday>", "(on|next|last|every) <doubtfulWeekday>", "<doubtfulWeekday> (night|morning|<month>)"],
-  MONTH: ["<month>", "(in|since|until|till|last|next|early|late|during|en) <doubtfulMonth>"],
+  DAY: ["<weekday>", "(on|next|last|every) <ambiguousWeekday>", "<ambiguousWeekday> (night|morning|<month>)"],
+  MONTH: ["<month>", "(in|since|until|till|last|next|early|late|during|en) <ambiguousMonth>"],
   COUNT: [
-    "<number>|<numberWord>|<doubtfulNumber> <numberWord>|<doubtfulNumber>? <scale> <scale>?",
+    "<number>|<numberWord>|<ambiguousNumber> <numberWord>|<ambiguousNumber>? <scale> <scale>?",
     "<number> +<shortScale>",
     "<number> +st|nd|rd|th|er|ro|वाँ|वां|वें|वीं",
     "<numberWord> -|y <numberWord>|one|uno",

@@ -4,7 +4,7 @@ import type { AnswerInput } from "../node/parallel/jobs/answer.ts";
 const MERGED_POSTS = 256;
 
 interface Waiting extends AnswerInput {
-  /** Equal in requests that can share a job. */
+  /** Requests with the same key can share a job. */
   key: string;
   resolve(results: string[]): void;
   reject(error: unknown): void;

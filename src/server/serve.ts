@@ -1,3 +1,6 @@
+// The HTTP service. A request passes listen.ts and guard.ts (shared with the studio), is checked by the routes of
+// app.ts, and waits in dispatcher.ts for a thread that holds the model.
+
 import { availableParallelism } from "node:os";
 import { MixtagError } from "../core/errors.ts";
 import { type Control, parseWith } from "../core/options.ts";

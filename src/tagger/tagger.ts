@@ -1,3 +1,6 @@
+// The `Tagger` that users hold. load.ts opens one from a file's bytes. It tokenizes a post, has the model (../models)
+// find entities, applies the rules (../rules), and filters the result by the caller's options (options.ts).
+
 import type { Document, Entity, ScoredEntity, TokenizedDocument } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
 import { encodeModel } from "../core/model/file.ts";

@@ -1,3 +1,6 @@
+// Word vectors. parse.ts streams a file's rows, select.ts keeps those wanted as a `WordVectors`, reduce.ts and
+// quantise.ts make a table smaller, and write.ts saves it.
+
 import { fold } from "../core/text/words.ts";
 
 /** Anything that gives words vectors. */

@@ -1,13 +1,12 @@
-import { execFileSync } from "node:child_process";
-import { type Browser, chromium } from "playwright-core";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { launchChromium } from "../../scripts/chromium.ts";
 
-/** Starts Chromium ($CHROMIUM, or `chromium` on the path) for a test file. Gives a function that opens a page. */
+/** Starts Chromium for a test file. Gives a function that opens a page. */
 export function useChromium() {
   let browser: Browser;
   beforeAll(async () => {
-    const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-    browser = await chromium.launch({ executablePath });
+    browser = await launchChromium();
   });
   afterAll(() => browser?.close());
 

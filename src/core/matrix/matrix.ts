@@ -1,3 +1,5 @@
+// Dense matrices for classifiers and word vectors: checked here, standardised in scaling.ts, multiplied in panels.ts.
+
 import { MixtagError } from "../errors.ts";
 import { mix } from "../util/hash.ts";
 

@@ -21,7 +21,7 @@ export interface Encoder {
   readonly checkpoint: Checkpoint;
   /** Values for each word. */
   readonly width: number;
-  /** For each post, [words × width] values, each the companded activation times `VECTOR_UNIT`. */
+  /** For each post, [words × width] values, each an activation squeezed by asinh to fit a byte, times `VECTOR_UNIT`. */
   encode(posts: readonly (readonly string[])[], control?: EncodeControl): Promise<Int8Array[]>;
 }
 

@@ -1,3 +1,6 @@
+// What the rest of mixtag knows of any model. `ModelData` is what a file holds (file.ts), and `Model` is that data made
+// ready to run. A `Host` lends it what differs by platform, such as the transformers of encoder.ts and classifier.ts.
+
 import type { Entity, TokenizedDocument } from "../document.ts";
 import type { NameListData } from "../phrases/phrase-index.ts";
 import type { SegmenterData } from "../text/segmenter.ts";
@@ -22,7 +25,7 @@ export interface ModelData {
   retype?: ModelData;
   /** The recipe that it was trained from. */
   recipe: { name: string };
-  /** Of its labelled training posts: see corpus/fingerprint.ts. */
+  /** Hashes of its labelled training posts, with which scoring finds overlap: see ../text/fingerprint.ts. */
   fingerprints: Float64Array;
 }
 
@@ -36,7 +39,7 @@ export interface Model {
   marginals?(document: TokenizedDocument): Float32Array;
   /** For each post, the probability of each tag at each token. */
   marginalsAll?(documents: readonly TokenizedDocument[]): Promise<Float32Array[]>;
-  /** What its helpers say of each token, by helper. */
+  /** The tags that its helper taggers, such as one for languages, give each token, by the helper's name. */
   columns?(document: TokenizedDocument): Record<string, string[]>;
 }
 

@@ -1,3 +1,6 @@
+// Finds listed phrases in a post. phrase-index.ts stores the lists, spellings.ts finds the words that a typo may stand
+// for, and vocabulary.ts keeps what is known of each distinct word.
+
 import type { TokenizedDocument } from "../document.ts";
 import { mix } from "../util/hash.ts";
 import { findNode, hashWord, type PhraseData } from "./phrase-index.ts";

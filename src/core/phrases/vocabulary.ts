@@ -32,7 +32,7 @@ export class Vocabulary implements WordSlots {
   /** In the order in which to apply them. Each reads the value of `parent`, or the folded word if that is -1. */
   private readonly views: { name: string; view: View; parent: number }[] = [];
   private readonly listeners: Listener[] = [];
-  /** Dropped when a view or listener comes, which would have missed its words. */
+  /** Discarded when a view or listener is added, so that it too sees every word. */
   private cache?: WordCache;
   private latest?: object;
   private slots: Int32Array = new Int32Array(0);
@@ -51,7 +51,7 @@ export class Vocabulary implements WordSlots {
     return this.views.push({ name, view, parent }) - 1;
   }
 
-  /** `capacity` is the most words that the listener has room for. Only one post with more can pass it. */
+  /** `capacity` is the most words that the listener has room for. Only a single post with more words exceeds it. */
   listen(listener: Listener, capacity = this.capacity): void {
     this.listeners.push(listener);
     this.capacity = Math.min(this.capacity, capacity);

@@ -1,10 +1,14 @@
+// Sequence labelling, shared by every learner and model. tag-set.ts numbers the tags; a model gives each token a score
+// for each tag; and the lattice finds the best path through those scores, its probability and the loss. lbfgs.ts
+// minimises a loss.
+
 import type { Entity, Span } from "../document.ts";
 import type { TokenSpan } from "../text/align.ts";
 import { type Block, type Heap, padded } from "../wasm/heap.ts";
 import type { Kernels } from "../wasm/kernels.ts";
 import type { TagSet } from "./tag-set.ts";
 
-/** A score that no path survives. */
+/** The score of an illegal move: so low that no path takes it. */
 export const FORBIDDEN = -1e30;
 
 export interface TransitionOptions {
@@ -138,7 +142,7 @@ export class Lattice {
     return length > 0 ? this.kernels.crfLoss(this.address, scores, length, targets, this.work.address, moves) : 0;
   }
 
-  /** Follows the span's tags from alpha to beta, leaving out the paths on which it would reach further. */
+  /** P(exactly this span), from the forward and backward sums: paths on which it is longer are left out. */
   private probability({ first, last }: TokenSpan, length: number): number {
     const { stride } = this;
     const work = this.work.view;

@@ -60,7 +60,7 @@ export class Lbfgs {
     const descent = this.chooseDirection(slope);
     if (!(descent < 0)) return false;
 
-    // The oldest correction has served; its vectors take the trial point.
+    // The oldest correction is no longer needed, so its vectors are reused for the trial point.
     const spare = this.corrections.length === MEMORY ? this.corrections.pop() : undefined;
     const weights = spare?.step ?? this.vector();
     const gradient = spare?.change ?? this.vector();

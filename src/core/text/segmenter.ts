@@ -87,7 +87,7 @@ export function segment(data: SegmenterData, letters: string): number[] {
   const from: number[] = new Array(length + 1).fill(0);
   best[0] = 0;
   for (let start = 0; start < length; start++) {
-    // No word costs less than nothing, so such a path has already lost.
+    // Costs are never negative, so this path cannot become the best.
     if (best[start] + CUT_COST >= best[length]) continue;
     let hash = HASH_START;
     for (let end = start + 1; end <= Math.min(length, start + LONGEST_WORD); end++) {

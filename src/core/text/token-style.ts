@@ -1,4 +1,4 @@
-// Corpora cut some tokens finer than our tokenizer does. A model learns its corpus's habits and cuts raw text alike.
+// Corpora cut some tokens finer than our tokenizer does. A model records which cuts, and repeats them on raw text.
 
 import type { Span } from "../document.ts";
 import { splitTokens } from "./align.ts";

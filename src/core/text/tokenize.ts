@@ -1,3 +1,6 @@
+// Text becomes tokens here. A model may then cut them finer (token-style.ts, hashtags.ts), and reads each in a normal
+// form (words.ts), once for each distinct word (word-cache.ts). The text itself never changes: tokens are offsets.
+
 import emojiRegex from "emoji-regex";
 import type { Span } from "../document.ts";
 
@@ -19,7 +22,7 @@ const ALPHANUMERIC = new RegExp(
     String.raw`(?:[A-Za-z]\.){2,8}(?![A-Za-z]{2})(?:[A-Za-z]${WORD_END})?|[A-Za-z]\.[A-Za-z]${WORD_END}`,
     String.raw`(?:Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sra?|Gov|Sen|Rep|Gen|Lt|Sgt|Rev|Inc|Corp|Ltd|vs|Rs|mrs?|dr|MRS?|DR)\.(?!\.)`,
     String.raw`(?:[oO0T^][_.][oO0T^]|D:)${WORD_END}`,
-    // A name is freed from its clitic.
+    // A capitalised word is cut from a contracted verb, as in `Shakira'll`.
     String.raw`\p{Lu}\p{L}{4,40}(?=${APOSTROPHE}(?:ll|d|ve)${WORD_END})`,
     // A possessive or contracted "is" stays outside the word; other clitics (don't, I'll) and O'Neil stay whole.
     String.raw`${WORD}(?:(?:${APOSTROPHE}(?![sS]${WORD_END})|[_-]|(?<=[A-Z])&(?=[A-Z]))${WORD})*`,

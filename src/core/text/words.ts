@@ -54,7 +54,7 @@ export function shapeOf(word: string): string {
 /** Cuts every run of one character down to `longest`: `sooooo` becomes `soo`. */
 export function squeeze(word: string, longest: 1 | 2): string {
   if (longest === 1 && PRINTABLE_ASCII.test(word)) {
-    // Every new word's shape is squeezed, and a loop spares it the replacing pattern.
+    // This runs for every new word, and the loop is quicker than a regular expression.
     let kept = "";
     for (let at = 0; at < word.length; at++) if (word.charCodeAt(at) !== word.charCodeAt(at + 1)) kept += word[at];
     return kept;

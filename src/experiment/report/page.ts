@@ -1,3 +1,6 @@
+// The report of a sweep. This file orders its sections; features.ts and classes.ts write some, from charts.ts and
+// markup.ts.
+
 import {
   byCorpus,
   FULL,

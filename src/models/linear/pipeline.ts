@@ -1,3 +1,8 @@
+// A linear model is a list of steps (recipe.ts), such as word lists, clusters and taggers (steps/). Each step annotates
+// a sentence with a layer, which later steps read through feature templates (features/). A tagger step is trained by
+// learners/; if another step reads it, it is called a helper. train.ts trains the steps in order, and this file runs
+// them.
+
 import type { Entity, TokenizedDocument } from "../../core/document.ts";
 import type { Model, ModelData } from "../../core/model/model.ts";
 import { Vocabulary } from "../../core/phrases/vocabulary.ts";

@@ -43,7 +43,7 @@ export interface StepKind<Spec, Data> {
   learns?(spec: Spec): boolean;
   /** What the model file must hold for it, besides the spec. */
   train?(spec: Spec, training: StepTraining): Data | Promise<Data>;
-  /** Of labelled posts that reached its data by way of another model. */
+  /** Fingerprints of labelled posts that reached its data by way of another model. */
   fingerprints?(data: Data): Float64Array;
   open(spec: Spec, data: Data, steps: Steps, vocabulary: Vocabulary): Step | Promise<Step>;
 }

@@ -1,3 +1,6 @@
+// What the trainers of all kinds of model share: the job that they are given, its options (options.ts), and the choice
+// of a bias against O (bias.ts), which makes a model readier to start an entity and so trades precision for recall.
+
 import type { Document } from "../../core/document.ts";
 import type { Source } from "../../core/errors.ts";
 import type { Host, ModelData } from "../../core/model/model.ts";

@@ -36,18 +36,18 @@ export interface Fitted {
 /** Turns mentions into rows of numbers. */
 export class MentionEncoder {
   private constructor(
-    readonly borrowed: FeatureResources,
+    readonly resources: FeatureResources,
     private readonly reader: MentionReader,
     private readonly typeProbabilities?: TypeProbabilities,
   ) {}
 
-  static async open(borrowed: FeatureResources): Promise<MentionEncoder> {
-    const { vectors, split, segmenter, partOfSpeech } = borrowed;
+  static async open(resources: FeatureResources): Promise<MentionEncoder> {
+    const { vectors, split, segmenter, partOfSpeech } = resources;
     const helper = partOfSpeech && (await (await import("../linear/pipeline.ts")).Pipeline.open(partOfSpeech));
     const splitter = split ? new HashtagSplitter(segmenter) : undefined;
     const reader = new MentionReader(vectors && (await openVectors(vectors)), splitter, helper);
-    const tagger = borrowed.features.includes("tagger") ? bundledIn(borrowed) : undefined;
-    return new MentionEncoder(borrowed, reader, tagger && typeProbabilitiesOf(tagger));
+    const tagger = resources.features.includes("tagger") ? bundledIn(resources) : undefined;
+    return new MentionEncoder(resources, reader, tagger && typeProbabilitiesOf(tagger));
   }
 
   mentions(document: TokenizedDocument, spans: readonly Span[]): Mention[] {
@@ -56,7 +56,7 @@ export class MentionEncoder {
 
   /** The values of each feature. */
   describe(mention: Mention, centroids: readonly Float32Array[]): ArrayLike<number>[] {
-    const { features, partOfSpeech } = this.borrowed;
+    const { features, partOfSpeech } = this.resources;
     const knowledge: Knowledge = {
       partsOfSpeech: partOfSpeech?.labels ?? [],
       centroids,

@@ -26,7 +26,7 @@ export function examplesOf(encoder: MentionEncoder, documents: readonly Document
   });
 }
 
-/** A random `repeats` at most of the mentions of each name with each label. */
+/** A random sample that has each name with each label at most `repeats` times. */
 function withoutRepeats(examples: Example[], repeats: number | undefined, seed: number): Example[] {
   if (repeats === undefined) return examples;
   const seen = new Map<string, number>();
@@ -61,7 +61,7 @@ export function trainingExamples(
   repeats: number | undefined,
   seed: number,
 ): Example[] {
-  const tagger = encoder.borrowed.features.includes("tagger") && bundledIn(encoder.borrowed);
+  const tagger = encoder.resources.features.includes("tagger") && bundledIn(encoder.resources);
   const usable = tagger ? unseenBy(tagger, documents) : documents;
   requireMentions(usable);
   return withoutRepeats(examplesOf(encoder, usable), repeats, seed);
@@ -83,7 +83,7 @@ export function fitRows(
   examples: readonly Example[],
   weights: Partial<Record<FeatureName, number>> = {},
 ): TrainingRows {
-  const { features } = encoder.borrowed;
+  const { features } = encoder.resources;
   const labels = [...new Set(examples.map(({ label }) => label))].sort();
   const folds = examples.map(({ text }) => (hashString(nameKey(text)) >>> 0) % FOLDS);
   const members = examples.map(({ label, vector }): [number, Float32Array] => [labels.indexOf(label), vector]);

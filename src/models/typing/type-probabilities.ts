@@ -11,7 +11,7 @@ export type TypeProbabilities = (mention: Mention) => number[];
 /** Tokens on each side that the tagger reads. */
 const WINDOW = 30;
 
-/** The tagger reads the post with the mention spelt out as plain words, so that it has a view on handles too. */
+/** The tagger reads the post with the mention spelt out as plain words, so that handles get probabilities too. */
 export function typeProbabilitiesOf(data: CompactData): TypeProbabilities {
   const model = new CompactModel(data);
   const splitter = new HashtagSplitter(data.segmenter);

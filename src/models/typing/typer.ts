@@ -1,3 +1,6 @@
+// Typing gives a label to a span that is already known. mentions.ts reads the span and its context, features.ts and
+// encoder.ts make a row of numbers of it, and one of classifiers/ labels the row. train.ts fits these to examples.ts.
+
 import { type Entity, entityAt, type TokenizedDocument } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
 import { argmax } from "../../core/matrix/matrix.ts";
@@ -9,6 +12,7 @@ import type { TypingRecipe } from "./recipe.ts";
 export interface TypingData extends ModelData {
   kind: "typing";
   recipe: TypingRecipe;
+  /** The vectors and helper models that its features read. The name is part of the file format. */
   borrowed: FeatureResources;
   fitted: Fitted;
   classifier: ClassifierData<string>;

@@ -1,3 +1,6 @@
+// What Node lends the core: the package's models, threads for kernels (thread-pool.ts) and ONNX Runtime (../onnx).
+// models.ts and train.ts are `load`, `save` and `train` on this host.
+
 import type { Host } from "../../core/model/model.ts";
 import { readBytes } from "../io/files.ts";
 import { packageFile } from "../io/package-files.ts";

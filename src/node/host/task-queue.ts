@@ -5,15 +5,15 @@ import type { KernelName, Kernels } from "../../core/wasm/kernels.ts";
 const MOST_ARGUMENTS = 23;
 export const MOST_CALLS = 1024;
 const CALL_SIZE = MOST_ARGUMENTS + 1;
-/** Looks at a counter before sleeping on it: the next round usually comes within microseconds. */
+/** Times to poll a counter before sleeping on it: the next round usually comes within microseconds. */
 const SPINS = 20_000;
 
-/** Indices of the counters, a cache line apart where they are fought over. */
+/** Indices of the counters, a cache line apart where threads contend for them. */
 const [TAKEN, ISSUED, FINISHED, KERNEL, FAILED] = [0, 16, 32, 48, 49];
 
 export class TaskQueue {
   private readonly counters: Int32Array;
-  /** For each call: its number of arguments, which gives way to its result, then the arguments. */
+  /** For each call: its number of arguments, later overwritten by its result, then the arguments. */
   private readonly calls: Float64Array;
   private readonly names: string[];
   private readonly kernels: Kernels[KernelName][];

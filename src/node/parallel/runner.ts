@@ -1,3 +1,7 @@
+// Whole jobs, such as tagging a batch, run elsewhere through a `Runner`: on threads (threads.ts, each running
+// thread.ts) or on other machines (queue/). open.ts picks one, and jobs/ holds the jobs. A blob is a large input, such
+// as a model, that is shared once and then named by its hash. Single kernel calls use ../host/thread-pool.ts instead.
+
 import type { Control } from "../../core/options.ts";
 import { mapInOrder } from "../../core/util/in-order.ts";
 import type { JobInput, JobName, JobOutput } from "./jobs/registry.ts";

@@ -42,9 +42,9 @@ const trainTyper = (options) =>
   train(seen, { recipe: "typing", vectors: scratch({ v: VECTORS })("v"), groups: ["vector"], ...options });
 const labelsOf = (entities) => entities.map(({ label }) => label);
 
-async function encoderOf(features, borrowed) {
+async function encoderOf(features, resources) {
   const table = quantise(await parseVectors([Buffer.from(VECTORS)], "v"));
-  return MentionEncoder.open({ features, vectors: { table }, split: false, ...borrowed });
+  return MentionEncoder.open({ features, vectors: { table }, split: false, ...resources });
 }
 
 function valuesOf(encoder, marked, centroids = []) {
@@ -135,7 +135,7 @@ test("reads the bundled model's word rows when given no vectors", async () => {
   expect(model.data.fingerprints.length).toBeGreaterThan(corpus.length);
 });
 
-test("the bundled model's opinion types handles and hashtags, and never describes a post that it learnt", async () => {
+test("the bundled model's probabilities type handles and hashtags, and never describe a post that it learnt", async () => {
   const corpus = ["Mary", "Kevin", "Laura", "Peter"].map((name) => post(`I had lunch with [${name}|PER] and her mum`));
   corpus.push(...["Denver", "Rome", "Kenya", "Lima"].map((name) => post(`just landed in [${name}|LOC] tonight`)));
   const model = await train(corpus, { recipe: "typing", groups: ["tagger"], classifier: "logistic" });

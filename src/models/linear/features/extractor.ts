@@ -1,4 +1,7 @@
-// Turns templates into attribute keys: 32-bit hashes of a template and its values. No feature string is ever built.
+// Turns templates (template.ts) into attribute keys: 32-bit hashes of a template and its values. No feature string is
+// ever built. A template joins atoms; an atom is a source (sources.ts) at an offset from the token, such as
+// `lower[-1]`; and a view (views.ts) is a function of one word, such as `lower` or `suffix(3)`.
+
 import type { Attribute } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
 import { EDGE, EDGE_HASH, EDGE_SLOT, type Vocabulary } from "../../../core/phrases/vocabulary.ts";

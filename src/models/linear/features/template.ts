@@ -8,7 +8,7 @@ export interface Atom {
 }
 
 export interface Template {
-  /** Spelt one way, with every offset; its hash seeds the feature's key. */
+  /** The template in a canonical spelling, with every offset written out. Its hash seeds the feature's key. */
   name: string;
   atoms: Atom[];
 }

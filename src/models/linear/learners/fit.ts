@@ -1,3 +1,7 @@
+// Trains one linear tagger. bags.ts extracts the attributes, layout.ts gives each its weights, and design.ts holds the
+// corpus as a sparse matrix. A learner (likelihood.ts or margin.ts) then makes passes, which development.ts scores.
+// weights.ts packs the result, and scorer.ts tags with it.
+
 import type { Control } from "../../../core/options.ts";
 import { FORBIDDEN, Lattice } from "../../../core/sequence/lattice.ts";
 import type { TagSet } from "../../../core/sequence/tag-set.ts";
@@ -60,7 +64,7 @@ export function prepareTask(
   }
   // CRFsuite knows only the tags that it has seen.
   if (settings.crfsuite) for (const tag of tags.names.keys()) if (!targets.includes(tag)) lattice.banned.add(tag);
-  // Its unseen pairs stay at zero, so a row saves time only for a very common attribute.
+  // CRFsuite has no weight for an unseen attribute-tag pair, so a full row pays only for a very common attribute.
   const layout = planLayout(bags, index.keys.length, targets, lattice, settings.crfsuite ? 64 : 8);
   const design = new Design(pool, bags, layout, lattice.stride);
   return { pool, lattice, bags, design, targets: pool.heap.copy(targets), settings };

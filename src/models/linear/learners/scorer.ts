@@ -107,7 +107,7 @@ export class LinearScorer implements AttributeSink {
   private sumWords(first: number, last: number): void {
     const size = this.extractor.window.length * this.lattice.stride;
     if ((last + 1) * size > this.wordRows.length) {
-      // One post with more distinct words than the cache holds. It has emptied the cache, so only the edge is lost.
+      // One post has more distinct words than the cache holds. It emptied the cache, so only EDGE is summed again.
       this.wordRows = this.heap.atLeast(this.wordRows, (last + 1) * size);
       this.sumWords(EDGE_SLOT, EDGE_SLOT);
     }

@@ -43,10 +43,10 @@ export const taggerSpec = z.strictObject({
 
 export type TaggerSpec = z.output<typeof taggerSpec>;
 
-/** The bias against O when nothing tunes it: posts to be tagged hold more unseen names than the training set lets on. */
+/** The bias against O when nothing tunes it: new posts hold more unseen names than the training set suggests. */
 const DEFAULT_BIAS = 1;
 const DEFAULT_PAIRS = 10;
-/** A smaller corpus is trained on before a thread could start. */
+/** Training on a smaller corpus ends before a helper thread could start. */
 const SENTENCES_FOR_THREADS = 1000;
 
 /** The recipe's templates. An SVM also gets their pairs, which stand in for YamCha's quadratic kernel. */

@@ -10,7 +10,7 @@ export interface Outcome {
 
 /** Scores have four decimals. */
 const EDGE = 5e-5;
-/** How hard the fit is held to leaving scores alone; it matters only with a handful of outcomes. */
+/** A ridge penalty towards leaving scores unchanged; it matters only with a handful of outcomes. */
 const PRIOR = 1;
 const LEAST_SLOPE = 0.05;
 

@@ -8,7 +8,7 @@ import { type Calibration, calibrated } from "./calibration.ts";
 export interface Decoding {
   labels: string[];
   plain?: boolean;
-  /** Taken from the score of O, to trade precision for recall. */
+  /** Subtracted from the score of O, to trade precision for recall. */
   outsideBias?: number;
   calibration?: Calibration;
   /** A span with a lower calibrated score is dropped. */

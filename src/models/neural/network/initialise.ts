@@ -13,7 +13,7 @@ export function initialNetwork(shape: Shape, seed: number): NetworkData {
   fill(layout.projection, 1);
   fill(layout.gates, 0.7);
   for (const layer of [...layout.recurrent, ...layout.convolutions, layout.output]) fill(layer, 0.7);
-  // Most tokens are outside any entity, which need not be learnt the slow way.
+  // Most tokens are outside any entity, so the score of O starts high.
   weights[biasOf(layout.output)] = 3;
   return { shape, weights };
 }

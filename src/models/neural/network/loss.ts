@@ -7,7 +7,7 @@ import type { Network } from "./network.ts";
 
 /**
  * The CRF loss. Transitions only forbid illegal moves, so its gradient is the network's marginals less the target's,
- * and a teacher's marginals are all that distilling its whole distribution takes.
+ * and distillation needs only the teacher's probability of each tag at each token.
  */
 export class Loss {
   private targets: Block<Int32Array>;

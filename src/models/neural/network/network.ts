@@ -1,3 +1,7 @@
+// The network that compact and encoder models share (shape.ts gives its layers). trainer.ts feeds it batches, and
+// follows the gradient of loss.ts with adam.ts. decoder.ts turns its scores into entities, with the bias and
+// calibration that tune.ts chooses on held-out posts.
+
 import type { Random } from "../../../core/util/random.ts";
 import { type Block, padded } from "../../../core/wasm/heap.ts";
 import type { KernelCall, Kernels } from "../../../core/wasm/kernels.ts";

@@ -1,3 +1,6 @@
+// The seven classifiers behind one interface. This file checks rows and labels, and saves and loads; each other file is
+// an `Algorithm` (algorithm.ts) or a part of one: svm-*.ts serve svm.ts, and tree-grower.ts serves trees.ts.
+
 import { MixtagError } from "../../../core/errors.ts";
 import { argmax, groupRows, type Rows, selectRows, toMatrix } from "../../../core/matrix/matrix.ts";
 import { decodeModel, encodeModel } from "../../../core/model/file.ts";

@@ -10,7 +10,7 @@ interface Memory {
   neighbours: number;
 }
 
-/** Of rows that are equally near, the earliest vote. */
+/** Among equally near rows, the earliest are the ones that vote. */
 export const nearestNeighbours: Algorithm<Memory> = {
   fit(samples, { neighbours }) {
     // Later copies of a row can never be among the nearest.

@@ -1,4 +1,4 @@
-// Recipes and ready-made models, as the makers of trials.
+// Turns each recipe or ready-made model of a sweep into the trials that it needs.
 
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";

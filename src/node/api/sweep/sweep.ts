@@ -1,3 +1,6 @@
+// `sweep` on files and threads. It reads the corpora, has methods.ts describe the trials, runs experiment/run.ts over a
+// pool or a queue, and keeps finished trials in a journal so that a run can resume.
+
 import { basename, dirname, join, parse, resolve } from "node:path";
 import type * as z from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
@@ -92,7 +95,7 @@ async function methodsOf(context: SweepContext): Promise<SweepMethod[]> {
 
 function trialRunnerOf(runner: Runner, journal: Journal<Tally[]> | undefined, control: Control): TrialRunner<Trial> {
   const keyOf = (trial: Trial): string => contentHash(JSON.stringify([manifest.version, trial])).slice(0, 32);
-  // Many trials have the same thing to say.
+  // Many trials give the same warning; it is passed on once.
   const said = new Set<string>();
   const onWarning = (message: string): void => {
     if (!said.has(message)) control.onWarning?.(message);

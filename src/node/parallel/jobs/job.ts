@@ -1,7 +1,7 @@
 import { type ErrorCode, MixtagError, type Source } from "../../../core/errors.ts";
 import type { Control } from "../../../core/options.ts";
 
-/** The opened blobs that a thread keeps. */
+/** How many opened blobs a thread keeps. */
 export const MOST_OPEN = 16;
 
 /** What a job may use besides its input. It must not assume the submitter's disk. */
