@@ -31,7 +31,7 @@ function kindOf(value: unknown): string {
 /** Refuses what is not a stream of posts. A string is iterable too, but its letters are not posts. */
 export function checkStream(posts: unknown): void {
   if (typeof posts === "object" && posts && (Symbol.iterator in posts || Symbol.asyncIterator in posts)) return;
-  const remedy = "Give one post as `[text]`, and a file as `streamCorpus(path)`.";
+  const remedy = "Give one post as `[text]`.";
   throw new MixtagError("usage", `The posts must be an array or an iterable, not ${kindOf(posts)}.`, remedy);
 }
 

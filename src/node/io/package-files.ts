@@ -8,7 +8,9 @@ import { MixtagError } from "../../core/errors.ts";
 declare const IN_DIST: true | undefined;
 const ROOT = typeof IN_DIST === "undefined" ? "../../.." : "..";
 
-const KEEP_OUT = "keep mixtag out of the bundle (in esbuild, `--external:mixtag`) and install it beside the program";
+const KEEP_OUT =
+  "install mixtag beside the program and keep it out of the bundle " +
+  "(esbuild: `--external:mixtag`; Next.js: `serverExternalPackages`)";
 
 /** The path of a file or folder that ships in the package, such as `models/bundled.mixtag` or a worker in `dist/`. */
 export function packageFile(path: string): string {

@@ -7,7 +7,7 @@ import type { Bags } from "./bags.ts";
 import type { Design } from "./design.ts";
 
 export interface LearnerSettings extends z.output<typeof learnerOptions> {
-  /** CRFsuite's model: weights only for pairs seen in training, none for starting or ending, and illegal moves allowed. */
+  /** CRFsuite's model: weights only for pairs seen in training, none for starting or ending, and any move allowed. */
   crfsuite?: boolean;
   seed: number;
 }
