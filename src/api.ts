@@ -1,6 +1,6 @@
 // The part of the public interface that is the same on every platform.
 
-export type { Document, Entity, ScoredEntity, Span } from "./core/document.ts";
+export type { Document, Entity, Link, ScoredEntity, Span } from "./core/document.ts";
 export { MixtagError } from "./core/errors.ts";
 export type { Matrix, Rows } from "./core/matrix/matrix.ts";
 export { applyScaling, type Scaling, standardScaling } from "./core/matrix/scaling.ts";
@@ -17,6 +17,8 @@ export { formatCorpus } from "./corpus/write.ts";
 export type { Evaluation } from "./evaluate/evaluate.ts";
 export { addScores, type Scores, scoreEntities } from "./evaluate/score.ts";
 export type { Result as SweepResult, Sweep } from "./experiment/results.ts";
+export { kilometresBetween } from "./link/geography.ts";
+export type { Candidate, Linker } from "./link/linker.ts";
 export { CLASSIFIERS, type ClassifierName } from "./models/training/options.ts";
 export { Classifier, fitClassifier } from "./models/typing/classifiers/classifier.ts";
 export type { ClassifierOptions } from "./models/typing/classifiers/options.ts";

@@ -10,8 +10,8 @@ import type { Tagger } from "./tagger/tagger.ts";
 export * from "./api.ts";
 export { type EvaluateOptions, evaluate } from "./evaluate/evaluate.ts";
 
-/** A model that ships in the package. Vite and Next.js serve the file that `address` names; other bundlers do not. */
-async function fetchShipped(name: string, address: () => URL): Promise<Uint8Array> {
+/** A file that ships in the package. Vite and Next.js serve the file that `address` names; other bundlers do not. */
+async function fetchShipped(what: string, file: string, use: string, address: () => URL): Promise<Uint8Array> {
   const bytes = await Promise.resolve()
     .then(() => fetchModel(address()))
     .catch(() => undefined);
@@ -19,13 +19,28 @@ async function fetchShipped(name: string, address: () => URL): Promise<Uint8Arra
   if (bytes && isModelFile(bytes)) return bytes;
   throw new MixtagError(
     "model",
-    `The ${name} model could not be fetched: the network is down, or the bundler left it behind.`,
-    `Serve a copy of node_modules/mixtag/models/${name}.mixtag, and give \`load\` its address or bytes.`,
+    `The ${what} could not be fetched: the network is down, or the bundler left it behind.`,
+    `Serve a copy of node_modules/mixtag/models/${file}, and give ${use}.`,
   );
 }
 
 const host: Host = {
-  bundledModel: () => fetchShipped("bundled", () => new URL("../models/bundled.mixtag", import.meta.url)),
+  bundledModel: () =>
+    fetchShipped(
+      "bundled model",
+      "bundled.mixtag",
+      "`load` its address or bytes",
+      () => new URL("../models/bundled.mixtag", import.meta.url),
+    ),
+  linkTable: {
+    fetch: () =>
+      fetchShipped(
+        "link table",
+        "links.bin",
+        "`tagger.linker` its bytes",
+        () => new URL("../models/links.bin", import.meta.url),
+      ),
+  },
   pool: async () => singleThreadPool(),
 };
 

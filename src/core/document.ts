@@ -9,11 +9,25 @@ export interface Span {
   end: number;
 }
 
+/** The thing that a name stands for. */
+export interface Link {
+  /** `geonames:N`, `wikidata:QN`, `name:…`, or an id from the user's gazetteer. */
+  id: string;
+  /** Its usual name. */
+  name: string;
+  /** A place's position in degrees, the ISO 3166 code of its country, and the state or province that it lies in. */
+  lat?: number;
+  lon?: number;
+  country?: string;
+  region?: string;
+}
+
 export interface Entity extends Span {
   text: string;
   label: string;
   /** The probability of the whole span with this label; labelled corpora have none. */
   score?: number;
+  link?: Link;
 }
 
 /** An entity that a tagger found. */

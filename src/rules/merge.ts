@@ -1,14 +1,14 @@
-import { byPosition, type Entity } from "../core/document.ts";
+import { byPosition, type Entity, type Span } from "../core/document.ts";
 
 /** A model's name with a lower score is more likely wrong than right. */
 const LIKELY = 0.5;
 
 /** Those of `spans` that conflict with none of `others`. Both are in order and free of overlaps. */
-function clearOf(
-  spans: readonly Entity[],
-  others: readonly Entity[],
-  conflict: (span: Entity, other: Entity) => boolean = () => true,
-): Entity[] {
+export function clearOf<Item extends Span, Other extends Span>(
+  spans: readonly Item[],
+  others: readonly Other[],
+  conflict: (span: Item, other: Other) => boolean = () => true,
+): Item[] {
   let first = 0;
   return spans.filter((span) => {
     while (others[first]?.end <= span.start) first++;

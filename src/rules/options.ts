@@ -18,9 +18,33 @@ export interface ListOptions extends Pick<Lists, "fuzzy"> {
   retype?: string;
 }
 
+/** A gazetteer's name with what `link` is to give for it. */
+export const listedThing = z
+  .strictObject({
+    name: z.string().min(1),
+    id: z.string().min(1).optional(),
+    aliases: z.array(z.string().min(1)).optional(),
+    lat: z.number().min(-90).max(90).optional(),
+    lon: z.number().min(-180).max(180).optional(),
+    country: z.string().optional(),
+  })
+  .refine(({ lat, lon }) => (lat === undefined) === (lon === undefined), { error: "A position needs lat and lon" });
+
+export type ListedName = string | z.input<typeof listedThing>;
+
+/** Each label's names and aliases. */
+export function namesOnly(lists: Record<string, ListedName[]>): Record<string, string[]> {
+  const spellingsOf = (item: ListedName): string[] =>
+    typeof item === "string" ? [item] : [item.name, ...(item.aliases ?? [])];
+  return Object.fromEntries(Object.entries(lists).map(([label, items]) => [label, items.flatMap(spellingsOf)]));
+}
+
 /** Word lists in memory. */
 export const listsInMemory = z.strictObject({
-  gazetteer: namesByLabel.optional().describe("names to find, by label"),
+  gazetteer: z
+    .record(z.string().min(1), z.array(z.union([z.string(), listedThing])))
+    .optional()
+    .describe("names to find, by label"),
   ignore: z
     .union([z.array(z.string()), namesByLabel])
     .optional()

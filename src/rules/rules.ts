@@ -8,7 +8,7 @@ import { HashtagSplitter } from "../core/text/hashtags.ts";
 import { splitAtLineBreaks, withRepeats } from "./consistency.ts";
 import { fillIn, overrule } from "./merge.ts";
 import { ANY_LABEL, compileNames, NameList } from "./name-list.ts";
-import { type Lists, listsInMemory } from "./options.ts";
+import { type Lists, listsInMemory, namesOnly } from "./options.ts";
 import { typeHandles, withHandlesSpelt, withoutMarkup } from "./social.ts";
 import { findValues, VALUE_LABELS } from "./values.ts";
 
@@ -25,12 +25,25 @@ export function labelsGiven(
   return [...new Set([...(retype?.labels ?? labels), ...(gazetteer?.labels ?? []), ...(values ? VALUE_LABELS : [])])];
 }
 
+function compileGazetteer(
+  gazetteer: NonNullable<Lists["gazetteer"]>,
+  fuzzy = false,
+): Pick<ModelData, "gazetteer" | "listedLinks"> {
+  const things = Object.entries(gazetteer).flatMap(([label, items]) =>
+    items.flatMap((item) => (typeof item === "string" ? [] : { ...item, label })),
+  );
+  return {
+    gazetteer: compileNames(namesOnly(gazetteer), fuzzy),
+    listedLinks: things.length > 0 ? { things, fuzzy } : undefined,
+  };
+}
+
 /** The model with these lists in place of any that it had. */
 export function addLists(data: ModelData, lists: Lists): ModelData {
   const { gazetteer, ignore, fuzzy } = parseWith(listsInMemory, lists);
   return {
     ...data,
-    ...(gazetteer && { gazetteer: compileNames(gazetteer, fuzzy) }),
+    ...(gazetteer && compileGazetteer(gazetteer, fuzzy)),
     ...(ignore && { ignore: compileNames(Array.isArray(ignore) ? { [ANY_LABEL]: ignore } : ignore, fuzzy) }),
   };
 }
@@ -75,6 +88,10 @@ export class Rules {
     }
     if (this.gazetteer) entities = overrule(entities, this.gazetteer.find(document));
     if (options.values) entities = fillIn(entities, findValues(document.text, document.tokens));
+    return this.withoutIgnored(document, entities);
+  }
+
+  withoutIgnored(document: TokenizedDocument, entities: Entity[]): Entity[] {
     return this.ignored ? this.ignored.remove(document, entities) : entities;
   }
 }

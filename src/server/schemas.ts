@@ -21,9 +21,19 @@ const span = z.object({
   end: z.int().describe("the offset after its last character"),
 });
 
+const link = z.object({
+  id: z.string().describe("`geonames:N`, `wikidata:QN`, `name:…`, or an id from the model's gazetteer"),
+  name: z.string().describe("its usual name"),
+  lat: z.number().optional(),
+  lon: z.number().optional(),
+  country: z.string().optional().describe("an ISO 3166 code"),
+  region: z.string().optional().describe("the state or province that it lies in"),
+});
+
 const entity = span.extend({
   label: z.string(),
   score: z.number().optional().describe("the probability of the whole span with this label"),
+  link: link.optional().describe("with `link`, the thing that it stands for, where that is known"),
 });
 
 export const tagResponse = z.object({

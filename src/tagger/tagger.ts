@@ -10,6 +10,8 @@ import { fingerprintsOf } from "../core/text/fingerprint.ts";
 import { offsetTable } from "../core/text/offsets.ts";
 import { tokenize } from "../core/text/tokenize.ts";
 import { batches } from "../core/util/batches.ts";
+import { Linker } from "../link/linker.ts";
+import { loadTable, tableNow } from "../link/open.ts";
 import { openModel } from "../models/kinds.ts";
 import type { Lists } from "../rules/options.ts";
 import { addLists, labelsGiven, Rules } from "../rules/rules.ts";
@@ -50,12 +52,14 @@ function tokenized(post: Post): TokenizedDocument {
 /** A trained model behind the options that every interface shares. It never changes. */
 export class Tagger {
   private readonly rules: Rules;
+  private openLinker?: Linker;
 
   private constructor(
     /** @internal */
     readonly data: ModelData,
     /** @internal */
     readonly model: Model,
+    private readonly host: Host,
     private readonly typer?: Model,
   ) {
     this.rules = new Rules(data, typer);
@@ -63,7 +67,7 @@ export class Tagger {
 
   /** @internal */
   static async open(data: ModelData, host: Host): Promise<Tagger> {
-    return new Tagger(data, await openModel(data, host), data.retype && (await openModel(data.retype, host)));
+    return new Tagger(data, await openModel(data, host), host, data.retype && (await openModel(data.retype, host)));
   }
 
   get labels(): readonly string[] {
@@ -88,6 +92,7 @@ export class Tagger {
       const remedy = "Give one post as `tagAll([text])`, and an iterable to `tagStream`.";
       throw new MixtagError("usage", `tagAll takes an array of posts, not ${kindOf(posts)}.`, remedy);
     }
+    if (options?.link) await loadTable(this.host);
     const settings = this.checked(options);
     const { model } = this;
     if (!model.findAll) return posts.map((post) => this.tagNow(post, settings));
@@ -97,7 +102,7 @@ export class Tagger {
     let taken = 0;
     return documents.map((document, index) => {
       const own = readings[index].map(() => found[taken++]);
-      return this.finish(document, this.rules.apply(document, readings[index], own, settings), settings);
+      return this.finish(document, readings[index], own, settings);
     });
   }
 
@@ -120,7 +125,7 @@ export class Tagger {
 
   /** A tagger with the same model that also finds, or never gives, some names. Its file carries them. */
   withLists(lists: Lists): Tagger {
-    return new Tagger(addLists(this.data, lists), this.model, this.typer);
+    return new Tagger(addLists(this.data, lists), this.model, this.host, this.typer);
   }
 
   /** A tagger that finds this one's spans, and has a typing model give their types. Their scores are multiplied. */
@@ -134,7 +139,7 @@ export class Tagger {
       );
     }
     const fingerprints = fingerprintsOf([], this.data.fingerprints, data.fingerprints);
-    return new Tagger({ ...this.data, fingerprints, retype: data }, this.model, model);
+    return new Tagger({ ...this.data, fingerprints, retype: data }, this.model, this.host, model);
   }
 
   /** The post with its tokens and, in `columns`, what the model's helpers say of each, such as its language. */
@@ -142,6 +147,15 @@ export class Tagger {
     const document = tokenized(post);
     const columns = { ...document.columns, ...this.model.columns?.(document) };
     return Object.keys(columns).length > 0 ? { ...document, columns } : document;
+  }
+
+  /**
+   * What `link` resolves names with. In a browser this fetches the table, after which `tag` can link. `table` is the
+   * contents of models/links.bin, for a page whose bundler leaves that file behind.
+   */
+  async linker(table?: Uint8Array | ArrayBuffer): Promise<Linker> {
+    await loadTable(this.host, table && new Uint8Array(table).slice());
+    return this.linkerNow();
   }
 
   /** The contents of a `.mixtag` file. */
@@ -153,12 +167,21 @@ export class Tagger {
     const document = tokenized(post);
     const readings = this.rules.readings(document, settings);
     const found = readings.map((reading) => this.model.find?.(reading) ?? []);
-    return this.finish(document, this.rules.apply(document, readings, found, settings), settings);
+    return this.finish(document, readings, found, settings);
+  }
+
+  private linkerNow(): Linker {
+    this.openLinker ??= new Linker(tableNow(this.host), this.data.listedLinks);
+    return this.openLinker;
   }
 
   private checked(options?: TagOptions): TagOptions {
     if (!options) return {};
     const settings = parseWith(tagOptions, options);
+    if (settings.near !== undefined) {
+      if (!settings.link) throw new MixtagError("usage", "--near only guides linking.", "Add --link.");
+      this.linkerNow().checkNear(settings.near);
+    }
     if (!settings.labels) return settings;
     const given = labelsGiven(this.data, settings.values);
     const unknown = settings.labels.find((label) => !given.includes(label));
@@ -168,16 +191,25 @@ export class Tagger {
     return settings;
   }
 
+  /** The post's entities, given what the model found in each of its readings. */
   private finish(
-    { text }: TokenizedDocument,
-    found: Entity[],
-    { minScore, labels, offsets }: TagOptions,
+    document: TokenizedDocument,
+    readings: TokenizedDocument[],
+    found: Entity[][],
+    settings: TagOptions,
   ): ScoredEntity[] {
-    let entities = found.map((entity) => ({ ...entity, score: entity.score ?? 1 }));
+    const { link, near, minScore, labels, offsets } = settings;
+    let names = this.rules.apply(document, readings, found, settings);
+    if (link) {
+      // A model with other conventions than the bundled one's keeps its own spans and labels.
+      const findPlaces = this.data.social && !this.typer && this.data.labels.includes("LOCATION");
+      names = this.rules.withoutIgnored(document, this.linkerNow().link(readings[0], names, { near, findPlaces }));
+    }
+    let entities = names.map((entity) => ({ ...entity, score: entity.score ?? 1 }));
     if (minScore) entities = entities.filter(({ score }) => score >= minScore);
     if (labels) entities = entities.filter(({ label }) => labels.includes(label));
     if (!offsets || offsets === "utf16" || entities.length === 0) return entities;
-    const table = offsetTable(text, offsets);
+    const table = offsetTable(document.text, offsets);
     return entities.map((entity) => ({ ...entity, start: table[entity.start], end: table[entity.end] }));
   }
 }

@@ -37,7 +37,7 @@ async function digestOf(file: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", file.subarray(BODY_START)));
 }
 
-export async function encodeModel(data: ModelData): Promise<Uint8Array<ArrayBuffer>> {
+export async function encodeModel(data: object): Promise<Uint8Array<ArrayBuffer>> {
   const arrays: [offset: number, bytes: Uint8Array][] = [];
   let size = 0;
   // Reads `this[key]` because a Buffer has been through its own toJSON by the time it is `value`.
@@ -63,34 +63,43 @@ export async function encodeModel(data: ModelData): Promise<Uint8Array<ArrayBuff
   return file;
 }
 
-/** The model's arrays are views of `bytes`, not copies. */
-export async function decodeModel(bytes: Uint8Array, source?: Source): Promise<ModelData> {
-  const refuse = (cause: string, remedy = "Copy it again from its source, or train it again."): never => {
-    throw new MixtagError("model", cause, remedy, source);
-  };
+const ALTERED = "The model was altered or damaged: its checksum does not match.";
+
+function refuse(
+  source: Source | undefined,
+  cause: string,
+  remedy = "Copy it again from its source, or train it again.",
+): never {
+  throw new MixtagError("model", cause, remedy, source);
+}
+
+/** The file, where typed arrays can view it, if its header is sound. */
+function checkedFile(bytes: Uint8Array, source?: Source): Uint8Array<ArrayBuffer> {
   const viewable = bytes.byteOffset % 8 === 0 && bytes.buffer[Symbol.toStringTag] === "ArrayBuffer";
   const file = (viewable ? bytes : new Uint8Array(bytes)) as Uint8Array<ArrayBuffer>;
   if (!isModelFile(file)) {
-    refuse("This is not a mixtag model.", "Give a .mixtag file made by `mixtag train`.");
+    refuse(source, "This is not a mixtag model.", "Give a .mixtag file made by `mixtag train`.");
   }
-  if (file.length < BODY_START) refuse("The model is truncated inside its header.");
+  if (file.length < BODY_START) refuse(source, "The model is truncated inside its header.");
   const header = new DataView(file.buffer, file.byteOffset, BODY_START);
   const version = header.getUint32(8, true);
   if (version > FORMAT_VERSION) {
     refuse(
+      source,
       `The model has format version ${version}, and this mixtag reads up to ${FORMAT_VERSION}.`,
       "Upgrade mixtag.",
     );
   }
   const size = header.getFloat64(16, true);
-  if (file.length < size) refuse(`The model is truncated: it has ${file.length} of its ${size} bytes.`);
+  if (file.length < size) refuse(source, `The model is truncated: it has ${file.length} of its ${size} bytes.`);
+  if (version < 1 || size !== file.length) refuse(source, ALTERED);
+  return file;
+}
 
-  const altered = "The model was altered or damaged: its checksum does not match.";
-  const digest = await digestOf(file);
-  if (version < 1 || size !== file.length || digest.some((byte, at) => file[DIGEST_START + at] !== byte))
-    refuse(altered);
-
-  const jsonEnd = BODY_START + header.getUint32(12, true);
+/** A container's contents at once, without the checksum, which only a promise can give. */
+export function viewModel<Contents>(bytes: Uint8Array, source?: Source): Contents {
+  const file = checkedFile(bytes, source);
+  const jsonEnd = BODY_START + new DataView(file.buffer, file.byteOffset).getUint32(12, true);
   try {
     return JSON.parse(new TextDecoder().decode(file.subarray(BODY_START, jsonEnd)), (_key, value) => {
       if (!value?.$array) return value;
@@ -98,6 +107,14 @@ export async function decodeModel(bytes: Uint8Array, source?: Source): Promise<M
       return new ARRAY_KINDS[kind](file.buffer, file.byteOffset + aligned(jsonEnd) + offset, length);
     });
   } catch {
-    return refuse(altered);
+    return refuse(source, ALTERED);
   }
+}
+
+/** The model's arrays are views of `bytes`, not copies. */
+export async function decodeModel(bytes: Uint8Array, source?: Source): Promise<ModelData> {
+  const file = checkedFile(bytes, source);
+  const digest = await digestOf(file);
+  if (digest.some((byte, at) => file[DIGEST_START + at] !== byte)) refuse(source, ALTERED);
+  return viewModel(file, source);
 }

@@ -1,12 +1,18 @@
 // What the rest of mixtag knows of any model. `ModelData` is what a file holds (file.ts), and `Model` is that data made
 // ready to run. A `Host` lends it what differs by platform, such as the transformers of encoder.ts and classifier.ts.
 
-import type { Entity, TokenizedDocument } from "../document.ts";
+import type { Entity, Link, TokenizedDocument } from "../document.ts";
 import type { NameListData } from "../phrases/phrase-index.ts";
 import type { SegmenterData } from "../text/segmenter.ts";
 import type { ThreadPool } from "../wasm/thread-pool.ts";
 import type { ClassifierOpener } from "./classifier.ts";
 import type { EncoderOpener } from "./encoder.ts";
+
+/** The names of a user's gazetteer that have ids, aliases or positions. */
+export interface ListedLinks {
+  things: (Partial<Link> & { name: string; label: string; aliases?: string[] })[];
+  fuzzy: boolean;
+}
 
 /** What every model stores: JSON whose leaves may also be typed arrays. Each kind adds its own fields. */
 export interface ModelData {
@@ -21,6 +27,7 @@ export interface ModelData {
   /** A user's names to find, and names never to give. */
   gazetteer?: NameListData;
   ignore?: NameListData;
+  listedLinks?: ListedLinks;
   /** A typing model that gives the types of the spans that this one finds. */
   retype?: ModelData;
   /** The recipe that it was trained from. */
@@ -53,6 +60,8 @@ export interface OpenModel {
 export interface Host {
   /** The bundled model's bytes. */
   bundledModel(): Promise<Uint8Array>;
+  /** The link table's bytes, which Node can give at once. */
+  linkTable: { read(): Uint8Array } | { fetch(): Promise<Uint8Array> };
   /** The threads for one training run. */
   pool(threads?: number): Promise<ThreadPool>;
   /** A frozen transformer. */

@@ -19,6 +19,7 @@ import { tagsOf } from "../../models/neural/network/decoder.ts";
 import type { Example } from "../../models/neural/network/example.ts";
 import { networkOptions } from "../../models/neural/network/options.ts";
 import { checkLabels } from "../../models/train.ts";
+import { namesOnly } from "../../rules/options.ts";
 import { Tagger } from "../../tagger/tagger.ts";
 import { nodeHost } from "../host/host.ts";
 import { readModel } from "../host/models.ts";
@@ -144,7 +145,7 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
   const start = settings.vectors
     ? {
         vectors: await Promise.all(settings.vectors.map((file) => readVectors(file))),
-        names: lists ?? (settings.names && (await readLists({ gazetteer: settings.names })).gazetteer),
+        names: lists ?? (settings.names && namesOnly((await readLists({ gazetteer: settings.names })).gazetteer ?? {})),
         texts,
         maxSize: settings.maxSize,
       }

@@ -1,12 +1,14 @@
 // What Node lends the core: the package's models, threads for kernels (thread-pool.ts) and ONNX Runtime (../onnx).
 // models.ts and train.ts are `load`, `save` and `train` on this host.
 
+import { readFileSync } from "node:fs";
 import type { Host } from "../../core/model/model.ts";
 import { readBytes } from "../io/files.ts";
 import { packageFile } from "../io/package-files.ts";
 
 export const nodeHost: Host = {
   bundledModel: () => readBytes(packageFile("models/bundled.mixtag")),
+  linkTable: { read: () => readFileSync(packageFile("models/links.bin")) },
   pool: async (threads) => (await import("./thread-pool.ts")).openThreadPool(threads),
   encoder: async (spec, control) => (await import("../onnx/encoder.ts")).openEncoder(spec, control),
   classifier: async (...request) => (await import("../onnx/classifier.ts")).openClassifier(...request),

@@ -1,15 +1,30 @@
 // Reads the files of --gazetteer and --ignore: a name on each line, and optionally its label in a second column.
+// Under headings, a gazetteer may also give each name an id, aliases and a position.
 import { basename } from "node:path";
 import { MixtagError } from "../../core/errors.ts";
 import { parseWith } from "../../core/options.ts";
 import { RowSplitter } from "../../corpus/rows.ts";
 import { ANY_LABEL } from "../../rules/name-list.ts";
-import { type ListOptions, type Lists, listOptions } from "../../rules/options.ts";
+import {
+  type ListedName,
+  type ListOptions,
+  type Lists,
+  listedThing,
+  listOptions,
+  namesOnly,
+} from "../../rules/options.ts";
 import { readText } from "./resources.ts";
 
 const NAME_HEADING = /^(?:names?|text|entity|phrase|term|pattern)$/i;
 const LABEL_HEADING = /^(?:(?:entity[ _]?)?(?:label|type)|tag|category|class|kind)$/i;
 const USUAL_LABEL = /^(?:person|location|place|organi[sz]ation|company|brand|product|work)$/i;
+const DETAIL_HEADINGS = Object.entries({
+  id: /^id$/i,
+  aliases: /^(?:alias(?:es)?|synonyms?)(?:[ _]?\d+)?$/i,
+  lat: /^lat(?:itude)?$/i,
+  lon: /^(?:lon(?:g|gitude)?|lng)$/i,
+  country: /^country(?:[ _]code)?$/i,
+});
 const LABEL = /^\p{L}[\p{L}\p{M}\p{N}_ ./-]{0,63}$/u;
 
 interface Row {
@@ -83,8 +98,19 @@ function isUnclear(rows: Row[]): boolean {
   );
 }
 
+/** A row's name, with any id, aliases and position. `details` says which of those each column holds. */
+function listedName(name: string, { cells, line }: Row, details: (string | undefined)[], file: string): ListedName {
+  const valuesOf = (detail: string): string[] => cells.filter((cell, at) => cell && details[at] === detail);
+  const [[id], [country]] = [valuesOf("id"), valuesOf("country")];
+  const [lat, lon] = ["lat", "lon"].map((axis) => valuesOf(axis).map((cell) => Number(cell.replace(",", ".")))[0]);
+  const aliases = valuesOf("aliases").flatMap((cell) => cell.split(/[|;]/.test(cell) ? /\s*[|;]\s*/ : /\s*,\s*/));
+  if (!id && aliases.length === 0 && lat === undefined && lon === undefined) return name;
+  const given = Object.entries({ name, id, aliases: aliases.filter(Boolean), lat, lon, country });
+  return parseWith(listedThing, Object.fromEntries(given.filter(([, value]) => value !== undefined)), { file, line });
+}
+
 /** A file without labels gives its names `fallback`, which is by default the file's own name: PRODUCT in product.txt. */
-async function readNames(file: string, fallback?: string): Promise<{ name: string; label: string }[]> {
+async function readNames(file: string, fallback?: string): Promise<{ name: ListedName; label: string }[]> {
   const text = await readText(file);
   if (text.includes("\0")) refuse(file, undefined, "This is not a text file.");
   if (/^\s*(?:\[\s*[{["]|\{\s*")/.test(text)) refuse(file, undefined, "This is JSON.");
@@ -94,7 +120,10 @@ async function readNames(file: string, fallback?: string): Promise<{ name: strin
   const rows = all.slice(first);
 
   if (rows.length === 0 && fallback === undefined) refuse(file, undefined, "There are no names here.");
-  const hasOthers = labelAt < 0 && fallback === undefined && all[0].cells.filter(Boolean).length > 1;
+  const headings = all[first - 1]?.cells ?? [];
+  const details = headings.map((cell) => DETAIL_HEADINGS.find(([, pattern]) => pattern.test(cell))?.[0]);
+  const hasOthers =
+    labelAt < 0 && fallback === undefined && headings.filter((cell, at) => cell && !details[at]).length > 1;
   if (hasOthers || (first === 0 && isUnclear(rows))) {
     const remedy = 'Head the columns "name" and "label", or keep only the names, in a file named after their label.';
     throw new MixtagError("input", "It is unclear which column holds the labels, if any does.", remedy, { file });
@@ -106,19 +135,20 @@ async function readNames(file: string, fallback?: string): Promise<{ name: strin
     basename(file)
       .replace(/(?<=.)\..*$/, "")
       .toUpperCase();
-  return rows.map(({ cells, line }) => {
+  return rows.map((row) => {
+    const { cells, line } = row;
     const [name, label] = [cells[nameAt], cells[labelAt]];
     if (!name) refuse(file, line, "This row has no name.");
     if (first === 0 && cells.slice(2).some(Boolean))
       refuse(file, line, "This row has more than two columns and no heading.");
     if (label && !LABEL.test(label)) refuse(file, line, `"${label.slice(0, 80)}" is not a label.`);
     if (!label && hasLabels && fallback === undefined) refuse(file, line, `"${name.slice(0, 80)}" has no label.`);
-    return { name, label: label || unlabelled };
+    return { name: listedName(name, row, details, file), label: label || unlabelled };
   });
 }
 
-async function readNamesByLabel(files: string[], fallback?: string): Promise<Record<string, string[]>> {
-  const lists = new Map<string, string[]>();
+async function readNamesByLabel(files: string[], fallback?: string): Promise<Record<string, ListedName[]>> {
+  const lists = new Map<string, ListedName[]>();
   for (const file of files) {
     for (const { name, label } of await readNames(file, fallback)) {
       if (!lists.get(label)?.push(name)) lists.set(label, [name]);
@@ -139,7 +169,7 @@ export async function readLists(options: ListOptions): Promise<Lists> {
   }
   return {
     gazetteer: gazetteer && (await readNamesByLabel(gazetteer)),
-    ignore: ignore && (await readNamesByLabel(ignore, ANY_LABEL)),
+    ignore: ignore && namesOnly(await readNamesByLabel(ignore, ANY_LABEL)),
     fuzzy,
   };
 }

@@ -1,0 +1,116 @@
+// The table while it is being built, and its encoding.
+import { hashString } from "../../src/core/util/hash.ts";
+import type { Point } from "../../src/link/geography.ts";
+import { nameKey } from "../../src/link/key.ts";
+import {
+  BUCKETS,
+  bucketOf,
+  checkOf,
+  DEGREE,
+  KINDS,
+  type Kind,
+  NO_PARENT,
+  packPosting,
+  type TableData,
+} from "../../src/link/table.ts";
+
+export interface Item {
+  kind: Kind;
+  name: string;
+  /** As in TableData. */
+  id: number;
+  /** The log of how often it is named, on a scale where 0 is as often as an unknown thing of a distinctive name. */
+  fame: number;
+  position?: Point;
+  parent?: Item;
+  population?: number;
+  code?: string;
+}
+
+export interface Naming {
+  item: Item;
+  spelling: string;
+  logOdds: number;
+  flags: number;
+  /** It was written for this item, and is not merely among its translations and transcriptions. */
+  isWritten: boolean;
+}
+
+/** Namesakes beyond this many are too small to be meant. */
+const MOST_SENSES = 40;
+/** Places' names of several words are looked for in unmarked text down to these log-odds. */
+const LEAST_SOUGHT = 3.5;
+
+export class Draft {
+  readonly items: Item[] = [];
+  readonly namings = new Map<string, Naming[]>();
+
+  add(item: Item): Item {
+    this.items.push(item);
+    return item;
+  }
+
+  /** Gives an item a name. Of two with one key, the likelier stays. */
+  name(item: Item, spelling: string, cost = 0, { flags = 0, isWritten = false } = {}): void {
+    const key = nameKey(spelling);
+    if (key.length < 2 && !isWritten) return;
+    const naming = { item, spelling, logOdds: item.fame - cost, flags, isWritten };
+    const namings = this.namings.get(key) ?? [];
+    const earlier = namings.find((other) => other.item === item);
+    if (!earlier) this.namings.set(key, [...namings, naming]);
+    else if (naming.logOdds >= earlier.logOdds) Object.assign(earlier, naming, { flags: earlier.flags | flags });
+  }
+
+  /** Likeliest first. */
+  named(spelling: string): Naming[] {
+    return (this.namings.get(nameKey(spelling)) ?? []).toSorted((a, b) => b.logOdds - a.logOdds);
+  }
+
+  encode(): TableData {
+    const rank = ({ kind, position }: Item): number => (position ? Math.min(KINDS.indexOf(kind), 2) : 3);
+    const items = this.items.toSorted((a, b) => rank(a) - rank(b));
+    const indices = new Map(items.map((item, index) => [item, index]));
+    const places = items.filter(({ position }) => position);
+    const names = items.map(({ name }) => Buffer.from(name));
+    const tooLong = names.find(({ length }) => length > 255);
+    if (tooLong) throw new Error(`The name "${tooLong}" is too long.`);
+
+    const records = [...this.namings.keys()]
+      .flatMap((key) =>
+        (this.namings.get(key) as Naming[])
+          .toSorted((a, b) => b.logOdds - a.logOdds)
+          .slice(0, MOST_SENSES)
+          .map((naming) => ({ ...naming, bucket: bucketOf(key), check: checkOf(key) })),
+      )
+      .sort((a, b) => a.bucket - b.bucket);
+    const buckets = new Int32Array(BUCKETS + 1);
+    for (const { bucket } of records) buckets[bucket + 1]++;
+    for (let bucket = 0; bucket < BUCKETS; bucket++) buckets[bucket + 1] += buckets[bucket];
+    const firstWords = records
+      .filter(({ item, spelling, logOdds }) => item.position && spelling.includes(" ") && logOdds >= LEAST_SOUGHT)
+      .map(({ spelling }) => hashString(nameKey(spelling.split(" ")[0])));
+
+    return {
+      ids: Int32Array.from(items, ({ id }) => id),
+      kinds: Uint8Array.from(items, ({ kind }) => KINDS.indexOf(kind)),
+      names: new Uint8Array(Buffer.concat(names)),
+      nameLengths: Uint8Array.from(names, ({ length }) => length),
+      coordinates: Int32Array.from(
+        places.flatMap(({ position }) => [position?.lat ?? 0, position?.lon ?? 0]),
+        (degrees) => Math.round(degrees * DEGREE),
+      ),
+      parents: Uint16Array.from(places, ({ parent }) => (parent && indices.get(parent)) ?? NO_PARENT),
+      sizes: Uint8Array.from(
+        places.filter((item) => rank(item) < 2),
+        ({ population = 0 }) => Math.round(10 * Math.log1p(population)),
+      ),
+      countries: places.filter(({ kind }) => kind === "country").map(({ code }) => code as string),
+      buckets,
+      checks: Int32Array.from(records, ({ check }) => check),
+      postings: Uint32Array.from(records, ({ item, logOdds, flags }) =>
+        packPosting(indices.get(item) as number, logOdds, flags),
+      ),
+      firstWords: Int32Array.from(new Set(firstWords)).sort(),
+    };
+  }
+}

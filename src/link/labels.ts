@@ -1,0 +1,40 @@
+// How a model's labels bear on the kinds of entries.
+
+import { isPlace, type Kind, type Sense } from "./table.ts";
+
+export type Type = "LOCATION" | "PERSON" | "ORGANIZATION" | "PRODUCT" | "WORK";
+
+/** The bundled labels, and what public corpora call them. */
+const NAMES: [Type, RegExp][] = [
+  ["LOCATION", /^(?:loc(?:ation)?|gpe|geo-loc|place|city|town|country|fac(?:ility)?)$/i],
+  ["PERSON", /^(?:per(?:son)?|character|artist)$/i],
+  ["ORGANIZATION", /^(?:org(?:ani[sz]ation)?|corporation|company|group|brand|sportsteam|team)$/i],
+  ["PRODUCT", /^prod(?:uct)?$/i],
+  ["WORK", /^(?:work(?:_of_art)?|creative-work|title|movie|tvshow)$/i],
+];
+
+export function typeOfLabel(label: string): Type | undefined {
+  return NAMES.find(([, pattern]) => pattern.test(label))?.[0];
+}
+
+export function typeOfKind(kind: Kind): Type {
+  return isPlace({ kind }) ? "LOCATION" : (kind.toUpperCase() as Type);
+}
+
+/** In log-odds, for types that a name often has both of: a firm and its app, a game and its film, a band. */
+const KINDRED: Record<string, number | undefined> = {
+  "ORGANIZATION PRODUCT": 1,
+  "PRODUCT WORK": 1.5,
+  "ORGANIZATION PERSON": 2.5,
+};
+/** However well known a sense is, a model that is sure of another type outweighs it. */
+const MOST_AGAINST_LABEL = 7;
+const OTHER_TYPE_COST = 5;
+
+/** The log-odds of a sense for a name that a model gave `type`, with `certainty` as the log-odds of its score. */
+export function logOddsAs({ entry, logOdds }: Sense, type: Type, certainty: number): number {
+  const own = typeOfKind(entry.kind);
+  if (own === type) return logOdds;
+  const kindred = KINDRED[own < type ? `${own} ${type}` : `${type} ${own}`];
+  return kindred ? logOdds - kindred : Math.min(logOdds, MOST_AGAINST_LABEL) - OTHER_TYPE_COST - certainty;
+}

@@ -1,0 +1,157 @@
+// The link table: an entry for each place, person, organisation, product and work, and an index from names to entries.
+// It is flat arrays in a model's container, so opening it costs no more than reading it.
+
+import type { Link } from "../core/document.ts";
+import { hashString } from "../core/util/hash.ts";
+import { kilometresBetween, type Point } from "./geography.ts";
+
+export const PLACE_KINDS = ["country", "region", "district", "town", "area", "landmark"] as const;
+export const KINDS = [...PLACE_KINDS, "person", "organization", "product", "work"] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** What the index says of one name of one entry. */
+export const FLAGS = {
+  /** An abbreviation that counts only in capitals: `IN`, `WHO`. */
+  capitals: 1,
+  /** Posts mostly use it as a common word: `Hope`, `Mobile`. */
+  commonWord: 2,
+  /** It names a place's people, not the place. */
+  demonym: 4,
+  /** A code that hashtags put before a topic: the `ab` of `#abflood`. */
+  code: 8,
+} as const;
+
+/** Entries are ordered countries, regions, other places with coordinates, and the rest. */
+export interface TableData {
+  /** GeoNames ids, Wikidata ids negated, or 0 for an entry that is known by its name. */
+  ids: Int32Array;
+  /** Indices into KINDS. */
+  kinds: Uint8Array;
+  /** The entries' names in UTF-8, one after another, and the bytes of each. */
+  names: Uint8Array;
+  nameLengths: Uint8Array;
+  /** Latitude and longitude of each place, in units of 1 / DEGREE. */
+  coordinates: Int32Array;
+  /** For each place, the entry of its region or, failing that, its country; or NO_PARENT. */
+  parents: Uint16Array;
+  /** For each country and region, ln(population) in tenths. */
+  sizes: Uint8Array;
+  /** For each country, its ISO 3166 code. */
+  countries: string[];
+  /** Where the postings of each bucket start. One hash of a key picks the bucket, and `checks` holds another. */
+  buckets: Int32Array;
+  checks: Int32Array;
+  /** An entry (high 20 bits), its log-odds (8 bits, signed, in eighths) and FLAGS (4 bits); likeliest first. */
+  postings: Uint32Array;
+  /** Sorted hashes of the keys of first words in places' names of several words. */
+  firstWords: Int32Array;
+}
+
+export const DEGREE = 1e5;
+export const NO_PARENT = 0xffff;
+export const BUCKETS = 2 ** 17;
+
+export const bucketOf = (key: string): number => hashString(key) & (BUCKETS - 1);
+export const checkOf = (key: string): number => hashString(key, 0x5bd1e995);
+
+export interface Entry {
+  kind: Kind;
+  link: Readonly<Link>;
+  /** The region or country that a place lies in. */
+  parent?: Entry;
+  /** Of a country or region: ln(population). */
+  size?: number;
+}
+
+/** One thing that a name may mean. */
+export interface Sense {
+  entry: Entry;
+  /** Against the name meaning something that the table lacks. */
+  logOdds: number;
+  flags: number;
+}
+
+export function packPosting(entry: number, logOdds: number, flags: number): number {
+  const eighths = Math.max(-128, Math.min(127, Math.round(8 * logOdds)));
+  return ((entry << 12) | ((eighths & 0xff) << 4) | flags) >>> 0;
+}
+
+export function isPlace({ kind }: { kind: Kind }): boolean {
+  return KINDS.indexOf(kind) < PLACE_KINDS.length;
+}
+
+export const idOfName = (name: string): string => `name:${name.trim().replace(/\s+/g, "_")}`;
+
+export class LinkTable {
+  private readonly nameStarts: Int32Array;
+  /** Entries are decoded once, so that they can be compared by identity. */
+  private readonly decoded = new Map<number, Entry>();
+  private readonly decoder = new TextDecoder();
+
+  constructor(readonly data: TableData) {
+    const { nameLengths } = data;
+    const starts = new Int32Array(nameLengths.length + 1);
+    for (let at = 0; at < nameLengths.length; at++) starts[at + 1] = starts[at] + nameLengths[at];
+    this.nameStarts = starts;
+  }
+
+  /** The senses of a key, likeliest first, down to `least` log-odds. */
+  senses(key: string, least = Number.NEGATIVE_INFINITY): Sense[] {
+    const { buckets, checks, postings } = this.data;
+    const [bucket, check] = [bucketOf(key), checkOf(key)];
+    const senses: Sense[] = [];
+    for (let at = buckets[bucket]; at < buckets[bucket + 1]; at++) {
+      if (checks[at] !== check) continue;
+      const posting = postings[at];
+      const logOdds = ((posting << 20) >> 24) / 8;
+      if (logOdds >= least) senses.push({ entry: this.entry(posting >>> 12), logOdds, flags: posting & 15 });
+    }
+    return senses;
+  }
+
+  /** By `geonames:N`, `wikidata:QN` or a country's code. */
+  find(id: string): Entry | undefined {
+    const [, geonames, wikidata] = /^(?:geonames:([1-9]\d*)|wikidata:Q([1-9]\d*))$/.exec(id) ?? [];
+    const { ids, countries } = this.data;
+    const index = geonames || wikidata ? ids.indexOf(geonames ? +geonames : -wikidata) : countries.indexOf(id);
+    return index < 0 ? undefined : this.entry(index);
+  }
+
+  townNearest({ lat, lon }: Point): Entry {
+    const { coordinates, kinds, parents } = this.data;
+    const town = KINDS.indexOf("town");
+    let [nearest, least] = [0, Number.POSITIVE_INFINITY];
+    for (let index = 0; index < parents.length; index++) {
+      if (kinds[index] !== town) continue;
+      const position = { lat: coordinates[2 * index] / DEGREE, lon: coordinates[2 * index + 1] / DEGREE };
+      const distance = kilometresBetween({ lat, lon }, position);
+      if (distance < least) [nearest, least] = [index, distance];
+    }
+    return this.entry(nearest);
+  }
+
+  private entry(index: number): Entry {
+    let entry = this.decoded.get(index);
+    if (!entry) {
+      entry = this.decode(index);
+      this.decoded.set(index, entry);
+    }
+    return entry;
+  }
+
+  private decode(index: number): Entry {
+    const { ids, kinds, names, coordinates, parents, sizes, countries } = this.data;
+    const name = this.decoder.decode(names.subarray(this.nameStarts[index], this.nameStarts[index + 1]));
+    const number = ids[index];
+    const id = number > 0 ? `geonames:${number}` : number < 0 ? `wikidata:Q${-number}` : idOfName(name);
+    const kind = KINDS[kinds[index]];
+    if (index >= parents.length) return { kind, link: { id, name } };
+
+    const parent = parents[index] === NO_PARENT ? undefined : this.entry(parents[index]);
+    const country = countries[index] ?? parent?.link.country;
+    const link: Link = { id, name, lat: coordinates[2 * index] / DEGREE, lon: coordinates[2 * index + 1] / DEGREE };
+    if (country) link.country = country;
+    if (parent?.kind === "region") link.region = parent.link.name;
+    return { kind, link, parent, size: index < sizes.length ? sizes[index] / 10 : undefined };
+  }
+}
