@@ -7,17 +7,24 @@ import { MixtagError } from "../../core/errors.ts";
 /** Defined by tsdown.config.ts. Tests and scripts run this module from src/node/io/ instead of dist/. */
 declare const IN_DIST: true | undefined;
 const ROOT = typeof IN_DIST === "undefined" ? "../../.." : "..";
+const MODELS = "models/";
 
 const KEEP_OUT =
   "install mixtag beside the program and keep it out of the bundle " +
   "(esbuild: `--external:mixtag`; Next.js: `serverExternalPackages`)";
 
+/** Next.js and serverless hosts read these calls to learn which files to deploy. Some need the folder spelt out. */
+function besideThisModule(path: string): string {
+  const here = dirname(fileURLToPath(import.meta.url));
+  return path.startsWith(MODELS) ? join(here, ROOT, "models", path.slice(MODELS.length)) : join(here, ROOT, path);
+}
+
 /** The path of a file or folder that ships in the package, such as `models/bundled.mixtag` or a worker in `dist/`. */
 export function packageFile(path: string): string {
-  // A CommonJS bundle has no URL. Next.js reads this `join` to learn which files a deployment needs, so keep it plain.
-  const file = import.meta.url?.startsWith("file:") && join(dirname(fileURLToPath(import.meta.url)), ROOT, path);
+  // A CommonJS bundle has no URL.
+  const file = import.meta.url?.startsWith("file:") && besideThisModule(path);
   if (file && existsSync(file)) return file;
-  const remedy = path.startsWith("models/")
+  const remedy = path.startsWith(MODELS)
     ? `Ship a copy of node_modules/mixtag/${path} and give \`load\` its path, or ${KEEP_OUT}.`
     : `To use it, ${KEEP_OUT}.`;
   throw new MixtagError("resource", `mixtag cannot find its own ${path}, which bundlers leave behind.`, remedy);
