@@ -81,7 +81,7 @@ describe("a file of names", () => {
   test.each([
     ["a.tsv", "# places\nParis, Texas\tPLACE\n\nCádiz\tPLACE\n"],
     ["a.csv", '\ufeffname,label\r\n"Paris, Texas",PLACE\r\nCádiz,PLACE'],
-    ["a.csv", "Our list\nid;Type;Name\n1;PLACE;Paris, Texas\n2;PLACE;Cádiz\n"],
+    ["a.csv", "Our list\nrow;Type;Name\n1;PLACE;Paris, Texas\n2;PLACE;Cádiz\n"],
     ["a.txt", '"Paris, Texas",PLACE\nCádiz,PLACE\n'],
     ["place.txt", Buffer.from("Paris, Texas\nCádiz\n", "latin1")],
   ])("%s: %j", async (name, contents) => {

@@ -123,7 +123,9 @@ async function readNames(file: string, fallback?: string): Promise<{ name: Liste
   const headings = all[first - 1]?.cells ?? [];
   const details = headings.map((cell) => DETAIL_HEADINGS.find(([, pattern]) => pattern.test(cell))?.[0]);
   const hasOthers =
-    labelAt < 0 && fallback === undefined && headings.filter((cell, at) => cell && !details[at]).length > 1;
+    labelAt < 0 &&
+    fallback === undefined &&
+    headings.filter((cell, at) => cell && (!details[at] || details[at] === "country")).length > 1;
   if (hasOthers || (first === 0 && isUnclear(rows))) {
     const remedy = 'Head the columns "name" and "label", or keep only the names, in a file named after their label.';
     throw new MixtagError("input", "It is unclear which column holds the labels, if any does.", remedy, { file });
