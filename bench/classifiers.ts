@@ -7,8 +7,8 @@ import { seededRandom } from "../src/core/util/random.ts";
 import { THESIS_FEATURES } from "../src/models/typing/features.ts";
 import { type MentionRows, matrixMaker } from "../src/models/typing/sweep-input.ts";
 import { nodeHost } from "../src/node/host/host.ts";
+import { trainingResources } from "../src/node/host/train.ts";
 import { readRecipe } from "../src/node/io/recipes.ts";
-import { openResources } from "../src/node/io/resources.ts";
 import { CLASSIFIERS, type ClassifierName, fitClassifier, readCorpus } from "../src/node.ts";
 import { dataPath, peer, printTable, workPath } from "./harness.ts";
 
@@ -68,7 +68,7 @@ const [documents, held] = await Promise.all(
 );
 const { recipe, file } = await readRecipe("thesis");
 const options = { resources: dataPath(), vectors: process.env.MIXTAG_VECTORS, threads: 1, seed: 0 };
-const resources = openResources(dataPath(), ".", {});
+const resources = trainingResources(dataPath(), ".", {});
 const job = {
   documents,
   dev: [],

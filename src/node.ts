@@ -8,7 +8,7 @@ export type { DistillOptions } from "./node/api/distill.ts";
 export type { EvaluateOptions } from "./node/api/evaluate.ts";
 export type { SweepOptions } from "./node/api/sweep/sweep.ts";
 export { type TagStreamOptions, tagBatches, tagStream } from "./node/api/tag-stream.ts";
-export { load, save } from "./node/host/models.ts";
+export { type LoadOptions, load, save } from "./node/host/models.ts";
 export type { TrainOptions } from "./node/host/train.ts";
 export { DATA_SETS } from "./node/io/catalogue.ts";
 export { readCorpus, streamCorpus, writeCorpus } from "./node/io/corpus.ts";

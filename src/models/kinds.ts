@@ -31,6 +31,9 @@ export const KINDS: Record<string, Kind> = {
   transformer: {
     open: async (data, host) => (await import("./neural/transformer/model.ts")).openTransformerModel(data, host),
   },
+  hub: {
+    open: async (data, host) => (await import("./neural/transformer/hub-model.ts")).openHubModel(data, host),
+  },
 };
 
 export function openModel(data: ModelData, host: Host): Promise<Model> {

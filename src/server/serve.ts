@@ -4,10 +4,9 @@
 import { availableParallelism } from "node:os";
 import { MixtagError } from "../core/errors.ts";
 import { type Control, parseWith } from "../core/options.ts";
-import { load } from "../node/host/models.ts";
+import { type LoadOptions, load } from "../node/host/models.ts";
 import { MOST_OPEN } from "../node/parallel/jobs/job.ts";
 import type { ThreadRunner } from "../node/parallel/threads.ts";
-import type { ListOptions } from "../rules/options.ts";
 import type { ModelSource } from "../tagger/load.ts";
 import { Tagger } from "../tagger/tagger.ts";
 import { Dispatcher } from "./dispatcher.ts";
@@ -38,8 +37,13 @@ function sourcesOf({ model, models = {} }: ServeOptions): [name: string, source:
 }
 
 /** Checks a model, adds the lists to it, and has the threads open it. This thread keeps only its details. */
-async function install(runner: ThreadRunner, name: string, source: Source, lists: ListOptions): Promise<ModelDetails> {
-  const tagger = await load(source instanceof Tagger ? await source.toBytes() : source, lists);
+async function install(
+  runner: ThreadRunner,
+  name: string,
+  source: Source,
+  loading: LoadOptions,
+): Promise<ModelDetails> {
+  const tagger = await load(source instanceof Tagger ? await source.toBytes() : source, loading);
   const bytes = await tagger.toBytes();
   const model = await runner.share(bytes);
   await Promise.all(Array.from({ length: DEPTH * runner.threads }, () => runner.run("answer", { model, texts: [] })));
@@ -63,7 +67,7 @@ export async function serve(options: ServeOptions = {}, control: Control = {}): 
   const runner = new ThreadRunner(settings.threads ?? Math.max(1, availableParallelism() - 1), DEPTH);
   try {
     const models: ModelDetails[] = [];
-    for (const [name, source] of sources) models.push(await install(runner, name, source, lists));
+    for (const [name, source] of sources) models.push(await install(runner, name, source, { ...lists, ...control }));
     const dispatcher = new Dispatcher((input) => runner.run("answer", input), DEPTH * runner.threads);
     const { url, close } = await listen(createApp(models, dispatcher, settings, control), settings);
     return { url, models, close: (graceSeconds) => close(graceSeconds).then(() => runner.close()) };

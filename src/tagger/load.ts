@@ -5,6 +5,11 @@ import { Tagger } from "./tagger.ts";
 
 export type ModelSource = string | URL | Uint8Array | ArrayBuffer;
 
+/** The models that ship in the package, each as `models/NAME.mixtag`. */
+export const PACKAGED_MODELS = ["bundled", "small", "accurate"];
+/** Before the id of a token classifier on the Hugging Face hub. */
+export const HUB_PREFIX = "hf:";
+
 export async function fetchModel(address: string | URL): Promise<Uint8Array> {
   const refuse = (cause: string): never => {
     throw new MixtagError("model", `The model could not be fetched (${cause}).`, "Check its address.", {

@@ -11,9 +11,9 @@ type Flags = EvaluateOptions & { json?: boolean; confusion?: boolean };
 export function define(command: Command): void {
   command
     .argument("<gold>", "a labelled corpus")
-    .option("--model <file>", "the model to score (default: the bundled one)")
+    .option("--model <model>", "the model to score, named as for `tag` (default: the bundled one)")
     .addOption(new Option("--predictions <file>", "a system's output for the same posts").conflicts("model"))
-    .option("--baseline <system>", "compare with `bundled`, a .mixtag model or a file of predictions")
+    .option("--baseline <system>", "compare with `bundled`, another model or a file of predictions")
     .option("--confusion", "show the confusion matrices")
     .option("--json", "print everything as JSON");
   addFlags(command, evaluateOptions, predictionOptions, readOptions).action(

@@ -51,12 +51,12 @@ async function run(files: string[], flags: Flags): Promise<void> {
       .filter((value) => typeof value === "string"),
   ]);
 
-  const tagger = await load(model, lists);
+  // The writers convert offsets, since some need to slice the text first.
+  const { offsets: _, ...tagging } = flagsOf(tagStreamOptions, flags);
+  const tagger = await load(model, { ...lists, threads: tagging.threads, signal, onProgress });
   // A typing model labels the spans that the input has.
   reading.ignoreLabels = tagger.data.kind !== "typing";
   const posts: Document[] | AsyncIterable<Document[]> = text === undefined ? streamCorpus(paths, reading) : [{ text }];
-  // The writers convert offsets, since some need to slice the text first.
-  const { offsets: _, ...tagging } = flagsOf(tagStreamOptions, flags);
   const watching = { signal, onWarning, onProgress: output === STANDARD ? undefined : onProgress };
   const tagged = tagBatches(posts, { ...tagging, ...watching, model: tagger });
   await writeCorpus(writing.tokens ? withTokens(tagged, tagger) : tagged, output, writing);
@@ -66,7 +66,7 @@ export function define(command: Command): void {
   command
     .argument("[file...]", "posts in any format; none, or -, reads standard input")
     .option("--text <post>", "tag this one post")
-    .option("--model <file>", "a .mixtag file or its address (default: the bundled model)")
+    .option("--model <model>", "small, accurate, hf:OWNER/NAME, a folder, or a .mixtag file or address")
     .option("-o, --output <file>", "write here, not to standard output");
   addFlags(command, tagStreamOptions, listOptions, writeOptions, inputOptions).action(run);
 }

@@ -1,4 +1,5 @@
 // What a fine-tuned transformer asks of the platform: a tokenizer, and scores for each subword piece.
+import type { Span } from "../document.ts";
 import type { Control } from "../options.ts";
 
 /** A transformer's weights. */
@@ -35,12 +36,18 @@ export interface Piece {
   text: string;
 }
 
+export type PlacedPiece = Piece & Span;
+
 export interface PieceTokenizer {
   /** The ids that go before and after every text. */
   readonly frame: readonly [open: number, close: number];
   readonly unknown: number;
-  /** The pieces of a text, without the frame. */
+  /** What starts a piece that carries on a word, such as `##`; empty in a vocabulary that marks spaces instead. */
+  readonly continuation: string;
+  /** The pieces of a word, without the frame. */
   pieces(text: string): readonly Piece[];
+  /** The pieces of a whole text, each with its place there. A piece of white space has an empty span. */
+  place(text: string): PlacedPiece[];
 }
 
 /** A transformer with a linear head. A sequence's scores do not depend on the sequences beside it. */
@@ -52,6 +59,7 @@ export interface Classifier {
   score(sequences: readonly (readonly number[])[]): Promise<Float32Array[]>;
 }
 
+/** Without a `tuning`, the checkpoint has a head of its own. */
 export type ClassifierOpener = (
   base: Checkpoint,
   tuning?: FineTuning,

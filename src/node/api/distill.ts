@@ -21,7 +21,7 @@ import { networkOptions } from "../../models/neural/network/options.ts";
 import { checkLabels } from "../../models/train.ts";
 import { namesOnly } from "../../rules/options.ts";
 import { Tagger } from "../../tagger/tagger.ts";
-import { nodeHost } from "../host/host.ts";
+import { hostWith, nodeHost } from "../host/host.ts";
 import { readModel } from "../host/models.ts";
 import { type Corpus, documentsOf } from "../host/train.ts";
 import { contentHash } from "../io/content-hash.ts";
@@ -38,7 +38,7 @@ export const CHUNK = 512;
 const settingsSchema = z.strictObject({ ...distillOptions.shape, ...runnerOptions.shape, ...readOptions.shape });
 type Settings = z.output<typeof settingsSchema>;
 
-/** A model, or its path or address. */
+/** A model, or any name that `load` takes. */
 export type Teacher = Tagger | string;
 
 export type DistillOptions = Omit<z.input<typeof settingsSchema>, "vectors" | "names"> &
@@ -54,10 +54,17 @@ export type DistillOptions = Omit<z.input<typeof settingsSchema>, "vectors" | "n
     names?: readonly string[] | Record<string, readonly string[]>;
   };
 
-async function openTeacher(teacher: Teacher): Promise<{ bytes: Uint8Array; data: ModelData }> {
+async function openTeacher(
+  teacher: Teacher,
+  { queue }: Settings,
+  control: Control,
+): Promise<{ bytes: Uint8Array; data: ModelData }> {
   if (typeof teacher !== "string") return { bytes: await teacher.toBytes(), data: teacher.data };
-  const bytes = await readModel(teacher);
-  return { bytes, data: await decodeModel(bytes, { file: teacher }) };
+  const bytes = await readModel(teacher, control);
+  const data = await decodeModel(bytes, { file: teacher });
+  // A transformer is downloaded and compiled here, once and with progress, rather than by every thread.
+  if (!queue) await Tagger.open(data, hostWith(control));
+  return { bytes, data };
 }
 
 /** Where a checkpoint keeps the soft targets of one job. */
@@ -113,7 +120,7 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
     const cause = "--names and --max-size shape a new word table, and without --vectors the bundled model's is kept.";
     throw new MixtagError("usage", cause, "Add --vectors, or leave them out.");
   }
-  const teachers = await Promise.all([teacher].flat().map(openTeacher));
+  const teachers = await Promise.all([teacher].flat().map((one) => openTeacher(one, settings, control)));
   if (teachers.length === 0) throw new MixtagError("usage", "There is no teacher.", "Name a model with `teacher`.");
   const models = teachers.map(({ data }) => data);
   checkTeachers(models);

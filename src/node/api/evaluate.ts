@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { Document } from "../../core/document.ts";
-import { otherOptions, parseWith } from "../../core/options.ts";
+import { type Control, otherOptions, parseWith } from "../../core/options.ts";
 import { type ReadOptions, readOptions } from "../../corpus/options.ts";
 import { type Evaluation, evaluate as evaluatePosts, type System } from "../../evaluate/evaluate.ts";
 import type { ScoringOptions } from "../../evaluate/options.ts";
 import type { ModelSource } from "../../tagger/load.ts";
 import { Tagger } from "../../tagger/tagger.ts";
-import { load } from "../host/models.ts";
+import { load, namesModel } from "../host/models.ts";
 import { type Corpus, documentsOf } from "../host/train.ts";
 
 /** The other options for reading describe the gold file. */
@@ -22,13 +22,12 @@ export type EvaluateOptions = ScoringOptions &
     /** Without this or `predictions`, the bundled model. */
     model?: Tagger | ModelSource;
     predictions?: Corpus;
-    /** A second system to compare with: `bundled`, a `.mixtag` file, or a file of predictions. */
+    /** A second system to compare with: a model by any name that `load` takes, or a file of predictions. */
     baseline?: System | string;
   };
 
-/** The name `bundled` stands for the model that ships with the package. */
-export async function taggerOf(source?: Tagger | ModelSource): Promise<Tagger> {
-  return source instanceof Tagger ? source : load(source === "bundled" ? undefined : source);
+export async function taggerOf(source?: Tagger | ModelSource, { signal, onProgress }: Control = {}): Promise<Tagger> {
+  return source instanceof Tagger ? source : load(source, { signal, onProgress });
 }
 
 /** Scores a model, or a system's predictions, against a labelled corpus. */
@@ -48,12 +47,12 @@ export async function evaluate(gold: Corpus, options: EvaluateOptions = {}): Pro
     });
   const systemOf = async (source: System | string): Promise<System> => {
     if (typeof source !== "string") return source;
-    return source === "bundled" || source.endsWith(".mixtag") ? taggerOf(source) : predicted(source);
+    return namesModel(source) ? taggerOf(source, options) : predicted(source);
   };
   return evaluatePosts(await documentsOf(gold, { ...reading, ...control }), {
     ...scoring,
     inputScheme: reading.inputScheme,
-    model: model !== undefined || predictions === undefined ? await taggerOf(model) : undefined,
+    model: model !== undefined || predictions === undefined ? await taggerOf(model, options) : undefined,
     predictions: predictions === undefined ? undefined : await predicted(predictions),
     baseline: baseline === undefined ? undefined : await systemOf(baseline),
   });

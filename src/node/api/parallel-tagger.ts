@@ -99,7 +99,7 @@ export async function openParallelTagger(
 ): Promise<ParallelTagger> {
   if (!where.queue) {
     // A model that works on batches spreads each over the cores itself.
-    const threads = where.threads ?? (tagger.model.findAll ? 1 : availableParallelism());
+    const threads = tagger.model.findAll ? 1 : (where.threads ?? availableParallelism());
     return new ThreadedTagger(tagger, options, threads - 1, control);
   }
   const bytes = await tagger.toBytes();

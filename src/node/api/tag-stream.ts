@@ -24,7 +24,7 @@ export async function* tagBatches(posts: Posts, options: TagStreamOptions = {}):
   checkStream(posts);
   const { model, signal, onProgress, onWarning, ...plain } = options;
   const { threads, queue, queueWait, ...settings } = parseWith(tagStreamOptions, plain);
-  const tagger = model instanceof Tagger ? model : await load(model);
+  const tagger = model instanceof Tagger ? model : await load(model, { threads, signal, onProgress });
   // Refuses a bad option before any input is read or any job sent.
   await tagger.tagAll([], settings);
   const parallel = await openParallelTagger(tagger, settings, { threads, queue, queueWait }, { signal, onWarning });

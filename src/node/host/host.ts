@@ -3,13 +3,20 @@
 
 import { readFileSync } from "node:fs";
 import type { Host } from "../../core/model/model.ts";
+import type { Control } from "../../core/options.ts";
 import { readBytes } from "../io/files.ts";
 import { packageFile } from "../io/package-files.ts";
 
-export const nodeHost: Host = {
-  bundledModel: () => readBytes(packageFile("models/bundled.mixtag")),
-  linkTable: { read: () => readFileSync(packageFile("models/links.bin")) },
-  pool: async (threads) => (await import("./thread-pool.ts")).openThreadPool(threads),
-  encoder: async (spec, control) => (await import("../onnx/encoder.ts")).openEncoder(spec, control),
-  classifier: async (...request) => (await import("../onnx/classifier.ts")).openClassifier(...request),
-};
+/** A host that opens transformers under the `usual` control, unless it is given another. */
+export function hostWith(usual: Control & { threads?: number }): Host {
+  return {
+    bundledModel: () => readBytes(packageFile("models/bundled.mixtag")),
+    linkTable: { read: () => readFileSync(packageFile("models/links.bin")) },
+    pool: async (threads) => (await import("./thread-pool.ts")).openThreadPool(threads),
+    encoder: async (spec, control = usual) => (await import("../onnx/encoder.ts")).openEncoder(spec, control),
+    classifier: async (base, tuning, control = usual) =>
+      (await import("../onnx/classifier.ts")).openClassifier(base, tuning, control),
+  };
+}
+
+export const nodeHost: Host = hostWith({});

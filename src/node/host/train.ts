@@ -1,15 +1,17 @@
 import { dirname } from "node:path";
 import type * as z from "zod";
 import type { Document } from "../../core/document.ts";
-import { otherOptions, parseWith } from "../../core/options.ts";
+import { type Control, otherOptions, parseWith } from "../../core/options.ts";
 import { type ReadOptions, readOptions } from "../../corpus/options.ts";
 import { defaultRecipe, trainModel } from "../../models/train.ts";
+import type { Resources } from "../../models/training/job.ts";
 import { trainOptions } from "../../models/training/options.ts";
 import { Tagger } from "../../tagger/tagger.ts";
 import { type Paths, readCorpus } from "../io/corpus.ts";
 import { type RecipeSource, readRecipe } from "../io/recipes.ts";
 import { openResources } from "../io/resources.ts";
 import { nodeHost } from "./host.ts";
+import { readModelData } from "./models.ts";
 
 /** Posts, or the files that hold them. */
 export type Corpus = Paths | readonly Document[];
@@ -29,6 +31,11 @@ export async function documentsOf(corpus: Corpus, options?: ReadOptions): Promis
     : (corpus as Document[]);
 }
 
+/** A recipe's files, and models by any name that `load` takes. */
+export function trainingResources(folder: string | undefined, recipeFolder: string, control: Control): Resources {
+  return { ...openResources(folder, recipeFolder, control), model: (name) => readModelData(name, control) };
+}
+
 /** Trains a model. `save` writes it to a file. */
 export async function train(corpus: Corpus, options: TrainOptions = {}): Promise<Tagger> {
   const { recipe: wanted, dev = [], exclude = [], signal, onProgress, onWarning, onProblem, ...given } = options;
@@ -46,7 +53,7 @@ export async function train(corpus: Corpus, options: TrainOptions = {}): Promise
     recipe,
     source: { file },
     options: settings,
-    resources: openResources(settings.resources, dirname(file), control),
+    resources: trainingResources(settings.resources, dirname(file), control),
     host: nodeHost,
     control,
   });

@@ -2,13 +2,12 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { isAbsolute, join, resolve } from "node:path";
 import { MixtagError } from "../../core/errors.ts";
-import { decodeModel } from "../../core/model/file.ts";
 import type { Control } from "../../core/options.ts";
 import { decodeText } from "../../corpus/decode.ts";
 import type { Resources } from "../../models/training/job.ts";
 import { remedyForMissing } from "./catalogue.ts";
 import { readCorpus } from "./corpus.ts";
-import { fileError, readBytes } from "./files.ts";
+import { fileError } from "./files.ts";
 import { packageFile } from "./package-files.ts";
 import { openSource } from "./streams.ts";
 
@@ -22,7 +21,11 @@ export async function readText(path: string): Promise<string> {
 }
 
 /** A recipe's paths lie under `folder`, unless they start with `./` (beside the recipe) or `mixtag:` (in the package). */
-export function openResources(folder: string | undefined, recipeFolder: string, control: Control): Resources {
+export function openResources(
+  folder: string | undefined,
+  recipeFolder: string,
+  control: Control,
+): Omit<Resources, "model"> {
   const { signal } = control;
   function locate(path: string): string {
     if (path.startsWith(PACKAGED)) return join(packageFile("recipes"), path.slice(PACKAGED.length));
@@ -47,7 +50,6 @@ export function openResources(folder: string | undefined, recipeFolder: string, 
       return names.map(({ name }) => `${path}/${name}`).sort();
     },
     vectors: async (path, selection) => (await import("./vectors.ts")).readVectors(path, { ...selection, ...control }),
-    model: async (path) => decodeModel(await readBytes(path), { file: path }),
     corpus: (paths, options) => readCorpus(paths.map(locate), { ...options, signal }),
   };
 }

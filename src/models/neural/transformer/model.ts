@@ -8,7 +8,7 @@ import type { Host, Model, ModelData } from "../../../core/model/model.ts";
 import { applyTokenStyle, type TokenStyle } from "../../../core/text/token-style.ts";
 import { Heap } from "../../../core/wasm/heap.ts";
 import { Decoder, type Decoding } from "../network/decoder.ts";
-import { scorePieces } from "./scores.ts";
+import { classifierOn, scorePieces } from "./scores.ts";
 import { piecesOfWord, wordsOf } from "./words.ts";
 
 /** The head's tags are in the order of sequence/tag-set.ts. */
@@ -22,16 +22,13 @@ export interface TransformerData extends ModelData, Decoding, FineTuning {
 const WINDOW = 254;
 
 export async function openTransformerModel(data: TransformerData, host: Host): Promise<Model> {
-  if (!host.classifier) {
-    throw new MixtagError("model", "Transformers run only in Node.", "Make a compact model with `mixtag distill`.");
-  }
   const decoder = new Decoder(new Heap(), data);
   const { stride, tags } = decoder.lattice;
   if (data.head.bias.length !== tags.size) {
     const cause = `The head scores ${data.head.bias.length} tags, and the labels need ${tags.size}.`;
     throw new MixtagError("model", cause, "Build the model again.");
   }
-  const classifier = await host.classifier(data.base, data);
+  const classifier = await classifierOn(host, data.base, data);
 
   /** `answer` gets the address of a row of scores for each token. */
   async function run<Answer>(

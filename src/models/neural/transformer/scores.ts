@@ -1,5 +1,12 @@
-import type { Classifier } from "../../../core/model/classifier.ts";
+import { MixtagError } from "../../../core/errors.ts";
+import type { Classifier, ClassifierOpener } from "../../../core/model/classifier.ts";
+import type { Host } from "../../../core/model/model.ts";
 import { windowsOf } from "../encoder/windows.ts";
+
+export function classifierOn(host: Host, ...request: Parameters<ClassifierOpener>): Promise<Classifier> {
+  if (host.classifier) return host.classifier(...request);
+  throw new MixtagError("model", "Transformers run only in Node.", "Make a compact model with `mixtag distill`.");
+}
 
 /**
  * For each post, given as the ids of each of its words, [pieces × tags] logits. A post of more than `capacity` pieces

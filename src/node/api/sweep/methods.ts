@@ -22,9 +22,9 @@ import { typingRecipe } from "../../../models/typing/recipe.ts";
 import { type MatrixMaker, matrixMaker } from "../../../models/typing/sweep-input.ts";
 import { customise as customiseTyping } from "../../../models/typing/train.ts";
 import { nodeHost } from "../../host/host.ts";
+import { trainingResources } from "../../host/train.ts";
 import { contentHash } from "../../io/content-hash.ts";
 import { readRecipe, recipeNames } from "../../io/recipes.ts";
-import { openResources } from "../../io/resources.ts";
 import { pack } from "../../parallel/jobs/packing.ts";
 import type { Runner } from "../../parallel/runner.ts";
 import { taggerOf } from "../evaluate.ts";
@@ -170,7 +170,7 @@ export async function recipeMethod(name: string, context: SweepContext): Promise
     recipe,
     source: { file },
     options: { ...fixedOptions.strip().parse(settings), resources, vectors, seed: settings.seed, threads: 1 },
-    resources: openResources(resources, dirname(file), control),
+    resources: trainingResources(resources, dirname(file), control),
     host: nodeHost,
     control,
   };
@@ -182,7 +182,7 @@ export async function baselineMethod(
   source: string,
   { settings, posts, runner, control }: SweepContext,
 ): Promise<SweepMethod> {
-  const tagger = await taggerOf(source);
+  const tagger = await taggerOf(source, control);
   const match = matchOf(settings);
   checkLabels(posts, tagger.labels, match, (message) => control.onWarning?.(`${source}: ${message}`));
   const model = await runner.share(await tagger.toBytes());
