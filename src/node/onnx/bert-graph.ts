@@ -1,9 +1,10 @@
-// Turns the weights of a BERT-like encoder into an 8-bit ONNX graph, so that neither Python nor an export is needed.
+// Turns the weights of a BERT-like encoder into an ONNX graph, so that neither Python nor an export is needed.
 import { MixtagError } from "../../core/errors.ts";
 import type { Control } from "../../core/options.ts";
 import type { Architecture } from "./architecture.ts";
-import { FLOAT, OnnxGraph } from "./onnx-graph.ts";
-import type { Tensor, TensorReader } from "./safetensors.ts";
+import { type GraphFiles, OnnxGraph } from "./onnx-graph.ts";
+import { PRECISIONS } from "./precision.ts";
+import type { TensorReader } from "./safetensors.ts";
 
 /** What a graph gives for each piece. */
 export interface GraphOutput {
@@ -11,32 +12,7 @@ export interface GraphOutput {
   layers: number[];
   /** For `logits`, they go through the weights' `classifier`. */
   name: "last_hidden_state" | "logits";
-}
-
-/** Without VNNI, x86 adds pairs of products in 16 bits; weights this small cannot overflow that. */
-const WEIGHT_LIMIT = 64;
-
-/** Rounds each row of a [rows × columns] tensor to ±`limit`, and gives each row's step and rounded sum. */
-function quantise({ shape: [rows, columns], values }: Tensor, limit: number, transpose: boolean) {
-  const levels = new Int8Array(values.length);
-  const steps = new Float32Array(rows);
-  const sums = new Float32Array(rows);
-  const [rowStride, columnStride] = transpose ? [1, rows] : [columns, 1];
-  for (let row = 0; row < rows; row++) {
-    let largest = 1e-12;
-    for (let column = 0; column < columns; column++)
-      largest = Math.max(largest, Math.abs(values[row * columns + column]));
-    const step = largest / limit;
-    let sum = 0;
-    for (let column = 0; column < columns; column++) {
-      const level = Math.floor(values[row * columns + column] / step + 0.5);
-      levels[row * rowStride + column * columnStride] = level;
-      sum += level;
-    }
-    steps[row] = step;
-    sums[row] = sum * step;
-  }
-  return { levels, steps, sums };
+  precision: keyof typeof PRECISIONS;
 }
 
 /** A graph from `input_ids` [batch × pieces], without padding, to [batch × pieces × width]. */
@@ -45,29 +21,17 @@ export async function bertGraph(
   { heads, epsilon, firstPosition, segments }: Architecture,
   output: GraphOutput,
   { signal, onProgress }: Control,
-): Promise<Uint8Array> {
+): Promise<GraphFiles> {
   const depth = Math.max(...output.layers);
   onProgress?.({ task: "compiling layers", done: 0, total: depth });
   const graph = new OnnxGraph();
   const apply = graph.apply.bind(graph);
   const vector = async (name: string): Promise<string> => graph.constant((await read(name)).values);
   const integers = (...values: number[]): string => graph.constant(BigInt64Array.from(values, BigInt));
-  const tiny = graph.constant(Float32Array.of(1e-12), []);
-
-  // Stock dynamic quantisation finds one range for a whole batch. A few huge activations then drown the rest, and a
-  // post's vectors depend on its neighbours. Mapping each piece to [0, 1] first gives it a range of its own:
-  // x·W = ((x − low) / range)·W × range + low × (the column sums of W).
+  const precision = PRECISIONS[output.precision];
   const projector = (input: string): ((name: string) => Promise<string>) => {
-    const low = apply("ReduceMin", [input], { axes: [2] });
-    const range = apply("Max", [apply("Sub", [apply("ReduceMax", [input], { axes: [2] }), low]), tiny]);
-    const unit = apply("Div", [apply("Sub", [input, low]), range]);
-    return async (name) => {
-      const weights = await read(`${name}.weight`);
-      const { levels, steps, sums } = quantise(weights, WEIGHT_LIMIT, true);
-      const matrix = graph.constant(levels, [weights.shape[1], weights.shape[0]]);
-      const product = apply("ms.DynamicQuantizeMatMul", [unit, matrix, graph.constant(steps)]);
-      return apply("Add", [apply("Mul", [product, range]), apply("Mul", [low, graph.constant(sums)])]);
-    };
+    const multiply = precision.multiplier(graph, input);
+    return async (name) => multiply(await read(`${name}.weight`));
   };
   const normalise = async (input: string, skip: string, name: string, bias: string): Promise<string> =>
     apply(
@@ -80,12 +44,8 @@ export async function bertGraph(
 
   const ids = graph.input("input_ids", "BigInt64Array");
   const table = await read("embeddings.word_embeddings.weight");
-  const [vocabulary, width] = table.shape;
-  const { levels, steps } = quantise(table, 127, false);
-  const words = apply("Mul", [
-    apply("Cast", [apply("Gather", [graph.constant(levels, table.shape), ids])], { to: FLOAT }),
-    apply("Gather", [graph.constant(steps, [vocabulary, 1]), ids]),
-  ]);
+  const width = table.shape[1];
+  const words = precision.gather(graph, table, ids);
   const positionTable = (await read("embeddings.position_embeddings.weight")).values.subarray(firstPosition * width);
   const positions = apply("Slice", [
     graph.constant(positionTable, [1, positionTable.length / width, width]),
@@ -132,6 +92,6 @@ export async function bertGraph(
     const cause = `The head reads ${head.shape[1]} values, and the layer under it gives ${width}.`;
     throw new MixtagError("model", cause, "Build the model again, on this base.");
   }
-  const columns = apply("Transpose", [graph.constant(head.values, head.shape)]);
-  return graph.finish(apply("Add", [apply("MatMul", [states, columns]), await vector("classifier.bias")]), output.name);
+  const product = PRECISIONS.float32.multiplier(graph, states)(head);
+  return graph.finish(apply("Add", [product, await vector("classifier.bias")]), output.name);
 }

@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { Readable } from "node:stream";
 import type { FineTuning } from "../../core/model/classifier.ts";
 import type { Control } from "../../core/options.ts";
 import { writeAtomically } from "../io/files.ts";
+import { writePieces } from "../io/streams.ts";
 import type { Architecture } from "./architecture.ts";
 import type { GraphOutput } from "./bert-graph.ts";
 import { cachePath } from "./cache.ts";
@@ -12,7 +14,7 @@ import type { OpenCheckpoint } from "./checkpoint.ts";
 import { readSafetensors } from "./safetensors.ts";
 
 /** Raise it when a change to the graph makes cached ones stale. */
-const GRAPH_VERSION = 2;
+const GRAPH_VERSION = 3;
 
 function tuningHash({ adapters, head }: FineTuning): string {
   const hash = createHash("sha256").update(head.weights).update(head.bias);
@@ -32,12 +34,15 @@ export async function compiledGraph(
   const key = [GRAPH_VERSION, checkpoint.sha256, architecture, output, tuning && tuningHash(tuning)];
   const target = join(cachePath("graphs", key), "graph.onnx");
   if (existsSync(target)) return target;
-  const { bertGraph } = await import("./bert-graph.ts");
+  const [{ bertGraph }, { TENSORS_FILE }] = await Promise.all([import("./bert-graph.ts"), import("./onnx-graph.ts")]);
   const handle = await open(file);
   try {
     const base = await readSafetensors(handle, file);
     const read = tuning ? await (await import("./merge.ts")).fineTuned(base, tuning) : base;
-    await writeAtomically(target, await bertGraph(read, architecture, output, control));
+    const { model, tensors } = await bertGraph(read, architecture, output, control);
+    // The graph is written last, so that it is never there without its tensors.
+    await writePieces(Readable.from(tensors), join(dirname(target), TENSORS_FILE));
+    await writeAtomically(target, model);
   } finally {
     await handle.close();
   }

@@ -55,7 +55,7 @@ export async function openEncoder(spec: EncoderSpec, control: Control & { thread
   const output = "last_hidden_state";
   const layers = architecture ? chooseLayers(architecture, spec.layers) : [];
   const graph = architecture
-    ? await compiledGraph(weights, architecture, { layers, name: output }, control)
+    ? await compiledGraph(weights, architecture, { layers, name: output, precision: "int8" }, control)
     : weights.file;
   const session = await Session.open(graph, { output, batched: !!architecture, threads: control.threads });
   const reader = { session, cutter, capacity: Math.min(WINDOW, weights.capacity) };

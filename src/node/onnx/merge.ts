@@ -20,7 +20,7 @@ export async function fineTuned(read: TensorReader, { depth, adapters, head }: F
   const graph = new OnnxGraph();
   const inputs = ["up", "down", "base"].map((name) => graph.input(name, "Float32Array"));
   const merger = await runtime.InferenceSession.create(
-    graph.finish(graph.apply("Gemm", inputs), "merged"),
+    graph.finish(graph.apply("Gemm", inputs), "merged").model,
     sessionOptions(1),
   );
   const tags = head.bias.length;

@@ -15,21 +15,36 @@ const SCHEMA = `
   message Attribute {
     optional string name = 1; optional float f = 2; optional int64 i = 3; repeated int64 ints = 8; optional int32 type = 20;
   }
-  message Tensor { repeated int64 dims = 1; optional int32 dataType = 2; optional string name = 8; optional bytes rawData = 9; }
+  message Tensor {
+    repeated int64 dims = 1; optional int32 dataType = 2; optional string name = 8; optional bytes rawData = 9;
+    repeated Entry externalData = 13; optional int32 dataLocation = 14;
+  }
+  message Entry { optional string key = 1; optional string value = 2; }
   message ValueInfo { optional string name = 1; optional Type type = 2; }
   message Type { optional TensorType tensorType = 1; }
   message TensorType { optional int32 elemType = 1; }`;
 const MODEL = protobuf.parse(SCHEMA).root.lookupType("Model");
 
-type Values = Float32Array | Uint8Array | Int8Array | BigInt64Array;
+type Values = Float32Array | Int8Array | BigInt64Array;
 
-const ELEMENT_TYPES = { Float32Array: 1, Uint8Array: 2, Int8Array: 3, BigInt64Array: 7 } as const;
+const ELEMENT_TYPES = { Float32Array: 1, Int8Array: 3, BigInt64Array: 7 } as const;
 export type ElementType = keyof typeof ELEMENT_TYPES;
 export const FLOAT = ELEMENT_TYPES.Float32Array;
 
 const IR_VERSION = 8;
 const RUNTIME_DOMAIN = "com.microsoft";
 const ATTRIBUTE_TYPES = { float: 1, int: 2, ints: 7 };
+const EXTERNAL_LOCATION = 1;
+
+/** A protobuf message cannot pass 2 GB, so tensors of this many bytes lie in a file beside it, aligned to be mapped. */
+const BLOCK = 2 ** 16;
+export const TENSORS_FILE = "tensors.bin";
+
+export interface GraphFiles {
+  model: Uint8Array;
+  /** The contents of `TENSORS_FILE`, in parts. */
+  tensors: Uint8Array[];
+}
 
 function attributeOf([name, value]: [string, number | number[]]): object {
   if (Array.isArray(value)) return { name, ints: value, type: ATTRIBUTE_TYPES.ints };
@@ -47,6 +62,7 @@ export class OnnxGraph {
   private readonly inputs: object[] = [];
   private readonly constants: object[] = [];
   private readonly nodes: object[] = [];
+  private readonly tensors: Uint8Array[] = [];
 
   input(name: string, type: ElementType): string {
     this.inputs.push(valueInfo(name, type));
@@ -56,7 +72,8 @@ export class OnnxGraph {
   constant(values: Values, dims = [values.length]): string {
     const name = `c${this.constants.length}`;
     const rawData = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-    this.constants.push({ name, dims, dataType: ELEMENT_TYPES[values[Symbol.toStringTag]], rawData });
+    const data = rawData.length < BLOCK ? { rawData } : this.setAside(rawData);
+    this.constants.push({ name, dims, dataType: ELEMENT_TYPES[values[Symbol.toStringTag]], ...data });
     return name;
   }
 
@@ -68,8 +85,8 @@ export class OnnxGraph {
     return name;
   }
 
-  /** The bytes of a model whose one output, `name`, is `value`. */
-  finish(value: string, name: string): Uint8Array {
+  /** A model whose one output, `name`, is `value`. */
+  finish(value: string, name: string): GraphFiles {
     const graph = {
       name,
       node: [...this.nodes, { opType: "Identity", input: [value], output: [name] }],
@@ -78,6 +95,13 @@ export class OnnxGraph {
       output: [valueInfo(name, "Float32Array")],
     };
     const opsetImport = [{ version: 17 }, { domain: RUNTIME_DOMAIN, version: 1 }];
-    return MODEL.encode({ irVersion: IR_VERSION, graph, opsetImport }).finish();
+    return { model: MODEL.encode({ irVersion: IR_VERSION, graph, opsetImport }).finish(), tensors: this.tensors };
+  }
+
+  private setAside(bytes: Uint8Array): object {
+    const offset = this.tensors.reduce((total, { length }) => total + length, 0);
+    this.tensors.push(bytes, new Uint8Array(-bytes.length & (BLOCK - 1)));
+    const place = Object.entries({ location: TENSORS_FILE, offset, length: bytes.length });
+    return { dataLocation: EXTERNAL_LOCATION, externalData: place.map(([key, value]) => ({ key, value: `${value}` })) };
   }
 }
