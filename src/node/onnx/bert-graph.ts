@@ -15,6 +15,20 @@ export interface GraphOutput {
   precision: keyof typeof PRECISIONS;
 }
 
+const OUTLIERS = 16;
+
+/** A few dimensions of the hidden states are fifty times the rest. The normalisations' largest biases show which. */
+async function outlierDimensions(read: TensorReader, depth: number): Promise<number[]> {
+  const sizes: number[] = [];
+  for (let layer = 0; layer < depth; layer++) {
+    for (const block of ["attention.output", "output"]) {
+      const { values } = await read(`encoder.layer.${layer}.${block}.LayerNorm.bias`);
+      for (const [at, bias] of values.entries()) sizes[at] = (sizes[at] ?? 0) + Math.abs(bias);
+    }
+  }
+  return [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a]).slice(0, OUTLIERS);
+}
+
 /** A graph from `input_ids` [batch × pieces], without padding, to [batch × pieces × width]. */
 export async function bertGraph(
   read: TensorReader,
@@ -27,20 +41,20 @@ export async function bertGraph(
   const graph = new OnnxGraph();
   const apply = graph.apply.bind(graph);
   const vector = async (name: string): Promise<string> => graph.constant((await read(name)).values);
-  const integers = (...values: number[]): string => graph.constant(BigInt64Array.from(values, BigInt));
   const precision = PRECISIONS[output.precision];
-  const projector = (input: string): ((name: string) => Promise<string>) => {
-    const multiply = precision.multiplier(graph, input);
-    return async (name) => multiply(await read(`${name}.weight`));
-  };
+  const outliers = await outlierDimensions(read, depth);
+  const project = async (input: string, names: string[], large: number[] = []): Promise<string[]> =>
+    precision.multiply(graph, input, await Promise.all(names.map((name) => read(`${name}.weight`))), large);
   const normalise = async (input: string, skip: string, name: string, bias: string): Promise<string> =>
     apply(
       "ms.SkipLayerNormalization",
       [input, skip, await vector(`${name}.weight`), await vector(`${name}.bias`), bias],
       { epsilon },
     );
-  const closeBlock = async (input: string, skip: string, name: string): Promise<string> =>
-    normalise(await projector(input)(`${name}.dense`), skip, `${name}.LayerNorm`, await vector(`${name}.dense.bias`));
+  async function closeBlock(input: string, skip: string, name: string): Promise<string> {
+    const [product] = await project(input, [`${name}.dense`]);
+    return normalise(product, skip, `${name}.LayerNorm`, await vector(`${name}.dense.bias`));
+  }
 
   const ids = graph.input("input_ids", "BigInt64Array");
   const table = await read("embeddings.word_embeddings.weight");
@@ -49,9 +63,9 @@ export async function bertGraph(
   const positionTable = (await read("embeddings.position_embeddings.weight")).values.subarray(firstPosition * width);
   const positions = apply("Slice", [
     graph.constant(positionTable, [1, positionTable.length / width, width]),
-    integers(0),
+    graph.integers(0),
     apply("Shape", [ids], { start: 1 }),
-    integers(1),
+    graph.integers(1),
   ]);
   const firstSegment = graph.constant(
     segments
@@ -64,19 +78,16 @@ export async function bertGraph(
   for (let layer = 0; layer < depth; layer++) {
     signal?.throwIfAborted();
     const name = `encoder.layer.${layer}`;
-    const project = projector(hidden);
-    const parts: string[] = [];
+    const names = ["query", "key", "value"].map((part) => `${name}.attention.self.${part}`);
+    const parts = await project(hidden, names, outliers);
     const biases: number[] = [];
-    for (const part of ["query", "key", "value"]) {
-      parts.push(await project(`${name}.attention.self.${part}`));
-      biases.push(...(await read(`${name}.attention.self.${part}.bias`)).values);
-    }
+    for (const part of names) biases.push(...(await read(`${part}.bias`)).values);
     const attended = apply("ms.MultiHeadAttention", [...parts, graph.constant(Float32Array.from(biases))], {
       num_heads: heads,
     });
     hidden = await closeBlock(attended, hidden, `${name}.attention.output`);
     const expanded = apply("ms.BiasGelu", [
-      await projector(hidden)(`${name}.intermediate.dense`),
+      ...(await project(hidden, [`${name}.intermediate.dense`], outliers)),
       await vector(`${name}.intermediate.dense.bias`),
     ]);
     hidden = await closeBlock(expanded, hidden, `${name}.output`);
@@ -92,6 +103,6 @@ export async function bertGraph(
     const cause = `The head reads ${head.shape[1]} values, and the layer under it gives ${width}.`;
     throw new MixtagError("model", cause, "Build the model again, on this base.");
   }
-  const product = PRECISIONS.float32.multiplier(graph, states)(head);
+  const [product] = PRECISIONS.float32.multiply(graph, states, [head], []);
   return graph.finish(apply("Add", [product, await vector("classifier.bias")]), output.name);
 }

@@ -34,8 +34,8 @@ export async function openClassifier(
       const cause = `The model keeps ${depth} layers, and "${base.name}" has ${architecture.depth}.`;
       throw new MixtagError("model", cause, "Build the model again, on this base.");
     }
-    // Others' classifiers are to give what they give elsewhere, and 8 bits would change one entity in twenty.
-    const precision = tuning ? "int8" : "float32";
+    // Others' classifiers are to give what they give elsewhere, and 8 bits would change some entities.
+    const precision = tuning ? "rotatedInt8" : "float32";
     graph = await compiledGraph(weights, architecture, { layers: [depth], name: "logits", precision, tuning }, control);
   }
   const session = await Session.open(graph, { output: "logits", batched: !!architecture, threads: control.threads });

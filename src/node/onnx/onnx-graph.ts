@@ -77,6 +77,10 @@ export class OnnxGraph {
     return name;
   }
 
+  integers(...values: number[]): string {
+    return this.constant(BigInt64Array.from(values, BigInt));
+  }
+
   /** An `operator` that starts with `ms.` is one of ONNX Runtime's own. */
   apply(operator: string, input: string[], attributes: Record<string, number | number[]> = {}): string {
     const name = `v${this.nodes.length}`;

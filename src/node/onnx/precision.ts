@@ -1,12 +1,16 @@
 // How a graph stores its large matrices and multiplies by them: in 32-bit floats, or in 8 bits.
+import { selectColumns } from "../../core/matrix/matrix.ts";
 import { FLOAT, type OnnxGraph } from "./onnx-graph.ts";
 import type { Tensor } from "./safetensors.ts";
 
 export interface Precision {
   /** The rows `ids` of a table. */
   gather(graph: OnnxGraph, table: Tensor, ids: string): string;
-  /** Readies `input` [batch × pieces × in] to be multiplied by any number of [out × in] matrices. */
-  multiplier(graph: OnnxGraph, input: string): (weights: Tensor) => string;
+  /**
+   * `input` [batch × pieces × in] times each of some [out × in] matrices. Its `outliers` are the dimensions that may be
+   * far larger than the rest.
+   */
+  multiply(graph: OnnxGraph, input: string, matrices: Tensor[], outliers: number[]): string[];
 }
 
 /** Without VNNI, x86 adds pairs of products in 16 bits; weights this small cannot overflow that. */
@@ -37,8 +41,10 @@ function quantise({ shape: [rows, columns], values }: Tensor, limit: number, tra
 
 const float32: Precision = {
   gather: (graph, { values, shape }, ids) => graph.apply("Gather", [graph.constant(values, shape), ids]),
-  multiplier: (graph, input) => (weights) =>
-    graph.apply("ms.FusedMatMul", [input, graph.constant(weights.values, weights.shape)], { transB: 1 }),
+  multiply: (graph, input, matrices) =>
+    matrices.map(({ values, shape }) =>
+      graph.apply("ms.FusedMatMul", [input, graph.constant(values, shape)], { transB: 1 }),
+    ),
 };
 
 const int8: Precision = {
@@ -54,19 +60,68 @@ const int8: Precision = {
   // Stock dynamic quantisation finds one range for a whole batch. A few huge activations then drown the rest, and a
   // post's vectors depend on its neighbours. Mapping each piece to [0, 1] first gives it a range of its own:
   // x·W = ((x − low) / range)·W × range + low × (the column sums of W).
-  multiplier(graph, input) {
+  multiply(graph, input, matrices) {
     const apply = graph.apply.bind(graph);
     const tiny = graph.constant(Float32Array.of(1e-12), []);
     const low = apply("ReduceMin", [input], { axes: [2] });
     const range = apply("Max", [apply("Sub", [apply("ReduceMax", [input], { axes: [2] }), low]), tiny]);
     const unit = apply("Div", [apply("Sub", [input, low]), range]);
-    return (weights) => {
+    return matrices.map((weights) => {
       const { levels, steps, sums } = quantise(weights, WEIGHT_LIMIT, true);
       const matrix = graph.constant(levels, [weights.shape[1], weights.shape[0]]);
       const product = apply("ms.DynamicQuantizeMatMul", [unit, matrix, graph.constant(steps)]);
       return apply("Add", [apply("Mul", [product, range]), apply("Mul", [low, graph.constant(sums)])]);
-    };
+    });
   },
 };
 
-export const PRECISIONS = { float32, int8 };
+/** The most dimensions that are mixed together. Twice as many would double the cost for little gain. */
+const MIXED = 32;
+
+/** Multiplies each run of `size` values by the orthonormal Hadamard matrix, in place. */
+function hadamard(values: Float32Array, size: number): Float32Array {
+  for (let half = 1; half < size; half *= 2) {
+    for (let start = 0; start < values.length; start += 2 * half) {
+      for (let at = start; at < start + half; at++) {
+        const other = values[at + half];
+        values[at + half] = (values[at] - other) * Math.SQRT1_2;
+        values[at] = (values[at] + other) * Math.SQRT1_2;
+      }
+    }
+  }
+  return values;
+}
+
+/**
+ * 8 bits with a quarter of the error, for a head that was trained without any. The outliers are multiplied in floats,
+ * as in LLM.int8(). The other dimensions are rotated, as in QuaRot, which spreads their peaks: x·W = (x·H)·(Hᵀ·W).
+ */
+const rotatedInt8: Precision = {
+  gather: int8.gather,
+  multiply(graph, input, matrices, outliers) {
+    const apply = graph.apply.bind(graph);
+    const width = matrices[0].shape[1];
+    const size = Math.min(MIXED, width & -width);
+    const kept = new Float32Array(width).map((_, at) => (outliers.includes(at) ? 0 : 1));
+    const rest = outliers.length > 0 ? apply("Mul", [input, graph.constant(kept)]) : input;
+    const identity = new Float32Array(size * size).map((_, at) => (at % (size + 1) === 0 ? 1 : 0));
+    const runs = apply("Reshape", [rest, graph.integers(-1, size)]);
+    const mixed = apply("MatMul", [runs, graph.constant(hadamard(identity, size), [size, size])]);
+    const rotated = matrices.map(({ shape, values }) => {
+      const copy = values.slice();
+      for (let row = 0; row < copy.length; row += width) for (const column of outliers) copy[row + column] = 0;
+      return { shape, values: hadamard(copy, size) };
+    });
+    const products = int8.multiply(graph, apply("Reshape", [mixed, apply("Shape", [input])]), rotated, []);
+    if (outliers.length === 0) return products;
+
+    const columns = matrices.map(({ shape: [rows], values }) => ({
+      shape: [rows, outliers.length],
+      values: selectColumns({ rows, columns: width, values }, outliers).values,
+    }));
+    const large = apply("Gather", [input, graph.integers(...outliers)], { axis: 2 });
+    return float32.multiply(graph, large, columns, []).map((part, at) => apply("Add", [products[at], part]));
+  },
+};
+
+export const PRECISIONS = { float32, int8, rotatedInt8 };
