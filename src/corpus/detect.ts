@@ -1,5 +1,4 @@
 // Tells a file's format. Its extension decides where it can, and text is lines unless it is plainly something else.
-import { textNames } from "./fields.ts";
 import { extensionOf, type InputFormat } from "./format-names.ts";
 import { findDelimiter, findHeader, namesColumns, namesText } from "./header.ts";
 import { type Input, isBlank } from "./input.ts";
@@ -81,7 +80,8 @@ function isTable({ head, options }: Input, extension: string): boolean {
 
 /** Whether the format of a pipe that has given only this line can be told without waiting for more. */
 export function standsAlone(line: string): boolean {
-  return textNames(line.split(/[,;\t|]/).map((name) => name.replaceAll('"', ""))).length === 0;
+  const names = line.replaceAll('"', "").split(/[,;\t|]/);
+  return names.length === 1 ? !namesText(names, {}) : line.includes(", ") || !namesColumns(names, {});
 }
 
 export function detectFormat(input: Input): Detected {

@@ -5,7 +5,7 @@ import { decodeText } from "./decode.ts";
 import { detectFormat, standsAlone } from "./detect.ts";
 import { readerOf } from "./formats.ts";
 import { type ByteSource, collect, type Input, STDIN } from "./input.ts";
-import { markReader } from "./locate.ts";
+import { markReader } from "./marks.ts";
 import { type ReadOptions, readOptions } from "./options.ts";
 import { asLabelled, predictionMarker } from "./predictions.ts";
 import { badInput, Reporter } from "./problems.ts";

@@ -41,6 +41,8 @@ describe("posts to be tagged", () => {
     ["a.csv", "form,review\nweb,in Goa\nweb,so good\n", '"form", "review"'],
     ["stdin", "id,review\n1,in Goa\n", "--from lines"],
     ["a.json", '{"content":"Reviews","reviews":[{"text":"hi"}]}', '"content" or "reviews"'],
+    ["a.jsonl", jsonl({ review: "so good", replies: [{ text: "thanks" }] }).repeat(2), '"review" or "replies"'],
+    ["a.jsonl", jsonl({ status: 1, message: "hi", comments: [{ text: "no" }] }).repeat(2), '"message" or "comments"'],
     ["a.jsonl", jsonl({ text: null, data: [] }), "not a string"],
   ])("%s is refused with the choices: %j", (name, contents, message) =>
     expect(toTag(contents, name)).rejects.toThrow(message),
@@ -83,10 +85,17 @@ describe("tags", () => {
     ["a.csv", "tokens,ner_tags\n['in' 'New' 'Delhi'],[0 1 1]\n", { tagNames }],
     ["a.csv", `tokens,tags\n"[""it's"", 'New', 'Delhi']","['O', 'B-place', 'I-place']"\n`, {}],
     ["a.csv", `text,label\nin New Delhi,"[(3, 12, 'place')]"\n`, {}],
+    ["a.csv", "Tokens,NER Tags\n['in' 'New' 'Delhi'],[0 1 1]\n", { tagNames }],
+    ["a.csv", "Text,Entity,Label,Start,End\nin New Delhi,New Delhi,place,3,12\n", {}],
     ["a.csv", "token,tag,entity type\nin,IN,O\nNew,NNP,B-place\nDelhi,NNP,I-place\n", {}],
   ])("%s: %j", async (name, contents, options) =>
     expect(slices(await parseCorpus(contents, { name, ...options }))).toEqual([["place:New Delhi"]]),
   );
+
+  test("a list that is cut short is not an empty one", () =>
+    expect(parseCorpus('text,label\nGoa,"[{""start"": 0, "\n', { name: "a.csv" })).rejects.toThrow(
+      "a.csv:2: The list",
+    ));
 
   test("numbers are not labels", () =>
     expect(parseCorpus("in\t0\nGoa\t1\n", { name: "a.conll" })).rejects.toThrow("--tag-names"));

@@ -64,6 +64,7 @@ describe("inline marks", () => {
     "see [this](https://a.org/X) and [that](/r/goa)",
     "the [MIT licence](LICENSE)",
     "read the [guide](setup)",
+    "see my [portfolio](work)",
     "[Lisbon](Lisbon), [spoiler](#s), ![map](MAP)",
     "[rules](RULES) or [site](a.org)",
     `[rules](RULES)${"\nplain words here".repeat(30)}`,

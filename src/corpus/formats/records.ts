@@ -1,6 +1,6 @@
 // A record, from JSON or a table's row, as a post. Its labels are in one field, and all others pass through.
 
-import { type Document, fromTokens, type Span } from "../../core/document.ts";
+import type { Document, Span } from "../../core/document.ts";
 import type { Source } from "../../core/errors.ts";
 import { OFFSET_UNITS } from "../../core/text/offsets.ts";
 import { fieldsWithout, findText, noTextField, outlineOf } from "../fields.ts";
@@ -9,28 +9,16 @@ import { isObject, isStrings, type JsonObject } from "../json-text.ts";
 import type { ReadOptions } from "../options.ts";
 import { asLabelled } from "../predictions.ts";
 import { badInput, quote } from "../problems.ts";
-import { isEntityTag } from "../schemes.ts";
-import { locateTokens, tagReader } from "../tagged.ts";
-import { type InputUnit, indexer, inUnit } from "../units.ts";
+import { type InputUnit, indexer } from "../units.ts";
 import { entitiesIn, holdsSpans } from "./span-lists.ts";
+import { holdsTags, wordsField, wordsReader } from "./token-records.ts";
 
 const SPAN_FIELDS = ["entities", "spans", "ents", "label", "labels", "annotations"];
 const TAG_FIELDS = ["ner_tags", "ner", "tags", "labels", "entities"];
-export const WORD_FIELDS = ["tokens", "words"];
 export const LABEL_FIELDS = [...new Set([...SPAN_FIELDS, ...TAG_FIELDS])];
-
-const wordsField = (record: JsonObject): string | undefined => WORD_FIELDS.find((name) => isStrings(record[name]));
 
 /** Label Studio's flat exports have a record for each annotation, and name the spans as the project did. */
 export const isFlatTask = (record: JsonObject): boolean => "annotation_id" in record && "annotator" in record;
-
-/** Beside a text, `tokens` and `tags` may be anything, so there the tags must look the part. */
-function holdsTags(record: JsonObject, name: string, hasText: boolean): boolean {
-  const [tags, words] = [record[name], record[wordsField(record) ?? ""] as string[] | undefined];
-  if (!words || !Array.isArray(tags) || typeof tags[0] === "object") return false;
-  if (!hasText || name === "ner_tags") return true;
-  return tags.length === words.length && tags.some((tag) => typeof tag === "number" || isEntityTag(tag));
-}
 
 /** The fields that hold labels, the likeliest first. `tag` adds `entities` to a record, so that wins even when empty. */
 export function labelFields(record: JsonObject, hasText = true): string[] {
@@ -106,49 +94,9 @@ export function recordReader(
   const chosen = tagColumn === undefined ? undefined : tagColumn === "none" ? [] : [`${tagColumn}`];
   const isProdigy =
     options.from === "prodigy" || sample.some((record) => record.spans ?? record._view_id ?? record._task_hash);
-  let readTags: ReturnType<typeof tagReader> | undefined;
+  const readWords = wordsReader(input, sample);
   let lastTask: unknown;
   let { onOutline } = options;
-
-  /** Hugging Face's and the Broad Twitter Corpus's. BTC's offsets often stop short, so the words are laid along the text. */
-  function readWords(
-    record: JsonObject,
-    text: string | undefined,
-    field: string | undefined,
-    source: Source,
-  ): Document {
-    const words = record[wordsField(record) as string] as string[];
-    const tokens = text === undefined ? undefined : locateTokens(text, words);
-    if (text !== undefined && !tokens)
-      report.note("repaired", "The tokens do not spell the text; they replace it.", source);
-    const post = { ...(tokens ? { text: text as string, tokens } : fromTokens(words)), source };
-    if (Array.isArray(record.annotation_offsets)) {
-      const stated = record.annotation_offsets;
-      const at = inUnit(post.text, post.tokens, "codepoint").findIndex(
-        ({ start, end }, index) => `${start},${end}` !== `${stated[index]}`,
-      );
-      if (tokens && at >= 0)
-        report.note(
-          "repaired",
-          `The offsets of ${quote(words[at])} do not match it; its place in the text is used.`,
-          source,
-        );
-    }
-    if (field === undefined) return post;
-    const tags = (record[field] as unknown[]).map(String);
-    if (tags.length !== words.length) {
-      throw badInput(
-        `There are ${words.length} tokens but ${tags.length} tags.`,
-        "Correct it, or give --skip-invalid.",
-        source,
-      );
-    }
-    readTags ??= tagReader(
-      [record, ...sample].map((other) => [other[field] ?? []].flat().map(String)),
-      options,
-    );
-    return readTags(post, tags);
-  }
 
   /** Why a labelling tool's record is no post of the corpus, if it is not. */
   function reasonToLeave(record: JsonObject): string | undefined {

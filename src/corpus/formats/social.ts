@@ -16,6 +16,9 @@ const NESTED_TEXTS = [
 const X_NOTICES = ["delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"];
 const BLOCK = /(?:<\/?(?:p|div|blockquote|pre|ul|ol|li|h[1-6]|hr|table|tr|td|th)\b[^<>]*>\s*)+/gi;
 
+/** The posts that came with others in an answer from X, by id. */
+export type Included = ReadonlyMap<unknown, JsonObject>;
+
 function firstString(record: JsonObject, paths: readonly string[]): string | undefined {
   return paths.map((path) => valueAt(record, path)).find((value) => typeof value === "string");
 }
@@ -26,9 +29,9 @@ export function retweetReference({ referenced_tweets, referenced_posts }: JsonOb
   return Array.isArray(references) ? references.find((item) => /^re(?:tweet|post)ed$/.test(item?.type)) : undefined;
 }
 
-function xText(tweet: JsonObject, included: ReadonlyMap<unknown, JsonObject>): string | undefined {
+function xText(tweet: JsonObject, included?: Included): string | undefined {
   const reference = retweetReference(tweet);
-  const original = tweet.retweeted_status ?? (reference && (included.get(reference.id) ?? reference));
+  const original = tweet.retweeted_status ?? (reference && (included?.get(reference.id) ?? reference));
   const whole = isObject(original) ? firstString(original, [...X_TEXTS, "text"]) : undefined;
   if (whole === undefined) return firstString(tweet, X_TEXTS);
   return (/^RT @\w+: /.exec(firstString(tweet, ["full_text", "text"]) ?? "")?.[0] ?? "") + whole;
@@ -42,15 +45,8 @@ function mastodonText(html: string): string {
   return decodeHTMLStrict(broken.replace(/<br\b[^<>]*>/gi, "\n").replace(/<[^<>]*>/g, ""));
 }
 
-/**
- * The text of a record that has one of the three services' shapes, where a plain `text` field is not the answer.
- * `included` holds the posts that came with it in an answer from X, by id.
- */
-export function socialText(
-  record: JsonObject,
-  included: ReadonlyMap<unknown, JsonObject>,
-  from?: string,
-): string | undefined {
+/** The text of a record that has one of the three services' shapes, where a plain `text` field is not the answer. */
+export function socialText(record: JsonObject, included?: Included, from?: string): string | undefined {
   const { full_text, note_tweet, note_post, extended_tweet, retweeted_status, referenced_tweets, referenced_posts } =
     record;
   if (

@@ -2,7 +2,7 @@
 
 import { type Document, fromTokens } from "../../core/document.ts";
 import type { Source } from "../../core/errors.ts";
-import { fieldsWithout, noTextField, setField, textNames } from "../fields.ts";
+import { fieldsWithout, noTextField, plainName, setField, textNames } from "../fields.ts";
 import { findDelimiter, findHeader, namesColumns, roleColumn, TITLE_ROWS } from "../header.ts";
 import { type Input, isBlank, type Reader } from "../input.ts";
 import type { JsonObject } from "../json-text.ts";
@@ -12,9 +12,10 @@ import { areEntityTags } from "../schemes.ts";
 import { tagReader } from "../tagged.ts";
 import type { InputUnit } from "../units.ts";
 import { parseList } from "./list-cells.ts";
-import { isFlatTask, LABEL_FIELDS, recordReader, WORD_FIELDS } from "./records.ts";
+import { isFlatTask, LABEL_FIELDS, recordReader } from "./records.ts";
 import { entitiesIn } from "./span-lists.ts";
 import { ENTITY_COLUMNS } from "./table-writers.ts";
+import { WORD_FIELDS } from "./token-records.ts";
 
 interface Table {
   input: Input;
@@ -50,34 +51,51 @@ function textName({ input: { options }, names, header }: Table): string {
   return found[0];
 }
 
-/** A row is read as a JSON record is, once any cells that may hold its tokens or labels are lists. */
+/** Whether most of a column's cells are lists. */
+function holdsLists(table: Table, column: number): boolean {
+  const cells = valuesAt(table, column);
+  return cells.filter((cell) => parseList(cell)).length * 2 >= Math.max(1, cells.length);
+}
+
+/** A row is read as a JSON record is, once the columns of tokens and labels have their usual names and are lists. */
 function postShape(table: Table): Shape {
   const { input, names, sample } = table;
   const { ignoreLabels, tagColumn, textField } = input.options;
-  const byWords =
-    !textField &&
-    textNames(names).length === 0 &&
-    WORD_FIELDS.some((name) => valuesAt(table, names.indexOf(name)).some(parseList));
-  const text = byWords ? undefined : textName(table);
-  const anyName = isFlatTask(recordOf(names, []));
-  const mayList = (name: string): boolean => anyName || [...LABEL_FIELDS, ...WORD_FIELDS, tagColumn].includes(name);
-  const lists = ignoreLabels && !byWords ? [] : names.filter((name) => name !== text && mayList(name));
-  const parsed = (row: JsonObject): JsonObject => {
-    const record = lists.length > 0 ? { ...row } : row;
-    for (const name of lists) setField(record, name, parseList(`${row[name]}`.trim()) ?? row[name]);
+  const known = [...LABEL_FIELDS, ...WORD_FIELDS, "annotation_id", "annotator"];
+  const usual = (name: string): string =>
+    known.find((other) => plainName(other) === plainName(name) && !names.includes(other)) ?? name;
+  const hasWords = names.some((name, at) => WORD_FIELDS.includes(usual(name)) && holdsLists(table, at));
+  const text = hasWords && !textField && textNames(names).length === 0 ? undefined : textName(table);
+  const keys = names.map((name) => (name === text || name === tagColumn ? name : usual(name)));
+  const anyName = isFlatTask(recordOf(keys, []));
+  const lists = keys.filter(
+    (key) =>
+      key !== text &&
+      (ignoreLabels ? !text && WORD_FIELDS.includes(key) : anyName || known.includes(key) || key === tagColumn),
+  );
+  const parsed = (cells: string[], source?: Source): JsonObject => {
+    const record = recordOf(keys, cells);
+    for (const key of lists) {
+      const cell = `${record[key] ?? ""}`.trim();
+      const list = parseList(cell);
+      if (list) setField(record, key, list);
+      else if (source && /^\[\s*[{("']/.test(cell))
+        throw badInput(`The list in ${quote(key)} is broken.`, "Correct it, or give --skip-invalid.", source);
+    }
     return record;
   };
   const readRecord = recordReader(
-    { ...input, options: { ...input.options, textField: text, onOutline: undefined } },
-    sample.map((cells) => parsed(recordOf(names, cells))),
+    { ...input, options: { ...input.options, textField: text } },
+    sample.map((cells) => parsed(cells)),
   );
+  const isPlain = lists.length === 0 && keys.every((key, at) => key === names[at]);
   return {
     read([{ cells, source }]) {
-      const row = recordOf(names, cells);
-      const post = readRecord(parsed(row), source);
-      for (const name of lists)
-        if (post?.fields && Object.hasOwn(post.fields, name)) setField(post.fields, name, row[name]);
-      return post;
+      const post = readRecord(parsed(cells, source), source);
+      if (isPlain || !post?.fields) return post;
+      // What was not read passes through as it was written.
+      const taken = names.filter((_, at) => !Object.hasOwn(post.fields ?? {}, keys[at]));
+      return { ...post, fields: fieldsWithout(recordOf(names, cells), ...taken) };
     },
   };
 }
@@ -86,15 +104,23 @@ function postShape(table: Table): Shape {
 function entityShape(table: Table): Shape | undefined {
   const { input, names } = table;
   const { inputOffsets, ignoreLabels, tagColumn } = input.options;
-  const [entity, label, start, end, score] = ENTITY_COLUMNS.map((name) => names.indexOf(name));
+  const [entity, label, start, end, score] = ENTITY_COLUMNS.map((name) =>
+    names.findLastIndex((own) => plainName(own) === name),
+  );
   const hasOffsets = [start, end].every(
     (at) => at >= 0 && valuesAt(table, at).every((cell) => /^\d{1,8}(?:\.0)?$/.test(cell)),
   );
-  const isOurs = names.includes("post") && score === end + 1;
+  const counter = names.find((name) => plainName(name) === "post");
+  const isOurs = counter !== undefined && score === end + 1;
   if (entity < 0 || label < 0 || !hasOffsets || (!isOurs && (ignoreLabels || tagColumn === "none"))) return undefined;
   const text = textName(table);
-  const own = [...names.keys()].filter((at) => !ENTITY_COLUMNS.includes(names[at]));
-  const taken = [...ENTITY_COLUMNS, ...(isOurs ? ["post"] : []), ...(text === "text" ? [text] : [])];
+  const spanColumns = [entity, label, start, end, score];
+  const own = [...names.keys()].filter((at) => !spanColumns.includes(at));
+  const taken = [
+    ...spanColumns.map((at) => names[at]),
+    isOurs ? counter : undefined,
+    text === "text" ? text : undefined,
+  ];
   const number = (cell = ""): number | undefined => (cell.trim() === "" ? undefined : Number(cell.replace(",", ".")));
   const units = (): InputUnit[] => (inputOffsets ? [inputOffsets] : ["utf16", "codepoint", "utf8"]);
   return {
@@ -137,7 +163,7 @@ function tokenShape(table: Table): Shape | undefined {
       valuesAt(table, at).filter((cell) => /\p{L}\s+\p{L}/u.test(cell)).length > sample.length / 4;
     const hasPosts = names.some((name, at) => holdsProse(at) || (at !== key && textNames([name]).length > 0));
     const hasParts = key >= 0 || sample.some(isEmpty) || tag >= 0;
-    const areWords = token >= 0 && !holdsProse(token) && !valuesAt(table, token).every(parseList);
+    const areWords = token >= 0 && !holdsProse(token) && !holdsLists(table, token);
     if (textField || !areWords || !(holdsTags(tag) || (hasParts && !hasPosts))) return undefined;
   }
   if (token < 0 || (tag < 0 && tagColumn && tagColumn !== "none")) {
