@@ -78,6 +78,12 @@ export async function writeSamples(examples: string, folder: string): Promise<vo
         label: entities.map(({ start, end, label }) => [start, end, label]),
       })),
     ),
+    "answers.jsonl": jsonLines(
+      withOneType(messages, "SPORTS", "SPORTS").map(({ text, entities = [] }) => ({
+        text,
+        entities: entities.map(({ text: name, label }) => ({ text: name, label })),
+      })),
+    ),
     "words.txt": train.map(wordLanguages).join("\n"),
     "words.vec": wordVectors(texts),
     "products.tsv": "Zorb Max\tPRODUCT\n",
