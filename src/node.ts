@@ -1,5 +1,5 @@
 // The package as Node, Bun and Deno see it. docs/library.md lists its exports.
-import { packageFile } from "./node/io/package-files.ts";
+import { JOB_THREAD, packageFile } from "./node/io/package-files.ts";
 
 export * from "./api.ts";
 export type { ConvertOptions } from "./node/api/corpus-tools.ts";
@@ -36,8 +36,6 @@ function lazy<Name extends string, Module extends Record<Name, Job>>(
   }) as Module[Name];
 }
 
-const THREADS = "dist/job-thread.js";
-
 export const check = lazy("check", () => import("./node/api/corpus-tools.ts"));
 export const convert = lazy("convert", () => import("./node/api/corpus-tools.ts"));
 export const distill = lazy("distill", () => import("./node/api/distill.ts"));
@@ -46,9 +44,9 @@ export const getData = lazy("getData", () => import("./node/api/data.ts"));
 export const nearestWords = lazy("nearestWords", () => import("./node/io/vectors.ts"));
 export const pruneVectors = lazy("pruneVectors", () => import("./node/io/vectors.ts"));
 export const readVectors = lazy("readVectors", () => import("./node/io/vectors.ts"));
-export const serve = lazy("serve", () => import("./server/serve.ts"), THREADS);
+export const serve = lazy("serve", () => import("./server/serve.ts"), JOB_THREAD);
 export const split = lazy("split", () => import("./node/api/corpus-tools.ts"));
-export const studio = lazy("studio", () => import("./server/studio/studio.ts"), THREADS);
-export const sweep = lazy("sweep", () => import("./node/api/sweep/sweep.ts"), THREADS);
+export const studio = lazy("studio", () => import("./server/studio/studio.ts"), JOB_THREAD);
+export const sweep = lazy("sweep", () => import("./node/api/sweep/sweep.ts"), JOB_THREAD);
 export const train = lazy("train", () => import("./node/host/train.ts"));
-export const worker = lazy("worker", () => import("./node/parallel/open.ts"), THREADS);
+export const worker = lazy("worker", () => import("./node/parallel/open.ts"), JOB_THREAD);

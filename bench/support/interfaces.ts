@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build, preview } from "vite";
-import { launchChromium } from "../../scripts/chromium.ts";
+import { launchChromium } from "../../test/support/chromium.ts";
 import { batchesOf, CLI, command, median, mixtag, seconds, workPath } from "../harness.ts";
 import { applyLoad, startServer } from "./http-load.ts";
 

@@ -1,6 +1,6 @@
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { launchChromium } from "../../scripts/chromium.ts";
+import { launchChromium } from "./chromium.ts";
 
 /** Starts Chromium for a test file. Gives a function that opens a page. */
 export function useChromium() {

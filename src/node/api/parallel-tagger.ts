@@ -4,6 +4,7 @@ import type { ScoredEntity } from "../../core/document.ts";
 import type { Control } from "../../core/options.ts";
 import type { TagOptions } from "../../tagger/options.ts";
 import type { Post, Tagger } from "../../tagger/tagger.ts";
+import { JOB_THREAD, packageFile } from "../io/package-files.ts";
 import { openRunner } from "../parallel/open.ts";
 import type { RunnerOptions } from "../parallel/options.ts";
 import type { Runner } from "../parallel/runner.ts";
@@ -81,6 +82,7 @@ class ThreadedTagger implements ParallelTagger {
   }
 
   private async start(): Promise<void> {
+    packageFile(JOB_THREAD);
     const { ThreadRunner } = await import("../parallel/threads.ts");
     if (this.closed) return;
     this.runner = new ThreadRunner(this.helpers, DEPTH);

@@ -4,7 +4,7 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:wor
 import { Piscina } from "piscina";
 import type { Control, Progress } from "../../core/options.ts";
 import { contentHash } from "../io/content-hash.ts";
-import { packageFile } from "../io/package-files.ts";
+import { JOB_THREAD, packageFile } from "../io/package-files.ts";
 import { errorOf, type Outcome } from "./jobs/job.ts";
 import type { JobInput, JobName, JobOutput } from "./jobs/registry.ts";
 import { Runner } from "./runner.ts";
@@ -36,7 +36,7 @@ export class ThreadRunner extends Runner {
   ) {
     super();
     this.pool = new Piscina({
-      filename: packageFile("dist/job-thread.js"),
+      filename: packageFile(JOB_THREAD),
       minThreads: threads,
       maxThreads: threads,
       concurrentTasksPerWorker: depth,
