@@ -47,13 +47,13 @@ export async function loadFeatureResources(
   const partOfSpeech = needs("steps") && recipe.steps ? await trainHelper(recipe.steps, job) : undefined;
   const vectors = needs("vectors") ? await storeVectors(recipe.vectors, job, posts) : undefined;
   const segmenter = recipe.split && vectors ? segmenterFor(vectors) : undefined;
-  const borrowed = { features, vectors, split: recipe.split, segmenter, partOfSpeech };
-  if (!needs("tagger")) return borrowed;
-  const tagger = bundledIn(borrowed) ?? (await bundledData(job));
+  const resources = { features, vectors, split: recipe.split, segmenter, partOfSpeech };
+  if (!needs("tagger")) return resources;
+  const tagger = bundledIn(resources) ?? (await bundledData(job));
   const unseen = unseenBy(tagger, job.documents).length;
-  if (unseen >= LEAST_UNSEEN * job.documents.length) return bundledIn(borrowed) ? borrowed : { ...borrowed, tagger };
+  if (unseen >= LEAST_UNSEEN * job.documents.length) return bundledIn(resources) ? resources : { ...resources, tagger };
   const cause = `The bundled model learnt the labels of ${job.documents.length - unseen} of these posts`;
   if (features.length === 1) throw new MixtagError("input", `${cause}.`, 'Name features other than "tagger".');
   job.control.onWarning?.(`${cause}, so the feature "tagger" is left out.`);
-  return { ...borrowed, features: features.filter((name) => name !== "tagger") };
+  return { ...resources, features: features.filter((name) => name !== "tagger") };
 }

@@ -26,7 +26,7 @@ export function packageFile(path: string): string {
       return path.startsWith(MODELS) ? join(here, ROOT, "models", path.slice(MODELS.length)) : join(here, ROOT, path);
     }
   }
-  const remedy = path.startsWith(MODELS)
+  const remedy = path.endsWith(".mixtag")
     ? `Ship a copy of node_modules/mixtag/${path} and give \`load\` its path, or ${KEEP_OUT}.`
     : `To use it, ${KEEP_OUT}.`;
   throw new MixtagError("resource", `mixtag cannot find its own ${path}, which bundlers leave behind.`, remedy);
