@@ -1,6 +1,8 @@
 // The built command, real workers and a real server, each of which gets killed.
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:tls";
 import { Worker } from "bullmq";
 import { expect, onTestFinished, test } from "vitest";
 import { encodeModel } from "../../../src/core/model/file.ts";
@@ -161,4 +163,34 @@ test("a disk that fills gives a clear error and leaves the earlier file whole", 
   expect(limited).toMatchObject({ status: 1, stderr: expect.stringMatching(/out\.jsonl: .*too large.*\n$/) });
   expect(readFileSync(path("out.jsonl"), "utf8")).toBe("earlier");
   expect(readdirSync(path()).sort()).toEqual(["m.mixtag", "out.jsonl", "posts.txt"]);
+});
+
+test("every key that a killed command leaves will expire, with or without a worker", async () => {
+  const [server, { args }] = [await startQueueServer(), await prepare()];
+  const lasting = async () => {
+    const keys = await server.redis.keys("*");
+    const lives = await Promise.all(keys.map((key) => server.redis.ttl(key)));
+    return keys.filter((_, at) => lives[at] === -1);
+  };
+  const command = startMixtag([...args, "--queue", server.url]);
+  await command.printed(/No worker/);
+  await kill(command);
+  expect(await jobs(server, "wait")).toBeGreaterThan(0);
+  expect(await lasting()).toEqual([]);
+
+  const worker = await server.startWorker();
+  await eventually(async () => expect((await jobs(server, "wait")) + (await jobs(server, "active"))).toBe(0));
+  worker.child.kill("SIGTERM");
+  await worker.exited;
+  expect(await lasting()).toEqual([]);
+});
+
+test("over TLS the host's name is sent", async () => {
+  const names = [];
+  const SNICallback = (name, done) => done(new Error(`No certificate for ${names.push(name)}`));
+  const server = createServer({ SNICallback }).listen(0, "localhost");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  await expect(openRunner({ queue: `rediss://localhost:${server.address().port}` })).rejects.toThrow(/cannot be used/);
+  expect(names).toContain("localhost");
 });

@@ -8,7 +8,17 @@ import { errorOf } from "../jobs/job.ts";
 import type { JobInput, JobName, JobOutput } from "../jobs/registry.ts";
 import { Runner } from "../runner.ts";
 import { type QueuePackages, queuePackages } from "./packages.ts";
-import { connect, type JobData, KEEP_SECONDS, KEYS, publicAddress, QUEUE, VERSION, workerThreads } from "./store.ts";
+import {
+  connect,
+  type JobData,
+  KEEP_SECONDS,
+  KEYS,
+  publicAddress,
+  QUEUE,
+  renewKeys,
+  VERSION,
+  workerThreads,
+} from "./store.ts";
 import { unlessAborted, withinMoments } from "./waiting.ts";
 
 /** Events are only a prompt to look: a job's state is read this often in any case. */
@@ -109,7 +119,7 @@ export class QueueRunner extends Runner {
       this.queue.remove(id),
       this.redis.del(KEYS.input(id), KEYS.output(id)),
     ]);
-    await withinMoments(Promise.allSettled(tidying));
+    await withinMoments(Promise.allSettled(tidying).then(() => renewKeys(this.redis, this.queue, []).catch(() => {})));
     await withinMoments(Promise.allSettled([this.events.close(), this.queue.close()]));
     this.redis.disconnect();
   }
@@ -156,6 +166,7 @@ export class QueueRunner extends Runner {
     await this.redis.set(KEYS.input(id), payload, "EX", KEEP_SECONDS);
     const retention = { removeOnComplete: true, removeOnFail: { age: KEEP_SECONDS, count: MOST_IN_FLIGHT } };
     await this.queue.add(name, { blobs }, { jobId: id, attempts: ATTEMPTS, backoff: 200, ...retention });
+    await renewKeys(this.redis, this.queue, [id]);
   }
 
   private async upload(hashes: string[]): Promise<void> {
@@ -189,7 +200,8 @@ export class QueueRunner extends Runner {
     const connected = this.redis.status === "ready" && !this.counting;
     if (connected) {
       this.counting = true;
-      void this.countThreads().then(() => (this.counting = false));
+      const renewed = renewKeys(this.redis, this.queue, this.flights.keys());
+      void Promise.allSettled([this.countThreads(), renewed]).then(() => (this.counting = false));
     }
     this.idleChecks = this.flights.size === 0 || (connected && threads > 0) ? 0 : this.idleChecks + 1;
     const [cause, remedy] = connected

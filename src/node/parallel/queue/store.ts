@@ -1,6 +1,9 @@
 // What a submitter and its workers keep on the server. BullMQ only hands out ids: inputs, outputs and blobs are
-// binary keys that expire, so a killed run leaves nothing for long. Any of it may be lost when the server restarts.
-// A worker drops a job that lacks something, and the submitter, which holds the only record of a run, sends it again.
+// binary keys. Every key expires, so a killed run leaves nothing for long. Any of it may be lost when the server
+// restarts. A worker drops a job that lacks something, and the submitter, which holds the only record of a run, sends
+// it again.
+import { isIP } from "node:net";
+import type { QueueBase } from "bullmq";
 import type { Redis } from "ioredis";
 import manifest from "../../../../package.json" with { type: "json" };
 import { MixtagError } from "../../../core/errors.ts";
@@ -34,7 +37,11 @@ export function publicAddress(url: string): string {
 /** Fails at once if the server is not there; later, commands wait for it to come back. */
 export async function connect(url: string, { onWarning }: Control): Promise<Redis> {
   const packages = await queuePackages();
+  const { protocol, hostname } = new URL(url);
+  // A host that serves many names picks its certificate by this one. An address may not be sent.
+  const isNamed = protocol === "rediss:" && !isIP(hostname.replace(/^\[|\]$/g, ""));
   const redis = new packages.Redis(url, {
+    ...(isNamed && { tls: { servername: hostname } }),
     lazyConnect: true,
     maxRetriesPerRequest: null,
     retryStrategy: (tries) => Math.min(100 * tries, 1000),
@@ -57,6 +64,18 @@ export async function connect(url: string, { onWarning }: Control): Promise<Redi
     });
   watch();
   return redis;
+}
+
+/** BullMQ's keys never expire of themselves, so both ends keep putting off the end of the queue's and of these jobs'. */
+export async function renewKeys(redis: Redis, queue: QueueBase, jobs: Iterable<string>): Promise<void> {
+  // The `stalled-check` key is a timer, whose own expiry must stand.
+  const { "stalled-check": _timer, ...lasting } = queue.keys;
+  const keys = [
+    ...Object.values(lasting),
+    KEYS.workers,
+    ...[...jobs].flatMap((id) => [queue.toKey(id), KEYS.input(id)]),
+  ];
+  await redis.pipeline(keys.map((key) => ["expire", key, KEEP_SECONDS])).exec();
 }
 
 async function serverSeconds(redis: Redis): Promise<number> {

@@ -9,7 +9,7 @@ import { failureOf, MOST_OPEN } from "../jobs/job.ts";
 import type { workerOptions } from "../options.ts";
 import { ThreadRunner } from "../threads.ts";
 import { queuePackages } from "./packages.ts";
-import { announceWorker, connect, type JobData, KEEP_SECONDS, KEYS, publicAddress, QUEUE } from "./store.ts";
+import { announceWorker, connect, type JobData, KEEP_SECONDS, KEYS, publicAddress, QUEUE, renewKeys } from "./store.ts";
 import { withinMoments } from "./waiting.ts";
 
 /** A running `mixtag worker`. */
@@ -105,6 +105,8 @@ export async function startWorker(settings: z.output<typeof workerOptions>, cont
     stalledInterval: Math.round(lease * 500),
     maxStalledCount: 2,
     runRetryDelay: 500,
+    // Also for a job whose own key, and so its options, expired while it waited.
+    removeOnComplete: { count: 0 },
   });
   let done = 0;
   worker.on("completed", () => control.onProgress?.({ task: "jobs done", done: ++done }));
@@ -112,8 +114,10 @@ export async function startWorker(settings: z.output<typeof workerOptions>, cont
 
   const member = `${runner.threads}:${randomUUID()}`;
   const beat = async (): Promise<void> => {
-    if (redis.status === "ready")
-      await announceWorker(redis, member, lease).catch((error) => worker.emit("error", error));
+    if (redis.status !== "ready") return;
+    await announceWorker(redis, member, lease)
+      .then(() => renewKeys(redis, worker, []))
+      .catch((error) => worker.emit("error", error));
   };
   const heart = setInterval(beat, Math.min(lease / 3, 1) * 1000);
   await beat();
@@ -126,7 +130,7 @@ export async function startWorker(settings: z.output<typeof workerOptions>, cont
       // Without a server, the jobs in hand have nowhere to go.
       const closed = worker.close(redis.status !== "ready");
       await Promise.race([closed, new Promise((lost) => redis.once("reconnecting", lost))]);
-      await withinMoments(Promise.allSettled([closed, redis.zrem(KEYS.workers, member)]));
+      await withinMoments(Promise.allSettled([closed, redis.zrem(KEYS.workers, member), renewKeys(redis, worker, [])]));
       redis.disconnect();
       await runner.close();
     },
