@@ -4,8 +4,9 @@ import { fold, kindOf } from "../core/text/words.ts";
 import { VALUE_WORDS } from "./value-words.ts";
 
 export interface Part extends Span {
-  /** Its folded, lower-case spelling, and `<name>` for each class that it belongs to. */
+  /** Its folded, lower-case spelling first, and `<name>` for each class that it belongs to. */
   names: string[];
+  capitalised: boolean;
   opensToken: boolean;
   closesToken: boolean;
 }
@@ -30,7 +31,8 @@ const NUMERALS = Object.entries({
 
 const CLASSES = new Map<string, string[]>();
 for (const [name, members] of Object.entries(VALUE_WORDS)) {
-  for (const word of members) CLASSES.set(word, [...(CLASSES.get(word) ?? [word, "<word>"]), `<${name}>`]);
+  for (const word of members)
+    CLASSES.set(word, [...(CLASSES.get(word) ?? (/^\p{L}/u.test(word) ? [word, "<word>"] : [word])), `<${name}>`]);
 }
 
 function namesOf(written: string): string[] {
@@ -38,8 +40,10 @@ function namesOf(written: string): string[] {
   if (!/^\p{Nd}/u.test(word)) return CLASSES.get(word) ?? (/^\p{L}/u.test(word) ? [word, "<word>"] : [word]);
   // The Devanagari and Bengali zeros are U+0966 and U+09E6.
   const digits = word.replace(/[०-९০-৯]/g, (digit) => `${(digit.charCodeAt(0) & 15) - 6}`);
-  return NUMERALS.filter(({ pattern }) => pattern.test(digits)).map(({ name }) => name);
+  return [digits, ...NUMERALS.filter(({ pattern }) => pattern.test(digits)).map(({ name }) => name)];
 }
+
+const isCapitalised = (word: string): boolean => /^\p{Lu}\p{Ll}/u.test(word);
 
 /** Tokens that look like values and are not. */
 const IDIOM = /^(?:2(?:day|night)|24\/7|9\/11|&.+;|[<:;=].+)$/i;
@@ -50,12 +54,26 @@ export function partsOf(text: string, tokens: readonly Span[]): Part[] {
     const token = text.slice(start, end);
     const plain = /^[A-Za-z]+$/.test(token);
     if (plain || IDIOM.test(token) || ["url", "handle", "hashtag"].includes(kindOf(token))) {
-      parts.push({ start, end, names: plain ? namesOf(token) : [], opensToken: true, closesToken: true });
+      parts.push({
+        start,
+        end,
+        names: plain ? namesOf(token) : [],
+        capitalised: plain && isCapitalised(token),
+        opensToken: true,
+        closesToken: true,
+      });
       continue;
     }
     for (const { 0: part, index } of token.matchAll(PART)) {
       const [from, to] = [start + index, start + index + part.length];
-      parts.push({ start: from, end: to, names: namesOf(part), opensToken: from === start, closesToken: to === end });
+      parts.push({
+        start: from,
+        end: to,
+        names: namesOf(part),
+        capitalised: isCapitalised(part),
+        opensToken: from === start,
+        closesToken: to === end,
+      });
     }
   }
   return parts;

@@ -17,13 +17,13 @@ export const VALUE_WORDS = {
     one half un una uno once quince medio media ek do teen char chhe saat nau das dus bees tees dedh dhai aadha adha
     tin pach choy noy dosh एक दो आधा आधे`),
   scale: words(`
-    hundred thousand million millions billion billions trillion dozen mil millón millon millones ciento
-    sau hazar hazaar hajar lakh lakhs lac lacs laakh crore crores cr karod koti सौ हज़ार हजार लाख करोड़ अरब`),
+    hundred thousand million millions billion billions trillion dozen mil millón millon millones billones ciento
+    sau hazar hazaar hajar lakh lakhs lac lacs laakh crore crores cr karod koti सौ हज़ार हजार दर्जन लाख करोड़ अरब`),
   shortScale: words("k m mn b bn"),
   ordinal: words(`
     first second third fourth fifth sixth seventh eighth ninth tenth primero primera primer segundo segunda tercero
-    tercera tercer pehla dusra doosra teesra chautha prothom ditiyo tritiyo पहला दूसरा तीसरा चौथा`),
-  ordinalEnding: words("st nd rd th o a er ro do वाँ वां वें वीं"),
+    tercera tercer pehla teesra chautha prothom ditiyo tritiyo पहला तीसरा चौथा`),
+  ordinalEnding: words("st nd rd th o a er ro do la ra वाँ वां वें वीं"),
   weekday: words(`
     monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays
     sundays tue tues thur thurs fri lunes martes miércoles miercoles jueves viernes sábado sabado domingo
@@ -36,6 +36,8 @@ export const VALUE_WORDS = {
     enero febrero marzo abril junio agosto septiembre setiembre octubre noviembre diciembre
     boishakh baishakh srabon agrahayan poush falgun chaitra
     जनवरी फ़रवरी फरवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर सितम्बर अक्टूबर अक्तूबर नवंबर नवम्बर दिसंबर दिसम्बर`),
+  /** Months that are also given names, or other words cut short. */
+  namelikeMonth: words("april june august abril aug sept oct nov dec"),
   ambiguousMonth: words("march may jan mar apr jun jul sep mayo julio ene abr dic"),
   yearWord: words("year año ano saal sal saale saaler shaale sale वर्ष साल सन ईस्वी"),
   beforeTime: words("in on since until till by from of for last next this early late during en de del desde hasta el"),
@@ -49,18 +51,55 @@ export const VALUE_WORDS = {
     seconds sec secs minute minutes min mins hour hours hr hrs day days night nights week weeks wk wks fortnight month
     months year years yr yrs decade decades century centuries segundos minuto minutos hora horas día dia días dias
     semana semanas mes meses año años década décadas siglo siglos minit ghanta ghante ghanton ghonta din dino diner
-    hafta hafte mahina mahine mahino saal sal saalo saalon baras soptaho mash mas bochor bosor bochorer
+    hafta hafte mahina mahine mahino saal sal saalo saalon salo salon baras soptaho mash mas bochor bachor bosor bochorer
     सेकंड मिनट घंटा घंटे घंटों दिन दिनों हफ़्ते हफ्ते सप्ताह महीना महीने महीनों साल सालों वर्ष वर्षों दशक`),
   currencySign: words("$ € £ ¥ ₹ ৳ rs inr usd eur gbp npr bdt tk mxn pkr रु"),
   currency: words(`
-    dollar dollars bucks cent cents euro euros quid pence yen dólar dólares dolar dolares peso pesos centavos
+    dollar dollars doller bucks cent cents euro euros quid pence yen dólar dólares dolar dolares peso pesos centavos
     rupee rupees rupaye rupay rupaya rupiya rupya paisa paise taka takar takay poisa रुपए रुपये रुपया डॉलर पाउंड`),
   distance: words(`
-    km kms kilometer kilometers kilometre kilometres meter meters metre metres mtr cm mm mi mile miles ft feet foot
+    km kms kilometer kilometers kilometre kilometres meter meters metre metres mtr cm mm mile miles ft feet foot
     inch inches yard yards yd yds acre acres hectare hectares hector sqft kilómetro kilómetros kilometros metro metros
     milla millas pulgadas mitar किलोमीटर किमी मीटर मील फुट फ़ुट फीट इंच एकड़`),
   measure: words(`
     % percent pct kg kgs kilo kilos kilogram kilograms gm gms gram grams mg lb lbs pound pounds oz ounce ounces ton
-    tons tonne tonnes ml ltr liter liters litre litres gallon gallons kb mb gb tb mah watt watts hz ghz mph kmph degrees
+    tons tonne tonnes ml ltr liter liters litre litres gallon gallons kb mb gb tb mah watt watts hz ghz fps mph kmph degrees
     gramos litro litros toneladas grados porciento feesad pratishat shotangsho किलो ग्राम लीटर टन प्रतिशत फ़ीसदी फीसदी`),
+  /** Words that a number cannot be counting. */
+  functionWord: words(`
+    a an the this that these those my your his her its our their i im i'm u ur you he she it we they me us them is was
+    are were be been am has have had does do did will would can could should may might not no and or but so if as
+    than then of in on at to for from by with without into out up down off over after before since until till when
+    where while who what which how because always perhaps sometimes yes pls plz thanks vs versus plus minus unless
+    towards now here there just too also again tonight today tomorrow yesterday lol says gives goes gets makes takes
+    comes looks seems starts ends begins opens premieres airs sucks means needs wants
+    el la los las lo un una unos unas de del en y o e que con por para al se su sus mi mis tu tus es son fue ya como
+    pero si más mas tras antes después despues entonces mientras pues nos les gracias estas estos esos esas eres
+    ka ki ke ko se me mein main hai hain ho tha thi ne pe par aur ya bhi hi to toh na nahi wala wale wali k h bas
+    er r ar te ke theke ba ta ki naki diye ase ache
+    का की के को से में है हैं और या ने पर भी ही तो था थे थी तक`),
+  /** Things that are counted, and do not show it by an `s`. */
+  counted: words(`
+    people ppl men women children police staff dead killed injured missing more other new different
+    log logo logon baar bar bache bacche bachche seat seato vote wicket run guna jon bar khana
+    लोग लोगों बार बच्चे बच्चों सीट सीटों सीटें गुना रन विकेट जिलों राज्यों सदस्यों`),
+  quantifier: words(
+    "least about over nearly almost only around all these those menos casi unos unas suman sirf करीब लगभग कुल",
+  ),
+  determiner: words("the a an my your his her its our their 's this that el la un una su mi tu al del por"),
+  /** Words that make an idiom of the ordinal before them. */
+  afterIdiom: words("class hand amendment lady aid responders responder thing"),
+  /** Words after which a number names something, or stands for `to` or `for`. */
+  numbered: words(`
+    # _ number no num nr part pt day week round season episode ep chapter page level stage class grade game channel
+    version vol size room gate route category cat type iphone ios windows fifa xbox note android galaxy número numero
+    parte día dia temporada capítulo jornada going goin got want wanna need how back wait waiting looking thanks thx`),
+  /** Words beside which `one day` is a length of time, and not some day. */
+  beforeLength: words(
+    "for in within than about nearly almost over only just under after takes took hace durante casi solo",
+  ),
+  afterLength: words(
+    "ago after later before left early late old away off baad pehle después antes pore por age बाद पहले",
+  ),
+  beforeClock: words("at @ from to until till by around before after since past it's its - desde hasta al del"),
 } satisfies Record<string, string[]>;

@@ -1,7 +1,9 @@
 // Dates, times, money and measures, found by patterns over the parts of a post.
+
 import { type Entity, entityAt, type Span } from "../core/document.ts";
 import { tokenize } from "../core/text/tokenize.ts";
 import { type Part, partsOf } from "./value-parts.ts";
+import { isMeant } from "./value-senses.ts";
 
 const NUMBER = "<number>|<numberWord>|<ambiguousNumber> <numberWord>|<ambiguousNumber>? <scale>? <scale>?";
 const SUM = "<number> <scale>|<shortScale>?";
@@ -15,7 +17,7 @@ const DAY_NUMBER = "<dayNumber> +<ordinalEnding>?";
  */
 const PATTERNS = {
   MONEY: [
-    `<currencySign> .? ${SUM}`,
+    `<currencySign> .? ${SUM} <currency>?`,
     `${NUMBER} +<shortScale>? <currency>|<currencySign>`,
     "<number>|<numberWord>|<ambiguousNumber> <scale> de <currency>",
     "<number> / -",
@@ -26,9 +28,11 @@ const PATTERNS = {
     "<partOfDay>? <hour>|<clock>|<looseClock> a.m|p.m +. <timeZone>?",
     "<partOfDay>? <numberWord>|<ambiguousNumber> baje|bje|o'clock|बजे",
     "<partOfDay> <hour> ta|tay|tar",
-    "<clock> h|hrs? <timeZone>?",
+    "<clock> h|hs|hrs|horas? <timeZone>?",
+    "<hour>|<clock> +- +<hour>|<clock> <meridiem> <timeZone>?",
+    "<hour>|<clock> +- +<clock>",
     "(at|@|las) <looseClock>",
-    "(a) (las) <hour>|<numberWord>",
+    "(a) (las) <hour>|<clock>|<looseClock>|<dayNumber>|<numberWord> h|hs|hrs|horas?",
     "(today|tonight|tomorrow|<weekday>) (at) <hour>",
     "(at) <hour> (today|tonight|tomorrow)",
     "<timeWord>",
@@ -44,18 +48,32 @@ const PATTERNS = {
     `${MONTH} .? the? ${DAY_NUMBER}`,
     `${MONTH} .? ${DAY_NUMBER} ,? <year>`,
     `${MONTH} ,|of|de|del? <year>`,
-    "<numberWord> de? <month>",
+    "(on|till|until) (the) <dayNumber> +st|nd|rd|th",
+    "<numberWord>|<ordinal> de|of? <month>",
     "<dayNumber> tarikh|tarik|tarikhe|tareekh|तारीख",
   ],
-  DISTANCE: [`${NUMBER} -? <distance>`, "<number> +m (away|long|high|tall|deep|wide|from|race|dur|dure)"],
+  DISTANCE: [
+    `${NUMBER} -? <distance>`,
+    "<number> +mi",
+    "<number> +m (away|long|high|tall|deep|wide|from|race|dur|dure)",
+  ],
   QUANTITY: [`${NUMBER} -? <measure>`, "<number> ° c|f?", `${NUMBER} per|por cent|ciento`, "<number> km / h|hr"],
   YEAR: ["(<beforeTime>|<yearWord>) <year>", "<year> (<yearWord>)", "<year> +s"],
-  PERIOD: [`${NUMBER} -? <period>`, "a|an <singlePeriod>", "half an hour", "<number> +h", "<number>|one second"],
-  DAY: ["<weekday>", "(on|next|last|every) <ambiguousWeekday>", "<ambiguousWeekday> (night|morning|<month>)"],
+  PERIOD: [
+    `${NUMBER} -? <period>`,
+    `${NUMBER} -? <period> +- +old|olds`,
+    "a|an <singlePeriod>",
+    "half an hour",
+    "<dayNumber>|36|48|72 +h",
+    "<number>|one second",
+  ],
+  DAY: ["<weekday>", "(on|next|last|every) <ambiguousWeekday>", "<ambiguousWeekday> (night|morning|<month>|<clock>)"],
   MONTH: ["<month>", "(in|since|until|till|last|next|early|late|during|en) <ambiguousMonth>"],
   COUNT: [
     "<number>|<numberWord>|<ambiguousNumber> <numberWord>|<ambiguousNumber>? <scale> <scale>?",
+    "<number> mil <number>",
     "<number> +<shortScale>",
+    "<number> +ta|ti|jon",
     "<number> +st|nd|rd|th|er|ro|वाँ|वां|वें|वीं",
     "<numberWord> -|y <numberWord>|one|uno",
     "<numberWord> <numberWord>|one?",
@@ -64,7 +82,7 @@ const PATTERNS = {
 };
 
 /** Tried only where nothing above matches. */
-const LAST_RESORT = { YEAR: ["<year>"], COUNT: ["<number> (<word>)"] };
+const LAST_RESORT = { YEAR: ["<year>"], COUNT: ["<number>"] };
 
 export const VALUE_LABELS: readonly string[] = Object.keys(PATTERNS).sort();
 
@@ -126,7 +144,7 @@ function longestAt(rules: Rule[], parts: Part[], at: number): { label: string; e
   for (const { label, before, steps } of rules) {
     if (!before.every((step, index) => fits(step, parts, at - before.length + index))) continue;
     const end = matchEnd(steps, 0, parts, at);
-    if (end > (best?.end ?? 0)) best = { label, end };
+    if (end > (best?.end ?? 0) && isMeant(label, parts, at, end)) best = { label, end };
   }
   return best;
 }

@@ -13,7 +13,7 @@ function marked(text: string): string {
 }
 
 test.each([
-  "train at [4.20 pm TIME], back by [11:31 TIME] or [5PM EST TIME]",
+  "train at [4.20 pm TIME], back by [11:30 TIME] or [5PM EST TIME]",
   "[subah 7 baje TIME] milte hain, nos vemos a las [8 TIME], [4-30 pm TIME], [9 a.m. TIME]",
   "chai [Rs. 5 MONEY], jhalmuri [5 taka MONEY], [$1,200.50 MONEY], [20€ MONEY], [₹2 lakh MONEY], [500/- MONEY]",
   "[dos millones de pesos MONEY] y [15k tk MONEY], [५०० रुपये MONEY]",
@@ -24,6 +24,10 @@ test.each([
   "since [1947 YEAR], [2019 YEAR] saale, [১৯৭১ YEAR]",
   "[do din PERIOD] baad, [an hour PERIOD], [tres años PERIOD], [5sal PERIOD], a [3-day PERIOD] trip, [2000 years PERIOD]",
   "[3 COUNT] cats, [twenty-five COUNT] dogs, [1.5M COUNT] views, my [2nd COUNT] try",
+  "going 2 bed, thanks 4 watching, iPhone 6 rocks, Channel 5 news, won 3-1 again, at first I cried",
+  "[2 COUNT] tickets, at least [11 COUNT] confirmed, [dos COUNT] policías, [4 COUNT] ta phone, the [first COUNT] time",
+  "7:26 he laughs, Mark 6:35, one day I will, twice a week, Ant and Dec, budget 2000 only",
+  "on the [24th DATE] or the [4th COUNT] floor, [6:30-8:30pm TIME], for [one day PERIOD], a [5-year-old PERIOD]",
   "I may march, he sat in the sun, do it once, no one, I am here",
   "gr8 2day b4 s23 <3 24/7 @user123 #top10 http://a.co/12/08/2015 call 9876543210 now",
 ])("%s", (expected) => {
