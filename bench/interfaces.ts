@@ -11,7 +11,7 @@ const FOR_ENCODER = 200;
 
 async function trained(name: string, corpus: Parameters<typeof mixtag.train>[0], options = {}): Promise<string> {
   const path = workPath(`interfaces-${name}.mixtag`);
-  await mixtag.save(await mixtag.train(corpus, { recipe: name, resources: dataPath(), ...options }), path);
+  await mixtag.save(await mixtag.train(corpus, { recipe: name, ...options }), path);
   return path;
 }
 
@@ -34,7 +34,7 @@ const CASES: Record<string, [posts: string[], options: Case]> = {
   "`--gazetteer`, 500,000 names": [english, { model, gazetteer }],
   "`--values`": [english, { model, values: true }],
   "`--tokens`": [english, { model, tokens: true }],
-  "linear model": [english, { model: await trained("linear", wnut) }],
+  "linear model": [english, { model: await trained("linear", wnut, { resources: dataPath() }) }],
   "`--retype`, a typing model": [english, { model, retype: await trained("typing", wnut, { onWarning() {} }) }],
   "encoder model": [english, { model: await trained("encoder", wnut.slice(0, 100), { iterations: 1 }) }],
 };

@@ -2,8 +2,12 @@
 // ROWS=wnut16,hiner runs the rows of some corpora.
 
 import type { Document } from "../src/core/document.ts";
+import { pickOptions } from "../src/core/options.ts";
 import { alignEntities } from "../src/core/text/align.ts";
 import { withoutOverlaps } from "../src/corpus/spans.ts";
+import { trainOptions } from "../src/models/training/options.ts";
+import { usesOf } from "../src/node/host/recipe-options.ts";
+import { readRecipe } from "../src/node/io/recipes.ts";
 import type { TrainOptions } from "../src/node.ts";
 import { crfsuiteSystem, dataPath, mixtag, percent, printTable, range } from "./harness.ts";
 
@@ -83,8 +87,11 @@ for (const [name, [open, trials]] of Object.entries(EXPERIMENTS).filter(([name])
   const peer = await crfsuiteSystem(corpus, test, dataPath());
   const rows = [];
   for (const options of trials) {
+    const { recipe, file } = await readRecipe(options.recipe ?? "linear");
+    const uses = await usesOf({ recipe, source: { file }, options: trainOptions.strip().parse(options) });
+    const shared = pickOptions({ dev, exclude: test, resources: dataPath(), threads: 1 }, uses.options);
     const start = performance.now();
-    const model = await train(corpus, { ...options, dev, exclude: test, resources: dataPath(), threads: 1 });
+    const model = await train(corpus, { ...options, ...shared });
     const seconds = (performance.now() - start) / 1000;
     const { precision, recall, f1, baseline } = await evaluate(test, {
       model,

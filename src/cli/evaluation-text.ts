@@ -29,12 +29,16 @@ function scoreTable(result: Evaluation): string {
   );
 }
 
-function summary({ f1, interval, mode, untyped, posts, tokens, accuracy, baseline, overlap }: Evaluation): string {
+function summary(result: Evaluation): string {
+  const { f1, interval, mode, untyped, posts, tokens, accuracy, unscored, baseline, overlap } = result;
   const reading = `${mode === "strict" ? "strict" : "lenient, as conlleval"}${untyped ? "; untyped" : ""}`;
   const lines = [
     `F1 ${percent(f1)}${interval ? `, ${range(interval)}` : ""} (${reading})`,
     `Token accuracy ${percent(accuracy)} on ${tokens} tokens in ${posts} posts`,
   ];
+  const left = Object.entries(unscored).map(([label, count]) => `${count} ${printable(label)}`);
+  if (left.length > 0)
+    lines.push(`Not scored, as the gold file has no such type: ${left.join(", ")} (--all-labels counts them)`);
   if (baseline) {
     const gain = `${baseline.difference > 0 ? "+" : ""}${percent(baseline.difference)}`;
     const p = baseline.p.toPrecision(2);

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type * as z from "zod";
+import { flagOf } from "../core/options.ts";
 import { readOptions, writeOptions } from "../corpus/options.ts";
 
 type Schema = z.core.$ZodTypes;
@@ -38,7 +39,7 @@ function parsePairs(value: string, earlier: Record<string, string> = {}): Record
 }
 
 function flagFor(name: string, schema: z.ZodType): Option {
-  const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+  const flag = flagOf(name);
   const fallback = schema.safeParse(undefined).data;
   const help = `${schema.description ?? ""}${fallback ? ` (default: ${fallback})` : ""}`;
   const { def } = innermost(schema as unknown as Schema)._zod;

@@ -27,13 +27,28 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
   studio: ["label posts and train a model, in the browser", () => import("./commands/studio.ts")],
 };
 
+/** Commander lets the last of two values win, which leaves the first without effect. Lists and pairs add up. */
+function refuseRepeats(command: Command): void {
+  for (const option of command.options.filter(({ required }) => required)) {
+    let first: string | undefined;
+    command.on(`option:${option.name()}`, (value: string) => {
+      first ??= value;
+      if (first === value || typeof command.getOptionValue(option.attributeName()) === "object") return;
+      command.error(`error: ${option.long} takes one value, and was given "${first}" and "${value}"`);
+    });
+  }
+  command.commands.forEach(refuseRepeats);
+}
+
 /** Only the command that was asked for is loaded, which keeps the start quick. */
 export async function createProgram(words: readonly string[]): Promise<Command> {
   const program = new Command("mixtag").description(manifest.description).version(manifest.version).exitOverride();
   const wanted = words[0] === "help" ? words[1] : words[0];
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
-    if (name === wanted) (await load()).define(command);
+    if (name !== wanted) continue;
+    (await load()).define(command);
+    refuseRepeats(command);
   }
   return program;
 }

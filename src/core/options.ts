@@ -23,6 +23,27 @@ export function otherOptions<Options extends object>(options: Options, ...schema
   return Object.fromEntries(others) as Options;
 }
 
+/** `minScore` is `--min-score`. */
+export const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+
+/** The names of the options that ask for something: not those that are absent, false or an empty list. */
+export function givenNames(options: object): string[] {
+  return Object.entries(options)
+    .filter(([, value]) => value !== undefined && value !== false && !(Array.isArray(value) && value.length === 0))
+    .map(([name]) => name);
+}
+
+/** The options of these names. */
+export function pickOptions<Options extends object>(options: Options, names: readonly string[]): Partial<Options> {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => names.includes(name))) as Partial<Options>;
+}
+
+/** Refuses any of `options` that was given, since it would have no effect `when`, such as "without --queue". */
+export function refuseUnused(options: object, when: string, remedy = "Leave it out."): void {
+  const [name] = givenNames(options);
+  if (name !== undefined) throw new MixtagError("usage", `${flagOf(name)} has no effect ${when}.`, remedy);
+}
+
 /** One step of a long job. */
 export interface Progress {
   task: string;

@@ -16,6 +16,9 @@ export const cleanOptions = z.object({
   dropDuplicates: z.boolean().optional().describe("keep only the first copy of a post"),
 });
 
+/** The options that leave out whole posts. */
+export const postFilters = cleanOptions.pick({ dropRetweets: true, dropUnlabelled: true, dropDuplicates: true });
+
 export type CleanOptions = z.input<typeof cleanOptions>;
 
 export function isRetweet({ text, fields = {} }: Document): boolean {
@@ -45,6 +48,14 @@ export class Cleaner {
 
   clean(documents: readonly Document[]): Document[] {
     return documents.filter((post) => this.keeps(post)).map((post) => this.relabel(post));
+  }
+
+  /** A sentence on the posts that were left out, if any were. */
+  get losses(): string | undefined {
+    const counts = Object.entries(this.dropped).filter(([what, count]) => what !== "entities" && count > 0);
+    return counts.length > 0
+      ? `Posts left out: ${counts.map(([what, count]) => `${count} ${what}`).join(", ")}.`
+      : undefined;
   }
 
   /** Labels named in the options that no post has had, which are probably misspelt. */

@@ -1,41 +1,34 @@
-// Scoring, in order: line-up.ts puts predictions on the gold text, select.ts keeps and renames the types asked for, and
-// score.ts counts matches. bootstrap.ts, confusion.ts and mistakes.ts add intervals, a matrix and a list of errors.
+// Scoring, in order: predict.ts runs a model, line-up.ts puts predictions on the gold text, select.ts keeps and renames
+// the types asked for, and score.ts counts matches. bootstrap.ts, confusion.ts and mistakes.ts add intervals, a matrix
+// and a list of errors.
 
-import { type Document, type Entity, labelsOf } from "../core/document.ts";
+import type { Document, Entity } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
-import type { ModelData } from "../core/model/model.ts";
-import { type Control, parseWith } from "../core/options.ts";
+import type { FindOptions } from "../core/model/find-options.ts";
+import { type Control, parseWith, refuseUnused } from "../core/options.ts";
 import { fingerprint } from "../core/text/fingerprint.ts";
-import { batches } from "../core/util/batches.ts";
-import { pause } from "../core/util/pause.ts";
+import { Cleaner, postFilters } from "../corpus/clean.ts";
 import { refusePredictions } from "../corpus/predictions.ts";
 import type { Scheme } from "../corpus/schemes.ts";
 import { bootstrap, countsByPost, type Difference, type Interval, pairedBootstrap } from "./bootstrap.ts";
 import { type Confusion, compareTokens, entityConfusion, pairBySpan } from "./confusion.ts";
-import { lineUp, widenToTokens } from "./line-up.ts";
+import { widenToTokens } from "./line-up.ts";
 import { type Mistake, mistakesIn } from "./mistakes.ts";
 import { evaluateOptions, type MatchOptions, type ScoringOptions } from "./options.ts";
+import { isModel, type Predictor, predict, type System, typesOffered } from "./predict.ts";
 import { type Scores, scoreEntities } from "./score.ts";
-import { checkLabels, selectEntities } from "./select.ts";
+import { checkNames, pairTypes, selectEntities, type TypePairing, typesOf } from "./select.ts";
 import { predictedScheme, schemeOf, wellFormed } from "./strict.ts";
-
-/** What scoring needs of a `Tagger`. */
-export interface Predictor {
-  readonly data: ModelData;
-  readonly labels: readonly string[];
-  tagAll(posts: readonly Document[]): Promise<Entity[][]>;
-}
-
-/** A model to run, or its output: one document for each gold post. */
-export type System = Predictor | readonly Document[];
 
 export interface EvaluateOptions extends ScoringOptions, Control {
   model?: Predictor;
   predictions?: readonly Document[];
-  /** A second system, for a paired comparison. */
+  /** A second system, for a paired comparison. The options for finding entities do not apply to it. */
   baseline?: System;
   /** The gold tags' scheme, for strict scoring (default: detected). */
   inputScheme?: Scheme;
+  /** The types that the corpus was labelled for, where these posts are too few to show them all. */
+  goldTypes?: readonly string[];
 }
 
 export interface Evaluation extends Scores {
@@ -46,6 +39,8 @@ export interface Evaluation extends Scores {
   tokens: number;
   /** The share of tokens with the right tag. */
   accuracy: number;
+  /** How many entities were left out, by type, because the gold posts were not labelled for that type. */
+  unscored: Record<string, number>;
   /** Of `f1`, by resampling posts. */
   interval?: Interval;
   baseline?: Difference & { f1: number };
@@ -53,42 +48,6 @@ export interface Evaluation extends Scores {
   overlap?: { posts: number; unseenF1: number };
   confusion: { entities: Confusion; tokens: Confusion };
   errors?: Mistake[];
-}
-
-const BATCH = 256;
-
-const isModel = (system: System): system is Predictor => !Array.isArray(system);
-
-/** What a model may see of a gold post: no label, and the spans only if its job is to type them. */
-function question({ entities = [], tags: _tags, labelled: _labelled, ...post }: Document, model: Predictor): Document {
-  if (model.data.kind !== "typing") return post;
-  return { ...post, entities: entities.map((entity) => ({ ...entity, label: "" })) };
-}
-
-async function runModel(model: Predictor, gold: readonly Document[], control: Control): Promise<Entity[][]> {
-  const found: Entity[][] = [];
-  for await (const batch of batches(gold, BATCH)) {
-    found.push(...(await model.tagAll(batch.map((post) => question(post, model)))));
-    control.onProgress?.({ task: "scoring posts", done: found.length, total: gold.length });
-    await pause(control.signal);
-  }
-  return found;
-}
-
-/** `scheme` is the gold data's, given when tags are to be read strictly. */
-async function predict(
-  system: System,
-  gold: readonly Document[],
-  options: MatchOptions,
-  control: Control,
-  scheme?: Scheme,
-): Promise<Entity[][]> {
-  const warn = (message: string): void => control.onWarning?.(message);
-  checkLabels(gold, isModel(system) ? system.labels : labelsOf(system), options, warn);
-  const found = isModel(system)
-    ? await runModel(system, gold, control)
-    : lineUp(gold, scheme ? wellFormed(system, predictedScheme(system, scheme)) : system, warn);
-  return gold.map((post, at) => selectEntities(post, widenToTokens(post, found[at]), options));
 }
 
 /** Refuses posts that nobody labelled, which would otherwise count as having no entities. */
@@ -108,24 +67,90 @@ export function seenAmong(posts: readonly Document[], fingerprints: Iterable<num
   return posts.map(({ text }) => known.has(fingerprint(text)));
 }
 
+const hasTags = (system: System): boolean => !isModel(system) && system.some(({ tags }) => tags);
+
+function checkOptions(gold: readonly Document[], system: System, options: EvaluateOptions): void {
+  const { baseline, samples, seed, strict, minScore, values, handles, labels, allLabels } = options;
+  if (baseline && samples === 0) {
+    throw new MixtagError("usage", "A comparison with a baseline needs resamples.", "Give --samples above 0.");
+  }
+  if (samples === 0) refuseUnused({ seed }, "with --samples 0");
+  if (labels) refuseUnused({ allLabels }, "with --labels");
+  if (![gold, system, baseline ?? []].some(hasTags)) refuseUnused({ strict }, "on files without tags");
+  if (isModel(system)) return;
+  refuseUnused({ values, handles }, "on predictions that are made already", "Give it to `mixtag tag`.");
+  const isUnscored = system.some(({ entities }) => entities?.some(({ score }) => score === undefined));
+  if (isUnscored) refuseUnused({ minScore }, "on predictions without scores");
+}
+
+/** A model that can give none of the gold types would score 0 whatever it found. Predictions may just be all wrong. */
+export function checkTypes(system: System, pairing: TypePairing, warn: (message: string) => void): void {
+  const { options, respelt, missing, extra, isDisjoint } = pairing;
+  if (options.untyped) return;
+  if (respelt.length > 0) warn(`Types spelt otherwise were paired, as by --map ${respelt.join(",")}.`);
+  if (missing.length === 0 || extra.length === 0 || !(isModel(system) || isDisjoint)) return;
+  const cause = `The gold file has ${missing.join(", ")}, and the system has ${extra.join(", ")} instead.`;
+  const remedy = `Pair any that mean the same, as in --map ${missing[0]}=${extra[0]}, or use --untyped.`;
+  if (isDisjoint && isModel(system)) throw new MixtagError("usage", cause, remedy);
+  warn(`${cause} ${remedy}`);
+}
+
+/** The system's types that cannot be judged, because the gold file never uses them. */
+function unscoredTypes(gold: readonly Document[], system: System, { options, missing, extra }: TypePairing): string[] {
+  if (options.allLabels || options.labels || !gold.some(({ entities, plain }) => entities?.length && !plain)) return [];
+  // Without types, a further one may be the system's name for a gold type that it seems to lack.
+  if (options.untyped && missing.length > 0) return [];
+  // A typing model is given its spans, and two files of tags are scored as conlleval scores them.
+  return (isModel(system) ? system.data.kind === "typing" : hasTags(system) && hasTags(gold)) ? [] : extra;
+}
+
+/** The gold posts that pass the filters, and a way to take the same posts out of a system's predictions. */
+function filtered(all: readonly Document[], options: ScoringOptions): [Document[], (system: System) => System] {
+  const cleaner = new Cleaner(postFilters.parse(options));
+  const kept = all.map((post) => cleaner.clean([post]).length > 0);
+  const keep = (posts: readonly Document[]): Document[] => posts.filter((_, at) => kept[at]);
+  return [keep(all), (system) => (isModel(system) || system.length !== all.length ? system : keep(system))];
+}
+
 /** Scores a model, or a system's predictions, against labelled posts. */
-export async function evaluate(gold: readonly Document[], options: EvaluateOptions): Promise<Evaluation> {
-  const { model, predictions, baseline, inputScheme, signal, onProgress, onWarning, ...given } = options;
+export async function evaluate(corpus: readonly Document[], options: EvaluateOptions): Promise<Evaluation> {
+  const { model, predictions, baseline, inputScheme, goldTypes, signal, onProgress, onWarning, ...given } = options;
   const control = { signal, onProgress, onWarning };
+  const warn = (message: string): void => onWarning?.(message);
   const settings = parseWith(evaluateOptions, given);
   const system = model ?? predictions;
   if (!system || (model && predictions)) {
     throw new MixtagError("usage", "There must be one thing to score.", "Give a model or predictions, not both.");
   }
+  const [gold, filter] = filtered(corpus, settings);
   checkLabelled(gold);
-  if (baseline && settings.samples === 0) {
-    throw new MixtagError("usage", "A comparison with a baseline needs resamples.", "Give --samples above 0.");
-  }
+  checkOptions(gold, system, options);
+
+  const finding: FindOptions = { minScore: settings.minScore, values: settings.values, handles: settings.handles };
+  const types = goldTypes ?? typesOf(corpus);
+  const offered = typesOffered(system, finding);
+  if (!goldTypes) checkNames([...types, ...offered, ...typesOffered(baseline ?? [])], settings, control);
+  const pairing = pairTypes(types, offered, settings);
+  checkTypes(system, pairing, warn);
 
   const scheme = settings.strict ? (inputScheme ?? schemeOf(gold)) : undefined;
   const posts = scheme ? wellFormed(gold, scheme) : gold;
-  const wanted = posts.map((post) => selectEntities(post, post.entities ?? [], settings));
-  const found = await predict(system, gold, settings, control, scheme);
+  const wanted = posts.map((post) => selectEntities(post, post.entities ?? [], pairing.options));
+  async function scored(
+    whose: System,
+    paired: TypePairing,
+    asked: FindOptions,
+  ): Promise<[Entity[][], unscored: Entity[]]> {
+    const read = scheme && !isModel(whose) ? wellFormed(whose, predictedScheme(whose, scheme)) : whose;
+    const all = await predict(filter(read), gold, asked, control);
+    const unscored = unscoredTypes(gold, whose, paired);
+    const match: MatchOptions = { ...paired.options, dropLabels: [...(settings.dropLabels ?? []), ...unscored] };
+    return [
+      gold.map((post, at) => selectEntities(post, widenToTokens(post, all[at]), match)),
+      all.flat().filter(({ label }) => unscored.includes(label)),
+    ];
+  }
+  const [found, unscored] = await scored(system, pairing, finding);
   const pairings = wanted.map((entities, post) => pairBySpan(entities, found[post]));
   const { tokens, accuracy, confusion } = compareTokens(gold, wanted, found);
   const result: Evaluation = {
@@ -135,13 +160,18 @@ export async function evaluate(gold: readonly Document[], options: EvaluateOptio
     posts: gold.length,
     tokens,
     accuracy,
+    unscored: Object.fromEntries(
+      [...new Set(unscored.map(({ label }) => label))]
+        .sort()
+        .map((type) => [type, unscored.filter(({ label }) => label === type).length]),
+    ),
     confusion: { entities: entityConfusion(pairings.flat()), tokens: confusion },
   };
 
   const counts = countsByPost(wanted, found);
   if (settings.samples > 0) result.interval = bootstrap(counts, settings);
   if (baseline) {
-    const rival = await predict(baseline, gold, settings, control, scheme);
+    const [rival] = await scored(baseline, pairTypes(types, typesOffered(baseline), settings), {});
     const comparison = pairedBootstrap(counts, countsByPost(wanted, rival), settings);
     result.baseline = { f1: scoreEntities(wanted, rival).f1, ...comparison };
   }

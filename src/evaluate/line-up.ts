@@ -4,7 +4,11 @@ import { type Document, type Entity, entityAt, firstEndingAfter, type Span } fro
 import { describeSource, MixtagError } from "../core/errors.ts";
 import { splitTokens } from "../core/text/align.ts";
 import { tokenize } from "../core/text/tokenize.ts";
+import { hasUnspaced } from "../core/text/unspaced.ts";
 import { quote } from "../corpus/problems.ts";
+
+/** A system may normalise some words. Posts that differ in more of theirs only happen to be as long. */
+const MOST_UNLIKE = 0.75;
 
 const wordsOf = (text: string, tokens: readonly Span[]): string[] =>
   tokens.map(({ start, end }) => text.slice(start, end));
@@ -26,12 +30,13 @@ function carry(entities: readonly Entity[], from: readonly Span[], to: readonly 
 
 /**
  * A corpus of tokens cannot say "Miami" inside "#Miami", so a prediction that cuts a token is scored as that token.
- * Predictions that then overlap stay separate, and at most one of them can be right.
+ * Predictions that then overlap stay separate, and at most one of them can be right. In a script without spaces, finding
+ * where a word ends is part of the task.
  */
 export function widenToTokens({ text, tokens, entities = [] }: Document, predicted: Entity[]): Entity[] {
   if (!tokens) return predicted;
   const pieces = splitTokens(tokens, entities);
-  return predicted.map((entity) => carry([entity], pieces, pieces, text)[0] ?? entity);
+  return predicted.map((entity) => (!hasUnspaced(entity.text) && carry([entity], pieces, pieces, text)[0]) || entity);
 }
 
 const charactersOf = (text: string): Span[] =>
@@ -50,6 +55,8 @@ export function lineUp(
   warn: (message: string) => void,
 ): Entity[][] {
   let [changed, compared, example] = [0, 0, ""];
+  let [words, unlike] = [0, 0];
+  let firstChanged: Document | undefined;
   const lined = gold.slice(0, predictions.length).map((wanted, post) => {
     const found = predictions[post];
     const entities = found.entities ?? [];
@@ -70,11 +77,17 @@ export function lineUp(
     example ||= `${quote(theirs[differing[0]])} for ${quote(ours[differing[0]])} in ${place}`;
     changed += differing.length;
     compared++;
+    firstChanged ??= found;
+    words += ours.length;
+    unlike += differing.filter((at) => ours[at].toLowerCase() !== theirs[at].toLowerCase()).length;
     return carry(entities, from, to, wanted.text);
   });
   if (gold.length !== predictions.length) {
     const cause = `There are ${predictions.length} predicted posts and ${gold.length} gold posts.`;
     refuse(cause, predictions[gold.length] ?? predictions.at(-1) ?? gold[0]);
+  }
+  if (firstChanged && unlike > MOST_UNLIKE * words) {
+    refuse(`These are other posts than the gold file's: ${example}.`, firstChanged);
   }
   if (changed > 0) {
     warn(

@@ -28,8 +28,8 @@ export const experimentOptions = z.strictObject({
     .optional()
     .describe("feature sets: `all` groups, each `alone`, `without` each, or all `subsets`"),
   rank: z.enum(["f1", "macroF1"]).optional().describe("what to rank by (default: macroF1 for typing, otherwise f1)"),
-  seed: z.int().default(1).describe("seed of the splits and the learners"),
-  ...matchOptions.omit({ strict: true }).shape,
+  seed: z.int().optional().describe("seed of the splits and the learners (default: as in `split` and `train`)"),
+  ...matchOptions.shape,
 });
 
 export type ExperimentOptions = z.output<typeof experimentOptions>;

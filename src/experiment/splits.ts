@@ -1,6 +1,8 @@
 // What is trained on and what is scored, for every kind of experiment.
+
 import type { Document } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
+import { refuseUnused } from "../core/options.ts";
 import { crossFolds, splitCorpus } from "../corpus/split.ts";
 import type { ExperimentOptions } from "./options.ts";
 import { FULL } from "./results.ts";
@@ -47,7 +49,8 @@ function combined(corpora: readonly NamedCorpus[]): NamedCorpus {
   return { name, train: joined("train") ?? [], dev: joined("dev"), test: joined("test") };
 }
 
-function check(corpora: readonly NamedCorpus[], { cross, ratiosOn = [] }: ExperimentOptions): void {
+function check(corpora: readonly NamedCorpus[], { cross, ratios, ratiosOn = [] }: ExperimentOptions): void {
+  if (!ratios?.length) refuseUnused({ ratiosOn }, "without --ratios");
   const names = corpora.map(({ name }) => name);
   const repeated = names.find((name, at) => names.indexOf(name) < at);
   if (repeated) throw new MixtagError("usage", `Two corpora are named "${repeated}".`, "Name them with --names.");

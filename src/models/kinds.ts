@@ -3,30 +3,30 @@
 
 import { MixtagError } from "../core/errors.ts";
 import type { Host, Model, ModelData } from "../core/model/model.ts";
-import type { TrainingJob } from "./training/job.ts";
+import type { Trainer } from "./training/job.ts";
 
 interface Kind {
   open(data: never, host: Host): Promise<Model>;
   /** Absent for a kind that is trained outside mixtag. */
-  train?(job: TrainingJob): Promise<ModelData>;
+  trainer?(): Promise<Trainer>;
 }
 
 export const KINDS: Record<string, Kind> = {
   typing: {
     open: async (data) => (await import("./typing/typer.ts")).Typer.open(data),
-    train: async (job) => (await import("./typing/train.ts")).trainTyping(job),
+    trainer: async () => (await import("./typing/train.ts")).trainer,
   },
   compact: {
     open: async (data) => new (await import("./neural/compact/model.ts")).CompactModel(data),
-    train: async (job) => (await import("./neural/compact/recipe.ts")).trainFromRecipe(job),
+    trainer: async () => (await import("./neural/compact/recipe.ts")).trainer,
   },
   linear: {
     open: async (data) => (await import("./linear/pipeline.ts")).Pipeline.open(data),
-    train: async (job) => (await import("./linear/train.ts")).trainPipeline(job),
+    trainer: async () => (await import("./linear/train.ts")).trainer,
   },
   encoder: {
     open: async (data, host) => (await import("./neural/encoder/model.ts")).openEncoderModel(data, host),
-    train: async (job) => (await import("./neural/encoder/train.ts")).trainEncoderModel(job),
+    trainer: async () => (await import("./neural/encoder/train.ts")).trainer,
   },
   transformer: {
     open: async (data, host) => (await import("./neural/transformer/model.ts")).openTransformerModel(data, host),

@@ -1,4 +1,5 @@
 // The vectors that a model carries in its file.
+
 import * as z from "zod";
 import { decodeModel } from "../core/model/file.ts";
 import { type SegmenterData, segmenterOfCounts } from "../core/text/segmenter.ts";
@@ -8,6 +9,7 @@ import type { Embedding } from "../vectors/vectors.ts";
 import { vocabularyOf } from "../vectors/vocabulary.ts";
 import type { CompactData } from "./neural/compact/data.ts";
 import type { TrainingJob } from "./training/job.ts";
+import type { TrainSettings } from "./training/options.ts";
 
 /** How a recipe asks for vectors. */
 export const vectorsSpec = z.strictObject({
@@ -23,6 +25,11 @@ export type StoredVectors = { table: QuantisedVectors } | { model: CompactData }
 
 export async function bundledData({ host }: TrainingJob): Promise<CompactData> {
   return (await decodeModel(await host.bundledModel())) as CompactData;
+}
+
+/** The recipe's own file of vectors, unless the user named another. */
+export function vectorFiles({ file }: z.output<typeof vectorsSpec>, options: TrainSettings): string[] {
+  return file === undefined || options.vectors !== undefined ? [] : [file];
 }
 
 /** A table keeps the words of `posts`. */

@@ -1,9 +1,11 @@
 import type { Document } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
 import type { ModelData } from "../core/model/model.ts";
+import { withoutFalseSpaces } from "../core/text/unspaced.ts";
 import { refusePredictions } from "../corpus/predictions.ts";
 import { KINDS } from "./kinds.ts";
-import type { TrainingJob } from "./training/job.ts";
+import { developmentSet } from "./training/development-set.ts";
+import type { Trainer, TrainingJob } from "./training/job.ts";
 import { LINEAR_OPTIONS, type TrainSettings } from "./training/options.ts";
 
 /** The recipe for a user who names none. */
@@ -36,25 +38,21 @@ export function checkLabels(post: Document, mayOverlap: boolean): void {
   );
 }
 
+export function trainerFor({ recipe: { kind }, source }: Pick<TrainingJob, "recipe" | "source">): Promise<Trainer> {
+  const trainer = Object.hasOwn(KINDS, kind) ? KINDS[kind].trainer : undefined;
+  if (trainer) return trainer();
+  const trainable = Object.keys(KINDS).filter((name) => KINDS[name].trainer);
+  throw new MixtagError(
+    "input",
+    `The recipe's kind "${kind}" is unknown.`,
+    `Choose from ${trainable.join(", ")}.`,
+    source,
+  );
+}
+
 export async function trainModel(job: TrainingJob): Promise<ModelData> {
-  const { kind } = job.recipe;
-  const train = Object.hasOwn(KINDS, kind) ? KINDS[kind].train : undefined;
-  if (!train) {
-    const trainable = Object.keys(KINDS).filter((name) => KINDS[name].train);
-    throw new MixtagError(
-      "input",
-      `The recipe's kind "${kind}" is unknown.`,
-      `Choose from ${trainable.join(", ")}.`,
-      job.source,
-    );
-  }
-  if (kind !== "compact" && (job.options.base !== undefined || job.options.extend)) {
-    throw new MixtagError(
-      "usage",
-      `A ${kind} recipe cannot start from another model.`,
-      "Use --base and --extend without --recipe.",
-    );
-  }
-  for (const document of [...job.documents, ...job.dev]) checkLabels(document, kind === "typing");
-  return train(job);
+  const trainer = await trainerFor(job);
+  for (const document of [...job.documents, ...job.dev]) checkLabels(document, job.recipe.kind === "typing");
+  const [documents, dev] = [job.documents, developmentSet(job)].map((posts) => posts.map(withoutFalseSpaces));
+  return trainer.train({ ...job, documents, dev });
 }

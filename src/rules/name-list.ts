@@ -6,6 +6,8 @@ import { PhraseMatcher } from "../core/phrases/phrase-matcher.ts";
 import { Vocabulary } from "../core/phrases/vocabulary.ts";
 import { type HashtagSplitter, isHashtag } from "../core/text/hashtags.ts";
 import { isCommon, type SegmenterData } from "../core/text/segmenter.ts";
+import { applyTokenStyle } from "../core/text/token-style.ts";
+import { tokenize } from "../core/text/tokenize.ts";
 import { fold, withoutAccents } from "../core/text/words.ts";
 
 /** In a list of names to ignore, the label of those that are ignored under every label. */
@@ -23,14 +25,20 @@ function solidForm(name: string): string {
   return withoutAccents(fold(name)).replace(/[^\p{L}\p{N}\p{M}+]/gu, "");
 }
 
+/** A name may be part of a token: `Modi` in `pro-Modi`, or `北京` in a run of Chinese. */
+const partsOf = (text: string, tokens: Span[]): Span[] => applyTokenStyle(["posts", "characters"], text, tokens);
+
 export function compileNames(namesByLabel: Record<string, string[]>, fuzzy = false): NameListData {
   const phrases = new PhraseBuilder(fuzzy);
   const solid = new PhraseBuilder();
   for (const [list, names] of Object.values(namesByLabel).entries()) {
     for (const name of names) {
-      phrases.add(name, list);
-      const bare = withoutAccents(name);
-      if (bare !== name) phrases.add(bare, list);
+      for (const spelling of new Set([name, withoutAccents(name)])) {
+        const tokens = tokenize(spelling);
+        const parts = partsOf(spelling, tokens);
+        phrases.add(spelling, list, tokens);
+        if (parts.length > tokens.length) phrases.add(spelling, list, parts);
+      }
       const joined = solidForm(name);
       if (joined) solid.add(joined, list, [{ start: 0, end: joined.length }]);
     }
@@ -59,8 +67,11 @@ export class NameList {
     const add = (start: number, end: number, lists: number[]): void => {
       if (lists.length > 0) mentions.push({ start, end, labels: lists.map((list) => this.data.labels[list]) });
     };
-    for (const { first, last, lists } of this.matcher.matches({ document: { text, tokens } })) {
-      add(tokens[first].start + (isHashtag(text, tokens[first]) ? 1 : 0), tokens[last].end, lists);
+    const parts = partsOf(text, tokens);
+    for (const cut of parts.length > tokens.length ? [tokens, parts] : [tokens]) {
+      for (const { first, last, lists } of this.matcher.matches({ document: { text, tokens: cut } })) {
+        add(cut[first].start + (isHashtag(text, cut[first]) ? 1 : 0), cut[last].end, lists);
+      }
     }
     for (const token of tokens) {
       if (!isHashtag(text, token)) continue;

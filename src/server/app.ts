@@ -1,46 +1,22 @@
-import { Hono, type MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
+import { Hono } from "hono";
 import { cors } from "hono/cors";
 import { MixtagError } from "../core/errors.ts";
 import type { Control } from "../core/options.ts";
 import { labelsGiven } from "../rules/rules.ts";
+import type { TagOptions } from "../tagger/options.ts";
 import type { Dispatcher } from "./dispatcher.ts";
-import { errorResponse, Refusal, readJson, refuse } from "./errors.ts";
+import { errorResponse, parseBody, Refusal, refuse } from "./errors.ts";
 import { allowedOrigins } from "./guard.ts";
 import { createMetrics } from "./metrics.ts";
 import type { Limits, ListenSettings } from "./options.ts";
 import { type ModelDetails, tagRequest } from "./schemas.ts";
+import { busy, Uploads } from "./uploads.ts";
 
-/** The bodies in memory add up to no more than this many of the largest. */
-const BODIES_HELD = 64;
-
-const busy = (): Response => refuse(429, "The server is at its limit. Try again shortly.");
-
-/** Turns a request away before its body is read, if it is too large or there is no room for it. */
-function admission({ maxBody, maxQueue }: Limits, dispatcher: Dispatcher): MiddlewareHandler {
-  const tooLarge = (): Response => refuse(413, `The body is over ${maxBody} bytes. Send fewer posts at a time.`);
-  const limitStreamedBody = bodyLimit({ maxSize: maxBody, onError: tooLarge });
-  let held = 0;
-  return async (context, next) => {
-    const declared = context.req.header("content-length");
-    const bytes = Number(declared ?? maxBody);
-    if (bytes > maxBody) return tooLarge();
-    if (dispatcher.posts >= maxQueue || held + bytes > BODIES_HELD * maxBody) return busy();
-    held += bytes;
-    try {
-      // A declared length is enforced by the HTTP parser, and that body is read without the cost of a web stream.
-      return await (declared === undefined ? limitStreamedBody(context, next) : next());
-    } finally {
-      held -= bytes;
-    }
-  };
-}
-
-/** The service's routes. The first of `models` is the default. */
+/** The service's routes. The first of `models` is the default, and `settings.tagging` stands where a request is silent. */
 export function createApp(
   models: ModelDetails[],
   dispatcher: Dispatcher,
-  settings: Limits & Pick<ListenSettings, "token" | "allowOrigins">,
+  settings: Limits & Pick<ListenSettings, "token" | "allowOrigins"> & { tagging?: TagOptions },
   { onWarning }: Control = {},
 ): Hono {
   const { maxBatch, maxQueue } = settings;
@@ -60,8 +36,9 @@ export function createApp(
   app.use(metrics.observe);
   if (settings.allowOrigins) app.use(cors({ origin: allowedOrigins(settings), maxAge: 3600 }));
 
-  app.post("/v1/tag", admission(settings, dispatcher), async (context) => {
-    const { text, texts = [text as string], model: name, ...options } = await readJson(context, tagRequest);
+  async function answer(request: Uint8Array): Promise<Response> {
+    const { text, texts = [text as string], model: name, ...own } = parseBody(request, tagRequest);
+    const options = { ...settings.tagging, ...own };
     const model = modelNamed(name);
     if (texts.length > maxBatch) {
       return refuse(413, `The batch has ${texts.length} posts. Send up to ${maxBatch} at a time.`, "texts");
@@ -71,11 +48,18 @@ export function createApp(
     if (unknown >= 0) {
       return refuse(400, `The model has no such label. Choose from ${given.join(", ")}.`, `labels.${unknown}`);
     }
-    if (dispatcher.posts + texts.length > maxQueue) return busy();
+    if (dispatcher.posts + texts.length > maxQueue) throw busy();
     const results = await dispatcher.tag(model.sha256, texts, options);
     metrics.posts.inc({ model: model.name }, texts.length);
     const body = `{"results":[${results.join(",")}]}`;
     return new Response(body, { headers: { "content-type": "application/json" } });
+  }
+
+  const uploads = new Uploads(settings.maxBody);
+  app.post("/v1/tag", (context) => {
+    // A full queue turns a request away before its body is read.
+    if (dispatcher.posts >= maxQueue) throw busy();
+    return uploads.withBody(context.req, answer);
   });
   app.all("/v1/tag", () => {
     const response = refuse(405, 'Use POST, with a body such as {"texts": ["…"]}.');

@@ -57,11 +57,17 @@ export function errorResponse(error: Error): Response {
 /** Strict, because replacing a bad byte would shift every offset after it. */
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+/** For a body that could not be read: the client left, which is no fault of the server's. */
+export function cutShort(): never {
+  throw new Refusal(400, "The body was cut short.");
+}
+
 /** A request's JSON body, validated. */
 export async function readJson<Schema extends z.ZodType>(context: Context, schema: Schema): Promise<z.output<Schema>> {
-  const bytes = await context.req.arrayBuffer().catch(() => {
-    throw new Refusal(400, "The body was cut short.");
-  });
+  return parseBody(new Uint8Array(await context.req.arrayBuffer().catch(cutShort)), schema);
+}
+
+export function parseBody<Schema extends z.ZodType>(bytes: Uint8Array, schema: Schema): z.output<Schema> {
   let body: unknown;
   try {
     body = JSON.parse(utf8.decode(bytes));

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { runnerOptions } from "../node/parallel/options.ts";
 import { type ListOptions, listOptions } from "../rules/options.ts";
 import type { ModelSource } from "../tagger/load.ts";
+import { tagOptions } from "../tagger/options.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 
 export const listenOptions = z.strictObject({
@@ -28,6 +29,7 @@ export const serveOptions = z.strictObject({
     .record(z.string(), z.string())
     .optional()
     .describe("models by name, as NAME=FILE; without --model the first is the default"),
+  ...tagOptions.shape,
   ...listOptions.shape,
   ...listenOptions.shape,
   threads: runnerOptions.shape.threads.describe("tagging threads (default: one fewer than the cores)"),

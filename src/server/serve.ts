@@ -3,11 +3,14 @@
 
 import { availableParallelism } from "node:os";
 import { MixtagError } from "../core/errors.ts";
-import { type Control, parseWith } from "../core/options.ts";
+import { type Control, parseWith, refuseUnused } from "../core/options.ts";
+import { checkNames } from "../evaluate/select.ts";
 import { type LoadOptions, load } from "../node/host/models.ts";
 import { MOST_OPEN } from "../node/parallel/jobs/job.ts";
 import type { ThreadRunner } from "../node/parallel/threads.ts";
+import { labelsGiven } from "../rules/rules.ts";
 import type { ModelSource } from "../tagger/load.ts";
+import { tagOptions } from "../tagger/options.ts";
 import { Tagger } from "../tagger/tagger.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { Listening } from "./listen.ts";
@@ -57,6 +60,8 @@ export async function serve(options: ServeOptions = {}, control: Control = {}): 
   const lists = { gazetteer, ignore, fuzzy, retype };
   const settings = parseWith(serveOptions, plain);
   const sources = sourcesOf(options);
+  if ((options.maxBatch ?? 0) > settings.maxQueue) refuseUnused({ maxBatch: true }, "above --max-queue", "Raise both.");
+  const tagging = tagOptions.strip().parse(settings);
   // A batch that could never fit the queue is too large, not a reason to try again.
   settings.maxBatch = Math.min(settings.maxBatch, settings.maxQueue);
   const [{ ThreadRunner }, { createApp }, { listen }] = await Promise.all([
@@ -68,8 +73,9 @@ export async function serve(options: ServeOptions = {}, control: Control = {}): 
   try {
     const models: ModelDetails[] = [];
     for (const [name, source] of sources) models.push(await install(runner, name, source, { ...lists, ...control }));
+    for (const details of models) checkNames(labelsGiven(details, tagging.values), { labels: tagging.labels });
     const dispatcher = new Dispatcher((input) => runner.run("answer", input), DEPTH * runner.threads);
-    const { url, close } = await listen(createApp(models, dispatcher, settings, control), settings);
+    const { url, close } = await listen(createApp(models, dispatcher, { ...settings, tagging }, control), settings);
     return { url, models, close: (graceSeconds) => close(graceSeconds).then(() => runner.close()) };
   } catch (error) {
     await runner.close();

@@ -1,11 +1,10 @@
 import * as z from "zod";
+import { findOptions } from "../core/model/find-options.ts";
 import { OFFSET_UNITS } from "../core/text/offsets.ts";
 
 export const tagOptions = z.strictObject({
-  minScore: z.number().min(0).max(1).optional().describe("drop entities whose score is lower"),
+  ...findOptions.shape,
   labels: z.array(z.string()).optional().describe("keep only these types"),
-  values: z.boolean().optional().describe("also find dates, times, money, distances, counts and quantities"),
-  handles: z.boolean().optional().describe("also give each @handle a type"),
   link: z.boolean().optional().describe("give each name the id of the thing it stands for, and places coordinates"),
   near: z
     .string()

@@ -15,6 +15,7 @@ import { loadTable, tableNow } from "../link/open.ts";
 import { openModel } from "../models/kinds.ts";
 import type { Lists } from "../rules/options.ts";
 import { addLists, labelsGiven, Rules } from "../rules/rules.ts";
+import { LONG_POST, piecesOf } from "./long-posts.ts";
 import { type TagOptions, tagOptions } from "./options.ts";
 
 /** A post's text, or a document, whose own tokens are used if it has them. */
@@ -94,11 +95,10 @@ export class Tagger {
     }
     if (options?.link) await loadTable(this.host);
     const settings = this.checked(options);
-    const { model } = this;
-    if (!model.findAll) return posts.map((post) => this.tagNow(post, settings));
+    if (!this.model.findAll) return posts.map((post) => this.tagNow(post, settings));
     const documents = posts.map(tokenized);
     const readings = documents.map((document) => this.rules.readings(document, settings));
-    const found = await model.findAll(readings.flat());
+    const found = await this.findAll(readings.flat());
     let taken = 0;
     return documents.map((document, index) => {
       const own = readings[index].map(() => found[taken++]);
@@ -166,13 +166,39 @@ export class Tagger {
   private tagNow(post: Post, settings: TagOptions): ScoredEntity[] {
     const document = tokenized(post);
     const readings = this.rules.readings(document, settings);
-    const found = readings.map((reading) => this.model.find?.(reading) ?? []);
+    const found = readings.map((reading) => this.find(reading));
     return this.finish(document, readings, found, settings);
   }
 
   private linkerNow(): Linker {
     this.openLinker ??= new Linker(tableNow(this.host), this.data.listedLinks);
     return this.openLinker;
+  }
+
+  /** A typing model reads only the words around each span. */
+  private isLong({ text }: TokenizedDocument): boolean {
+    return text.length > LONG_POST && this.data.kind !== "typing";
+  }
+
+  private find(document: TokenizedDocument): Entity[] {
+    if (!this.isLong(document)) return this.model.find?.(document) ?? [];
+    const entities: Entity[] = [];
+    for (const piece of piecesOf(document, this.data.tokenStyle))
+      piece.addTo(entities, this.model.find?.(piece.document) ?? []);
+    return entities;
+  }
+
+  private async findAll(documents: readonly TokenizedDocument[]): Promise<Entity[][]> {
+    const run = async (some: TokenizedDocument[]): Promise<Entity[][]> => (await this.model.findAll?.(some)) ?? [];
+    const found = await run(documents.filter((document) => !this.isLong(document)));
+    for (const [index, document] of documents.entries()) {
+      if (!this.isLong(document)) continue;
+      const entities: Entity[] = [];
+      for (const piece of piecesOf(document, this.data.tokenStyle))
+        piece.addTo(entities, (await run([piece.document]))[0]);
+      found.splice(index, 0, entities);
+    }
+    return found;
   }
 
   private checked(options?: TagOptions): TagOptions {

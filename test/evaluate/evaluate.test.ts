@@ -6,6 +6,7 @@ import { bootstrap, pairedBootstrap } from "../../src/evaluate/bootstrap.ts";
 import { scoreConfusion } from "../../src/evaluate/confusion.ts";
 import { evaluate } from "../../src/evaluate/evaluate.ts";
 import { addScores, scoreEntities } from "../../src/evaluate/score.ts";
+import { marked } from "../support/posts.ts";
 
 /** A post from its tags; its words are w0, w1… unless given. */
 function post(
@@ -93,10 +94,45 @@ describe("choosing entities", () => {
     await expect(score(...sides, { labels: ["ORF"] })).rejects.toThrow(/"ORF"/);
   });
 
-  test("labels that cannot match get a hint", async () => {
+  test("spellings of one type are paired, and other mismatches get a hint", async () => {
     const warnings = [];
-    await score("B-person", "B-PER", { map: { persn: "PER" }, onWarning: (text) => warnings.push(text) });
-    expect(warnings.join()).toMatch(/persn.*--map person=PER/);
+    const onWarning = (text) => warnings.push(text);
+    expect((await score("B-person B-Food", "B-PER B-FOOD", { onWarning })).f1).toBe(1);
+    expect((await score("B-group", "B-ORG", { onWarning })).f1).toBe(0);
+    expect(warnings).toEqual([expect.stringMatching(/FOOD=Food,PER=person/), expect.stringMatching(/--map group=ORG/)]);
+  });
+
+  test.each([
+    [{ map: { persn: "X" } }, /no type "persn"/],
+    [{ map: { X: "Z", y: "Z" } }, /no type "y"/],
+    [{ dropLabels: ["Z"] }, /no type "Z"/],
+    [{ samples: 0, seed: 3 }, /--seed has no effect/],
+    [{ values: true }, /--values has no effect/],
+    [{ minScore: 0.5 }, /without scores/],
+  ])("%j is refused", async (options, message) => {
+    await expect(score("B-X B-Y", "B-X B-Y", options)).rejects.toThrow(message);
+  });
+
+  test("only the types that the gold posts use are scored, unless all are asked for", async () => {
+    const gold = marked("[FOOD sushi] in Goa", "hi Bo");
+    const predictions = marked("[FOOD sushi] in [PLACE Goa]", "[FOOD hi] [PERSON Bo]");
+    for (const untyped of [false, true]) {
+      const result = await evaluate(gold, { predictions, untyped });
+      expect(result).toMatchObject({ precision: 1 / 2, recall: 1, unscored: { PERSON: 1, PLACE: 1 } });
+    }
+    expect(await evaluate(gold, { predictions, allLabels: true })).toMatchObject({ precision: 1 / 4, unscored: {} });
+    expect((await evaluate(gold, { predictions, labels: ["FOOD", "PLACE"] })).precision).toBe(1 / 3);
+    // Untyped, PLACE may be the system's name for CITY.
+    const cities = marked("sushi in [CITY Goa]", "hi Bo");
+    expect((await evaluate(cities, { predictions, untyped: true })).recall).toBe(1);
+  });
+
+  test("posts left out of the gold file are left out of the predictions", async () => {
+    const gold = marked("RT @a: [X Goa]", "[X Pune]");
+    const [missed, found] = marked("RT @a: Goa", "[X Pune]");
+    for (const predictions of [[missed, found], [found]]) {
+      expect(await evaluate(gold, { predictions, dropRetweets: true })).toMatchObject({ posts: 1, f1: 1 });
+    }
   });
 
   test("a type that a post was not labelled for is no error", async () => {
@@ -139,6 +175,8 @@ describe("lining up", () => {
 
   test("missing posts, missing tokens and unlabelled gold are refused", async () => {
     await expect(evaluate([post("O"), post("O")], { predictions: [post("O")] })).rejects.toThrow(/1 predicted.*2 gold/);
+    await expect(evaluate([post("O O", "a b")], { predictions: [post("O O", "c d")] })).rejects.toThrow(/other posts/);
+    await expect(evaluate([post("O")], { predictions: [{ text: "w0" }] })).rejects.toThrow(/no predictions/);
     await expect(score("O O", "O")).rejects.toThrow(/Post 1 has 1 tokens.* has 2/);
     await expect(evaluate([{ text: "w0" }], { predictions: [post("O")] })).rejects.toThrow(/no labels/);
   });

@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { expect, test, vi } from "vitest";
 import { evaluate, save, sweep, train } from "../../src/node.ts";
 import { CLI, mixtag, scratch } from "../support/cli.ts";
+import { madeUpPosts, marked } from "../support/posts.ts";
 import { conll, cuedPosts, RECIPE } from "./corpora.ts";
 
 const [TRAIN, DEV, TEST] = [cuedPosts(60, 1), cuedPosts(20, 2), cuedPosts(20, 3)];
@@ -22,7 +23,7 @@ test("learners and feature groups are compared, and a trial scores as train and 
   );
   expect(winners).toMatchObject([{ groups: ["cue"], dev: { f1: 1 }, tests: { toy: { f1: 1 } } }]);
 
-  const model = await train(TRAIN, { recipe, dev: DEV, learner: "mira", groups: ["noise"], seed: 1 });
+  const model = await train(TRAIN, { recipe, dev: DEV, learner: "mira", groups: ["noise"] });
   const { f1, labels } = await evaluate(TEST, { model });
   expect(f1).toBeLessThan(0.8);
   expect(results[5].tests.toy).toMatchObject({ f1, labels });
@@ -110,8 +111,45 @@ test.each([
   [{ recipe: ["linear", "thesis"] }, /do not compare/],
   [{ ratios: [80], ratiosOn: ["x"] }, /no corpus "x"/],
   [{ labels: ["PRE"] }, /"PRE"/],
-  [{ recipe: ["thesis"], l1: 1 }, /no use for --l1/],
+  [{ recipe: ["thesis"], groups: ["title"], l1: 1 }, /--l1 has no effect/],
+  [{ learner: ["crf", "memm"], cost: 1 }, /--cost has no effect/],
+  [{ recipe: ["compact", "compact-scratch"], learner: ["crf"] }, /--learner has no effect/],
+  [{ ratiosOn: ["corpus 1"] }, /without --ratios/],
+  [{ output: "results.csv" }, /writes to a folder/],
   [{ fold: 3 }, /fold/],
 ])("bad request %# is refused before any training", async (options, message) => {
   await expect(sweep([TRAIN], { threads: 1, ...options })).rejects.toThrow(message);
+});
+
+test("an edited word list is not answered from the journal", async () => {
+  const steps = [{ name: "names", type: "lists", files: { PLACE: ["./places.txt"] } }];
+  const path = scratch({ "listed.json": JSON.stringify({ steps }), "places.txt": "Lima\n" });
+  const [posts, dev] = [marked("in [PLACE Goa]"), marked("to [PLACE Pune]")];
+  const options = { recipe: [path("listed.json")], dev: [dev], output: path("out"), threads: 1 };
+  expect((await sweep([posts], options)).results[0].dev.f1).toBe(0);
+  // The same size and the same time of change.
+  const { atime, mtime } = statSync(path("places.txt"));
+  writeFileSync(path("places.txt"), "Pune\n");
+  utimesSync(path("places.txt"), atime, mtime);
+  expect((await sweep([posts], options)).results[0].dev.f1).toBe(1);
+});
+
+test("with no seed, each trial is what `train` gives with the options that its learner takes", async () => {
+  const noisy = (seed) => madeUpPosts(60, seed).map((post, at) => (at % 3 ? post : { ...post, entities: [] }));
+  const [posts, dev] = [noisy(1), noisy(2)];
+  const { results } = await sweep([posts], {
+    dev: [dev],
+    learner: ["crf", "mira"],
+    l2: 3,
+    cost: 1,
+    iterations: 1,
+    threads: 1,
+  });
+  for (const [at, options] of [
+    { learner: "crf", l2: 3 },
+    { learner: "mira", cost: 1 },
+  ].entries()) {
+    const model = await train(posts, { ...options, dev, iterations: 1 });
+    expect(results[at].dev.confusion).toEqual((await evaluate(dev, { model })).confusion.entities);
+  }
 });

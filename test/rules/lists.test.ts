@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { correctionsOf, indexSpellings } from "../../src/core/phrases/spellings.ts";
 import { readLists } from "../../src/node/io/name-files.ts";
 import { scratch } from "../support/cli.ts";
+import { travelModel } from "../support/travel-model.ts";
 import { fakeTagger, shown } from "./fake.ts";
 
 const gazetteer = {
@@ -105,4 +106,10 @@ describe("a file of names", () => {
   ])("is refused: %j", async (contents, message) => {
     await expect(read("a.csv", contents)).rejects.toThrow(message);
   });
+});
+
+test("a listed name is found inside a hyphenated word, and in a script without spaces", async () => {
+  const tagger = (await travelModel()).withLists({ gazetteer: { BRAND: ["Zorb", "Zorb-Max", "北京烤鸭"] } });
+  const found = tagger.tag("pro-Zorb, anti-Zorb-Max 我爱北京烤鸭和茶", { labels: ["BRAND"] });
+  expect(found.map(({ text }) => text)).toEqual(["Zorb", "Zorb-Max", "北京烤鸭"]);
 });

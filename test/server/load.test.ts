@@ -48,11 +48,29 @@ test("a full queue gives 429 at once, and every admitted request its own answer"
 
 test("the bodies held in memory are bounded too", async () => {
   const { post, release, holding } = heldService(1000);
-  const admitted = Array.from({ length: 64 }, () => post({ texts: ["of undeclared length"] }));
+  const admitted = Array.from({ length: 64 }, () => post({ text: "a".repeat(989) }));
   await holding(64);
   expect((await post({ text: "z" })).status).toBe(429);
   release();
   expect((await Promise.all(admitted)).every(({ ok }) => ok)).toBe(true);
+});
+
+test.each([1, 1000])("uploads that stall after %i bytes hold up nobody, and are dropped in silence", async (bytes) => {
+  const { app, post, release, warnings } = heldService();
+  release();
+  const senders = [];
+  const stalled = Array.from({ length: 64 }, () => {
+    const body = new ReadableStream({ start: (sender) => senders.push(sender) });
+    return app.request("/v1/tag", { method: "POST", body, duplex: "half" });
+  });
+  for (const sender of senders) sender.enqueue(new Uint8Array(bytes));
+  await eventually(() => expect(senders.every(({ desiredSize }) => desiredSize === 1)).toBe(true));
+  expect((await post({ text: "z" })).status).toBe(200);
+
+  for (const sender of senders) sender.error(new Error("aborted"));
+  const statuses = (await Promise.all(stalled)).map(({ status }) => status);
+  expect(statuses).toEqual(statuses.map((_, at) => (at === 0 && bytes === 1000 ? 429 : 400)));
+  expect(warnings).toEqual([]);
 });
 
 test("waiting requests share a job only if their options agree", async () => {

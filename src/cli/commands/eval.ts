@@ -2,6 +2,8 @@ import { type Command, Option } from "commander";
 import { readOptions } from "../../corpus/options.ts";
 import { evaluateOptions } from "../../evaluate/options.ts";
 import { type EvaluateOptions, evaluate, predictionOptions } from "../../node/api/evaluate.ts";
+import { runnerOptions } from "../../node/parallel/options.ts";
+import { listOptions } from "../../rules/options.ts";
 import { evaluationText } from "../evaluation-text.ts";
 import { addFlags } from "../flags.ts";
 import { terminalControl } from "../terminal.ts";
@@ -16,7 +18,7 @@ export function define(command: Command): void {
     .option("--baseline <system>", "compare with `bundled`, another model or a file of predictions")
     .option("--confusion", "show the confusion matrices")
     .option("--json", "print everything as JSON");
-  addFlags(command, evaluateOptions, predictionOptions, readOptions).action(
+  addFlags(command, evaluateOptions, listOptions, runnerOptions, predictionOptions, readOptions).action(
     async (gold: string, { json, confusion = false, ...options }: Flags) => {
       const result = await evaluate(gold, { ...options, ...terminalControl() });
       console.log(json ? JSON.stringify(result) : evaluationText(result, confusion));

@@ -34,9 +34,13 @@ function explanationLines({ entities = [], explanations = [] }: Inspection): str
 }
 
 export function define(command: Command): void {
-  command.argument("[model]", "a model file (default: the bundled model)").option("--json", "print JSON");
+  command
+    .argument("[model]", "a model file (default: the bundled model)")
+    .option("--model <file>", "the same, as in other commands")
+    .option("--json", "print JSON");
   addFlags(command, inspectOptions).action(async (model: string | undefined, flags) => {
-    const inspection = inspect(await load(model), flagsOf(inspectOptions, flags));
+    if (model !== undefined && flags.model !== undefined) command.error("error: name one model");
+    const inspection = inspect(await load(model ?? flags.model), flagsOf(inspectOptions, flags));
     const lines = inspection.explanations ? explanationLines(inspection) : modelLines(inspection);
     console.log(flags.json ? JSON.stringify(inspection, null, 2) : lines.join("\n"));
   });

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import type { Document } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
+import { refuseUnused } from "../../core/options.ts";
+import { postFilters } from "../../corpus/clean.ts";
 import { formatNamedBy } from "../../corpus/format-names.ts";
 import { readOptions, type WriteOptions, writeOptions } from "../../corpus/options.ts";
 import { tagBatches, tagStreamOptions } from "../../node/api/tag-stream.ts";
@@ -38,6 +40,8 @@ async function run(files: string[], flags: Flags): Promise<void> {
   if (text !== undefined && files.length > 0) {
     throw new MixtagError("usage", "Both --text and a file were given.", "Choose one.");
   }
+  if (text !== undefined)
+    refuseUnused({ ...flagsOf(inputOptions, flags), ...flagsOf(postFilters, flags) }, "with --text");
   const paths = text === undefined ? filesOrPipe(files, "Name a file, give --text, or give - to type posts.") : [];
   const { signal, onWarning, onProgress } = terminalControl();
   const reading = { ...flagsOf(inputOptions, flags), ignoreLabels: true, signal, onWarning };

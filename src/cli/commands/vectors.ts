@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { nearestWords, neighbourOptions, pruneOptions, pruneVectors } from "../../node/io/vectors.ts";
+import { corpusOptions, nearestWords, neighbourOptions, pruneOptions, pruneVectors } from "../../node/io/vectors.ts";
 import { addFlags, flagsOf } from "../flags.ts";
 import { textTable } from "../table.ts";
 import { say, terminalControl } from "../terminal.ts";
@@ -9,6 +9,7 @@ const FILE = "word2vec, GloVe, fastText .vec or quantised vectors, gzipped or no
 async function prune(file: string, flags: { output: string }): Promise<void> {
   const { words, dimensions } = await pruneVectors(file, flags.output, {
     ...flagsOf(pruneOptions, flags),
+    ...flagsOf(corpusOptions, flags),
     ...terminalControl(),
   });
   say(`Wrote ${words.length} words of ${dimensions} dimensions.`);
@@ -33,7 +34,7 @@ export function define(command: Command): void {
   pruner
     .argument("<file>", FILE)
     .requiredOption("-o, --output <file>", "where to write; .gz is gzipped, - is standard output");
-  addFlags(pruner, pruneOptions).action(prune);
+  addFlags(pruner, pruneOptions, corpusOptions).action(prune);
   const finder = command.command("neighbours").alias("neighbors").description("list the nearest words by cosine");
   finder.argument("<file>", FILE).argument("<word...>", "the words to look up").option("--json", "print JSON");
   addFlags(finder, neighbourOptions).action(neighbours);

@@ -4,6 +4,7 @@
 import type { Entity, Link, TokenizedDocument } from "../document.ts";
 import type { NameListData } from "../phrases/phrase-index.ts";
 import type { SegmenterData } from "../text/segmenter.ts";
+import type { TokenStyle } from "../text/token-style.ts";
 import type { ThreadPool } from "../wasm/thread-pool.ts";
 import type { ClassifierOpener } from "./classifier.ts";
 import type { EncoderOpener } from "./encoder.ts";
@@ -22,6 +23,8 @@ export interface ModelData {
   plain?: boolean;
   /** Never takes a handle, a URL or `RT` for an entity, and finds names inside hashtags. */
   social?: boolean;
+  /** How it cuts the tokenizer's tokens further. */
+  tokenStyle?: TokenStyle;
   /** Word frequencies with which to split hashtags that are written in one case. */
   segmenter?: SegmenterData;
   /** A user's names to find, and names never to give. */
@@ -30,6 +33,8 @@ export interface ModelData {
   listedLinks?: ListedLinks;
   /** A typing model that gives the types of the spans that this one finds. */
   retype?: ModelData;
+  /** Its score on the development posts, where no step of a recipe holds one. */
+  devF1?: number;
   /** The recipe that it was trained from. */
   recipe: { name: string };
   /** Hashes of its labelled training posts, with which scoring finds overlap: see ../text/fingerprint.ts. */

@@ -1,16 +1,13 @@
 // Moves the tokenizer's edges to where names in posts start and end. The tokenizer itself cannot change, because stored
 // models depend on it, so a model asks for this by its token style. Applying it twice changes nothing.
+
 import { firstEndingAfter, type Span } from "../document.ts";
 import { splitTokens } from "./align.ts";
+import { HANGUL, UNSPACED } from "./unspaced.ts";
 import { kindOf } from "./words.ts";
 
-/** Scripts that put no spaces between words. Hangul has them, but not before its particles. */
-const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Hangul"]
-  .map((script) => String.raw`\p{Script_Extensions=${script}}`)
-  .join("");
-
 /** Pieces to cut out of a word: a hyphen (`India-Pakistan`), and a run of a script without spaces (`我在Paris和`). */
-const PIECES = new RegExp(String.raw`(?<=[\p{L}\p{N}\p{M}])-(?=[\p{L}\p{N}])|[${UNSPACED}]+`, "gu");
+const PIECES = new RegExp(String.raw`(?<=[\p{L}\p{N}\p{M}])-(?=[\p{L}\p{N}])|[${UNSPACED}${HANGUL}]+`, "gu");
 /** Runs to keep whole: a federated or domain handle (`@bob@mastodon.social`, `@news.bsky.app`), and `AT&amp;T`. */
 const WHOLES =
   /@\w{1,64}(?:@[\w-]{1,63}(?:\.[\w-]{2,63}){1,4}|(?:\.[a-z\d-]{1,63}){0,3}\.(?:com|org|net|app|social)\b)|(?<=\b[A-Za-z]{1,3})&(?:amp;)?(?=[A-Za-z]{1,2}\b)/g;

@@ -1,9 +1,9 @@
 import { MixtagError } from "../../core/errors.ts";
-import type { TrainingJob } from "../training/job.ts";
-import { learnerOptions } from "../training/options.ts";
+import type { TrainingJob, Uses } from "../training/job.ts";
+import { LEARNER_SETTINGS, learnerOptions, optionsIn, type TrainSettings } from "../training/options.ts";
 import { parseTemplates, sourcesOf } from "./features/template.ts";
 import { kindOfStep, type LinearRecipe, type StepSpec, stepsBehind } from "./recipe.ts";
-import type { TaggerSpec } from "./steps/tagger.ts";
+import { type TaggerSpec, taggerSpec } from "./steps/tagger.ts";
 
 /** The taggers that options apply to: all but helpers. */
 export function mainTaggers({ steps }: LinearRecipe): TaggerSpec[] {
@@ -22,16 +22,35 @@ function checkChoices(chosen: readonly string[], known: readonly string[], what:
     throw new MixtagError("usage", `The recipe has no ${what} "${unknown}".`, `Choose from ${known.join(", ")}.`);
 }
 
+const filesOf = (spec: StepSpec, options: TrainSettings): string[] => kindOfStep(spec).needs?.(spec, options) ?? [];
+
 /** Someone who gave a folder of resources is told what it lacks. */
 function isAvailable(spec: StepSpec, { resources, options, control }: TrainingJob): boolean {
-  try {
-    for (const path of kindOfStep(spec).needs?.(spec) ?? []) resources.locate(path);
-    return true;
-  } catch (error) {
-    if (options.resources !== undefined)
-      control.onWarning?.(`Going on without "${spec.name}". ${(error as Error).message}`);
-    return false;
-  }
+  const missing = filesOf(spec, options).find((path) => !resources.has(path));
+  if (missing !== undefined && options.resources !== undefined)
+    control.onWarning?.(`Going on without "${spec.name}", since ${options.resources} lacks ${missing}.`);
+  return missing === undefined;
+}
+
+/** Of the steps up to `options.stage`. */
+export function usesOf(recipe: LinearRecipe, options: TrainSettings): Uses {
+  const last = recipe.steps.findIndex(({ name }) => name === options.stage);
+  const steps = last < 0 ? recipe.steps : recipe.steps.slice(0, last + 1);
+  const main = mainTaggers({ ...recipe, steps });
+  const learners = [...new Set(main.map(({ learner = "crf" }) => options.learner ?? learner))];
+  const unread = Object.values(LEARNER_SETTINGS)
+    .flat()
+    .filter((name) => !learners.some((learner) => LEARNER_SETTINGS[learner].includes(name)));
+  return {
+    options: [
+      "stage",
+      ...(main.length > 0 ? [...optionsIn(taggerSpec).filter((name) => !unread.includes(name)), "groups", "dev"] : []),
+      ...(steps.some(({ type }) => type === "vectors") ? ["vectors"] : []),
+      ...(steps.some((spec) => spec.type === "tagger" && spec.corpus) ? ["exclude"] : []),
+    ],
+    files: steps.flatMap((spec) => filesOf(spec, options)),
+    choice: learners.length > 0 ? `the ${learners.join(" and ")} learner` : undefined,
+  };
 }
 
 /** The recipe as the user's options change it, without the steps that nothing reads any more. */
@@ -68,7 +87,7 @@ export function customise(recipe: LinearRecipe, job: TrainingJob): LinearRecipe 
   // A missing file is reported before any time is spent.
   for (const spec of needed) {
     const isOverruled = spec === last && spec.type === "tagger" && job.documents.length > 0;
-    if (!isOverruled) for (const path of kindOfStep(spec).needs?.(spec) ?? []) job.resources.locate(path);
+    if (!isOverruled) for (const path of filesOf(spec, options)) job.resources.locate(path);
   }
   return { ...recipe, steps: needed };
 }

@@ -24,6 +24,7 @@ export function taggersOf(data: ModelData): [step: string, tagger: LinearData][]
 
 /** A line for each tagger. */
 export function describeTraining(data: ModelData): string[] {
+  if (data.devF1 !== undefined) return [`dev F1 ${(100 * data.devF1).toFixed(2)}`];
   return taggersOf(data).map(([name, { learner, weights, training, outsideBias }]) => {
     const dev = training.devF1 === undefined ? "" : `, dev F1 ${(100 * training.devF1).toFixed(2)}`;
     const bias = outsideBias === 0 ? "" : `, bias against O ${outsideBias}`;

@@ -6,7 +6,7 @@ import type { LinearRecipe } from "./recipe.ts";
 const SENTENCE_END = /^(?:[!?।॥|]+|\.+|…)$/;
 
 /** The post with only the tokens at `indices`, and all that belongs to them. */
-function pickTokens(document: TokenizedDocument, indices: readonly number[]): TokenizedDocument {
+export function pickTokens(document: TokenizedDocument, indices: readonly number[]): TokenizedDocument {
   const pick = <Value>(values: readonly Value[]): Value[] => indices.map((t) => values[t]);
   const { tokens, attributes, columns } = document;
   return {

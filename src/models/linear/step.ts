@@ -3,6 +3,7 @@ import type { Entity } from "../../core/document.ts";
 import type { Vocabulary } from "../../core/phrases/vocabulary.ts";
 import { alignEntities } from "../../core/text/align.ts";
 import type { TrainingJob } from "../training/job.ts";
+import type { TrainSettings } from "../training/options.ts";
 import type { Layer, Reading, Sentence } from "./features/sentence.ts";
 
 /** What every step of a recipe has. */
@@ -38,7 +39,7 @@ export interface StepKind<Spec, Data> {
   /** The names that it reads; those that are not steps are ignored. */
   reads?(spec: Spec): string[];
   /** The files and folders that it needs. */
-  needs?(spec: Spec): string[];
+  needs?(spec: Spec, options: TrainSettings): string[];
   /** Whether it learns from the sentences. Later steps then learn from what it says out of fold. */
   learns?(spec: Spec): boolean;
   /** What the model file must hold for it, besides the spec. */

@@ -6,8 +6,9 @@ import { alignEntities } from "../../core/text/align.ts";
 import { fingerprint, fingerprintsOf } from "../../core/text/fingerprint.ts";
 import { applyTokenStyle, learnTokenStyle, type TokenStyle } from "../../core/text/token-style.ts";
 import { tokenize } from "../../core/text/tokenize.ts";
-import type { TrainingJob } from "../training/job.ts";
-import { customise } from "./customise.ts";
+import { matchTypes } from "../training/development-set.ts";
+import type { Trainer, TrainingJob } from "../training/job.ts";
+import { customise, usesOf } from "./customise.ts";
 import type { Sentence } from "./features/sentence.ts";
 import type { PipelineData } from "./pipeline.ts";
 import { answeringSteps, kindOfStep, type LinearRecipe, linearRecipe, type StepSpec, stepsBehind } from "./recipe.ts";
@@ -39,7 +40,7 @@ class PipelineTrainer {
     private readonly job: TrainingJob,
   ) {
     const documents = job.documents.map(aligned);
-    this.tokenStyle = documents.some(({ plain, attributes }) => plain || attributes) ? [] : learnTokenStyle(documents);
+    this.tokenStyle = documents.some(({ attributes }) => attributes) ? [] : learnTokenStyle(documents);
     this.sentences = this.sentencesOf(documents);
     this.dev = this.sentencesOf(job.dev.map(aligned));
     this.learnt = [...job.documents];
@@ -60,6 +61,11 @@ class PipelineTrainer {
     for (const spec of steps) {
       const sentences = isHelper(spec) ? await this.helperSentences(spec) : this.sentences;
       const dev = spec === last || !isHelper(spec) ? this.dev : [];
+      if (isHelper(spec) && dev.length > 0)
+        matchTypes(
+          sentences.map(({ document }) => document),
+          this.job.dev,
+        );
       const [data, step] = await this.fit(spec, { sentences, dev });
       if (read.includes(spec)) {
         const overlaps = learners.includes(spec) || (isHelper(spec) && spec.corpus?.keepShared);
@@ -140,10 +146,10 @@ class PipelineTrainer {
 
 export async function trainPipeline(job: TrainingJob): Promise<PipelineData> {
   const recipe = customise(parseWith(linearRecipe, job.recipe, job.source), job);
-  const trainer = new PipelineTrainer(recipe, job);
-  await trainer.train();
+  const pipeline = new PipelineTrainer(recipe, job);
+  await pipeline.train();
   const { name } = recipe.steps[recipe.steps.length - 1];
-  const { labels, plain } = trainer.steps.get(name) as Step;
+  const { labels, plain } = pipeline.steps.get(name) as Step;
   if (!labels)
     throw new MixtagError(
       "input",
@@ -151,7 +157,7 @@ export async function trainPipeline(job: TrainingJob): Promise<PipelineData> {
       "End with a tagger, lists, values or a merge.",
       job.source,
     );
-  const { tokenStyle, trained, learnt } = trainer;
+  const { tokenStyle, trained, learnt } = pipeline;
   const inherited = recipe.steps.flatMap((spec) => kindOfStep(spec).fingerprints?.(trained[spec.name]) ?? []);
   return {
     kind: "linear",
@@ -163,3 +169,8 @@ export async function trainPipeline(job: TrainingJob): Promise<PipelineData> {
     trained,
   };
 }
+
+export const trainer: Trainer = {
+  uses: ({ recipe, source, options }) => usesOf(parseWith(linearRecipe, recipe, source), options),
+  train: trainPipeline,
+};

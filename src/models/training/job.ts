@@ -18,6 +18,7 @@ export interface Recipe {
 
 /** The files that a recipe names. A missing one is an error that says how to get it. */
 export interface Resources {
+  has(path: string): boolean;
   /** Where the file is, for a reader of its own. */
   locate(path: string): string;
   text(path: string): Promise<string>;
@@ -43,4 +44,20 @@ export interface TrainingJob {
   resources: Resources;
   host: Host;
   control: Control;
+}
+
+/** What a recipe makes use of. Any other option is refused. */
+export interface Uses {
+  /** Names from `trainOptions`, and `dev` and `exclude`. Every recipe takes `seed` and `threads`. */
+  options: string[];
+  /** The files and folders that it names, as `Resources` takes them. */
+  files: string[];
+  /** The choice within the recipe that rules out some options, such as "the crf learner". */
+  choice?: string;
+}
+
+/** How one kind of model is trained. */
+export interface Trainer {
+  uses(job: Pick<TrainingJob, "recipe" | "source" | "options">): Uses;
+  train(job: TrainingJob): Promise<ModelData>;
 }

@@ -1,8 +1,16 @@
 import * as z from "zod";
-import { threadsOption } from "../../core/options.ts";
+import { givenNames, pickOptions, threadsOption } from "../../core/options.ts";
 
 export const LEARNERS = ["crf", "memm", "mira", "svm"] as const;
 export type LearnerName = (typeof LEARNERS)[number];
+
+/** The settings that each learner reads, besides `iterations`. */
+export const LEARNER_SETTINGS: Record<LearnerName, string[]> = {
+  crf: ["l1", "l2"],
+  memm: ["l1", "l2"],
+  mira: ["cost"],
+  svm: ["cost"],
+};
 
 export const learnerOptions = z.strictObject({
   learner: z.enum(LEARNERS).optional().describe("how a linear model is trained"),
@@ -20,6 +28,20 @@ export const encoderOptions = z.strictObject({
   layers: z.array(z.int().min(1)).min(1).optional().describe("the encoder's layers to read (default: 2,5,8 of twelve)"),
 });
 
+const size = (most: number): z.ZodNumber => z.number().int().min(8).max(most).multipleOf(8);
+
+/** Of the network in a compact or encoder model. Each kind has its own defaults. */
+export const networkOptions = z.strictObject({
+  width: size(1024).optional().describe("numbers in a word's row"),
+  hidden: size(512).optional().describe("LSTM units in each direction"),
+  convolutions: z.number().int().min(0).max(8).optional().describe("layers after the LSTM"),
+  iterations: z.number().int().min(1).optional().describe("passes over the posts"),
+  learningRate: z.number().positive().max(1).optional().describe("Adam's largest step"),
+  dropout: z.number().min(0).max(0.9).optional().describe("the share of values zeroed while training"),
+  batch: z.number().int().min(1).max(65536).optional().describe("tokens in each update"),
+  seed: z.number().int().optional().describe("the same seed gives the same model"),
+});
+
 export const trainOptions = z.strictObject({
   resources: z.string().optional().describe("the folder of word lists, clusters, vectors and helper corpora"),
   base: z.string().optional().describe("the compact model to start from (default: the bundled one)"),
@@ -27,6 +49,7 @@ export const trainOptions = z.strictObject({
     .boolean()
     .optional()
     .describe("add the corpus's new types to those of --base; the old types need no labels"),
+  ...networkOptions.shape,
   ...learnerOptions.shape,
   vectors: z.string().optional().describe("a file of word vectors, for recipes that read them"),
   classifier: z.enum(CLASSIFIERS).optional().describe("the classifier of a typing model"),
@@ -41,3 +64,14 @@ export const trainOptions = z.strictObject({
 export const LINEAR_OPTIONS = ["learner", "l1", "l2", "cost", "groups", "stage"] as const;
 
 export type TrainSettings = z.output<typeof trainOptions>;
+
+/** The options that are also fields of a recipe's schema, and so override them. */
+export function optionsIn({ shape }: z.ZodObject): string[] {
+  return Object.keys(shape).filter((name) => name in trainOptions.shape);
+}
+
+/** A recipe's network as the options change it. The seeds add up, so that either changes the model. */
+export function networkOf(recipe: z.output<typeof networkOptions>, options: TrainSettings): typeof recipe {
+  const given = pickOptions(options, givenNames(options));
+  return { ...networkOptions.strip().parse({ ...recipe, ...given }), seed: (recipe.seed ?? 0) + options.seed };
+}

@@ -1,7 +1,7 @@
 import { MixtagError } from "../../core/errors.ts";
 import type { PipelineData } from "../linear/pipeline.ts";
 import { bundledData, segmenterFor, storeVectors } from "../stored-vectors.ts";
-import type { TrainingJob } from "../training/job.ts";
+import type { Recipe, TrainingJob } from "../training/job.ts";
 import { bundledIn, type FeatureResources } from "./encoder.ts";
 import { unseenBy } from "./examples.ts";
 import { FEATURE_TABLE, type FeatureName } from "./features.ts";
@@ -10,6 +10,8 @@ import type { TypingRecipe } from "./recipe.ts";
 /** Posts that the bundled model learnt cannot be learnt from with its probabilities; this share of them must be left. */
 const LEAST_UNSEEN = 0.9;
 
+export const helperRecipe = (steps: unknown[]): Recipe => ({ name: "parts of speech", kind: "linear", steps });
+
 /** Its corpus is cleared of every post that the typing model will learn from or be scored on. */
 async function trainHelper(steps: unknown[], job: TrainingJob): Promise<PipelineData> {
   const { trainPipeline } = await import("../linear/train.ts");
@@ -17,7 +19,7 @@ async function trainHelper(steps: unknown[], job: TrainingJob): Promise<Pipeline
   const exclude = [...job.documents, ...job.dev, ...job.exclude];
   return trainPipeline({
     ...job,
-    recipe: { name: "parts of speech", kind: "linear", steps },
+    recipe: helperRecipe(steps),
     documents: [],
     dev: [],
     exclude,

@@ -5,37 +5,54 @@ import type { Document, TokenizedDocument } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
 import { decodeModel } from "../../core/model/file.ts";
 import type { ModelData } from "../../core/model/model.ts";
-import { type Control, parseWith } from "../../core/options.ts";
+import { type Control, givenNames, otherOptions, parseWith, refuseUnused } from "../../core/options.ts";
 import { fingerprint, fingerprintsOf } from "../../core/text/fingerprint.ts";
+import { withoutFalseSpaces } from "../../core/text/unspaced.ts";
 import { mapInOrder } from "../../core/util/in-order.ts";
+import { cleanOptions } from "../../corpus/clean.ts";
 import { type ReadOptions, readOptions } from "../../corpus/options.ts";
-import type { CompactData } from "../../models/neural/compact/data.ts";
 import type { Knowledge } from "../../models/neural/compact/lexicon.ts";
+import { compactBase } from "../../models/neural/compact/recipe.ts";
 import { augmentOptions, distillOptions } from "../../models/neural/distill/options.ts";
 import { mostInstructiveFirst } from "../../models/neural/distill/select.ts";
 import { checkTeachers, withSoftTargets } from "../../models/neural/distill/soft-targets.ts";
 import { tokenizerFor, trainStudent } from "../../models/neural/distill/student.ts";
 import { tagsOf } from "../../models/neural/network/decoder.ts";
 import type { Example } from "../../models/neural/network/example.ts";
-import { networkOptions } from "../../models/neural/network/options.ts";
 import { checkLabels } from "../../models/train.ts";
+import { developmentSet } from "../../models/training/development-set.ts";
+import { networkOptions } from "../../models/training/options.ts";
 import { namesOnly } from "../../rules/options.ts";
 import { Tagger } from "../../tagger/tagger.ts";
 import { hostWith, nodeHost } from "../host/host.ts";
-import { readModel } from "../host/models.ts";
-import { type Corpus, documentsOf } from "../host/train.ts";
+import { readModel, readModelData } from "../host/models.ts";
+import { type Corpus, cleanCorpora, documentsOf } from "../host/train.ts";
 import { contentHash } from "../io/content-hash.ts";
 import { readBytes, writeAtomically } from "../io/files.ts";
 import { readLists } from "../io/name-files.ts";
 import { readVectors } from "../io/vectors.ts";
 import type { TeachInput } from "../parallel/jobs/teach.ts";
 import { openRunner } from "../parallel/open.ts";
-import { runnerOptions } from "../parallel/options.ts";
+import { checkRunnerOptions, runnerOptions } from "../parallel/options.ts";
 
 /** Posts in one job, and so the most that a killed thread loses. */
 export const CHUNK = 512;
 
-const settingsSchema = z.strictObject({ ...distillOptions.shape, ...runnerOptions.shape, ...readOptions.shape });
+const settingsSchema = z.strictObject({
+  ...distillOptions.shape,
+  ...cleanOptions.shape,
+  ...runnerOptions.shape,
+  ...readOptions.shape,
+});
+/** These describe the labelled files, and the other options for reading describe the unlabelled ones. */
+const labelOptions = readOptions.pick({
+  tagColumn: true,
+  inputScheme: true,
+  tagNames: true,
+  inputOffsets: true,
+  misaligned: true,
+  acceptPredictions: true,
+});
 type Settings = z.output<typeof settingsSchema>;
 
 /** A model, or any name that `load` takes. */
@@ -120,6 +137,13 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
     const cause = "--names and --max-size shape a new word table, and without --vectors the bundled model's is kept.";
     throw new MixtagError("usage", cause, "Add --vectors, or leave them out.");
   }
+  if (settings.vectors) refuseUnused({ base: settings.base }, "with --vectors, which start a new model");
+  checkRunnerOptions(settings, true);
+  const { dropRetweets, dropDuplicates } = settings;
+  const labelling = { ...labelOptions.parse(settings), ...cleanOptions.parse(settings) };
+  if (givenNames({ labelled, dev }).length === 0) {
+    refuseUnused({ ...labelling, dropRetweets: false, dropDuplicates: false }, "without --labelled or --dev");
+  }
   const teachers = await Promise.all([teacher].flat().map((one) => openTeacher(one, settings, control)));
   if (teachers.length === 0) throw new MixtagError("usage", "There is no teacher.", "Name a model with `teacher`.");
   const models = teachers.map(({ data }) => data);
@@ -127,18 +151,29 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
 
   const read = tokenizerFor(models[0]);
   const tags = tagsOf(models[0]);
-  async function examplesOf(corpus: Corpus): Promise<Example[]> {
-    return (await documentsOf(corpus, { ...control, acceptPredictions: settings.acceptPredictions })).map((post) => {
+  const readLabelled = (corpus: Corpus): Promise<readonly Document[]> =>
+    documentsOf(corpus, { ...labelOptions.parse(settings), ...control });
+  const [training, held] = cleanCorpora([await readLabelled(labelled), await readLabelled(dev)], labelling, control);
+  const examplesOf = (corpus: readonly Document[]): Example[] =>
+    corpus.map((post) => {
       checkLabels(post, false);
       for (const { label } of post.entities ?? []) tags.opening(label);
-      return { document: read(post) };
+      return { document: read(withoutFalseSpaces(post)) };
     });
-  }
-  const [gold, heldOut] = [await examplesOf(labelled), await examplesOf(dev)];
+  const [gold, heldOut] = [
+    examplesOf(training),
+    examplesOf(developmentSet({ documents: training, dev: held, control })),
+  ];
 
   const reserved = new Set(fingerprintsOf(heldOut.map(({ document }) => document)));
-  const reading = { ...readOptions.parse(settings), ...control, onProblem, ignoreLabels: true };
-  const posts = (await documentsOf(unlabelled, reading)).filter(({ text }) => !reserved.has(fingerprint(text)));
+  const reading = {
+    ...otherOptions(readOptions.parse(settings), labelOptions),
+    ...control,
+    onProblem,
+    ignoreLabels: true,
+  };
+  const [all] = cleanCorpora([await documentsOf(unlabelled, reading)], { dropRetweets, dropDuplicates }, control);
+  const posts = all.filter(({ text }) => !reserved.has(fingerprint(text)));
   const texts = posts.map(({ text }) => text);
   const chosen: Document[] = settings.limit
     ? mostInstructiveFirst(texts)
@@ -156,7 +191,7 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
         texts,
         maxSize: settings.maxSize,
       }
-    : { base: (await decodeModel(await nodeHost.bundledModel())) as CompactData };
+    : { base: compactBase(await readModelData(settings.base ?? "bundled", control), settings.base) };
 
   const examples = await softTargetsOf(teachers, taught, settings, control);
   const pool = await nodeHost.pool(settings.threads);
@@ -173,7 +208,9 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
       pool,
       control,
     });
-    return await Tagger.open(student, nodeHost);
+    // Only a teacher's network is taught, so what stands around it is handed on.
+    const { gazetteer, listedLinks, ignore, retype } = models[0];
+    return await Tagger.open({ ...student, gazetteer, listedLinks, ignore, retype }, nodeHost);
   } finally {
     pool.close();
   }

@@ -2,16 +2,25 @@ import * as z from "zod";
 import { type Control, parseWith } from "../../core/options.ts";
 import { mapInOrder } from "../../core/util/in-order.ts";
 import { promptBatches } from "../../core/util/prompt-batches.ts";
+import { Cleaner, cleanOptions } from "../../corpus/clean.ts";
+import type { ListOptions } from "../../rules/options.ts";
+import { labelsGiven } from "../../rules/rules.ts";
 import type { ModelSource } from "../../tagger/load.ts";
 import { tagOptions } from "../../tagger/options.ts";
 import { checkStream, type Post, type TaggedDocument, Tagger } from "../../tagger/tagger.ts";
-import { load } from "../host/models.ts";
-import { runnerOptions } from "../parallel/options.ts";
+import { load, withListFiles } from "../host/models.ts";
+import { checkRunnerOptions, runnerOptions } from "../parallel/options.ts";
 import { openParallelTagger } from "./parallel-tagger.ts";
 
-export const tagStreamOptions = z.strictObject({ ...tagOptions.shape, ...runnerOptions.shape });
+export const tagStreamOptions = z.strictObject({
+  ...cleanOptions.omit({ dropUnlabelled: true }).shape,
+  ...tagOptions.shape,
+  ...runnerOptions.shape,
+});
 
-export type TagStreamOptions = z.input<typeof tagStreamOptions> & Control & { model?: ModelSource | Tagger };
+export type TagStreamOptions = z.input<typeof tagStreamOptions> &
+  ListOptions &
+  Control & { model?: ModelSource | Tagger };
 
 /** Posts one by one, or in arrays as `streamCorpus` gives them. */
 export type Posts = Iterable<Post | readonly Post[]> | AsyncIterable<Post | readonly Post[]>;
@@ -22,24 +31,43 @@ const BATCH = { local: 256, queue: 1024 };
 /** Like `tagStream`, in arrays, which saves a promise for each post. `writeCorpus` takes the result. */
 export async function* tagBatches(posts: Posts, options: TagStreamOptions = {}): AsyncGenerator<TaggedDocument[]> {
   checkStream(posts);
-  const { model, signal, onProgress, onWarning, ...plain } = options;
-  const { threads, queue, queueWait, ...settings } = parseWith(tagStreamOptions, plain);
-  const tagger = model instanceof Tagger ? model : await load(model, { threads, signal, onProgress });
+  const { model, signal, onProgress, onWarning, gazetteer, ignore, fuzzy, retype, ...plain } = options;
+  const { threads, queue, queueWait, dropRetweets, dropDuplicates, map, dropLabels, ...settings } = parseWith(
+    tagStreamOptions,
+    plain,
+  );
+  checkRunnerOptions({ threads, queue, queueWait });
+  const opened = model instanceof Tagger ? model : await load(model, { threads, signal, onProgress });
+  const tagger = await withListFiles(opened, { gazetteer, ignore, fuzzy, retype });
+  const renaming = (map || dropLabels) && { map, dropLabels, labels: settings.labels };
+  if (renaming) {
+    const { checkNames } = await import("../../evaluate/select.ts");
+    checkNames(labelsGiven(tagger.data, settings.values), renaming, { onWarning });
+    // They are the names after renaming.
+    settings.labels = undefined;
+  }
+  const renamer = renaming && new Cleaner(renaming);
+  const filter = dropRetweets || dropDuplicates ? new Cleaner({ dropRetweets, dropDuplicates }) : undefined;
   // Refuses a bad option before any input is read or any job sent.
   await tagger.tagAll([], settings);
   const parallel = await openParallelTagger(tagger, settings, { threads, queue, queueWait }, { signal, onWarning });
   try {
     let done = 0;
-    const tagged = mapInOrder(promptBatches(posts, queue ? BATCH.queue : BATCH.local), parallel, async (batch) => {
+    const tagged = mapInOrder(promptBatches(posts, queue ? BATCH.queue : BATCH.local), parallel, async (read) => {
+      const batch = filter
+        ? filter.clean(read.map((post) => (typeof post === "string" ? { text: post } : post)))
+        : read;
       const found = await parallel.tag(batch);
-      return batch.map((post, index) => tagger.withEntities(post, found[index]));
+      const documents = batch.map((post, index) => tagger.withEntities(post, found[index]));
+      return renamer ? (renamer.clean(documents) as TaggedDocument[]) : documents;
     });
     for await (const documents of tagged) {
       signal?.throwIfAborted();
       done += documents.length;
       onProgress?.({ task: "posts tagged", done, detail: parallel.detail });
-      yield documents;
+      if (documents.length > 0) yield documents;
     }
+    if (filter?.losses) onWarning?.(filter.losses);
   } finally {
     await parallel.close();
   }

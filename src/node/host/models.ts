@@ -60,10 +60,14 @@ export async function readModelData(source: string, control?: Control): Promise<
  * word lists and typing model from their files.
  */
 export async function load(source?: ModelSource, options: LoadOptions = {}): Promise<Tagger> {
-  const { retype, threads, signal, onProgress, onWarning, ...lists } = options;
+  const { threads, signal, onProgress, onWarning, ...lists } = options;
   const control = { signal, onProgress, onWarning, threads: parseWith(threadsOption, threads) };
-  let tagger = await loadOn(hostWith(control), (name) => readModel(name, control), source);
-  if (retype !== undefined) tagger = tagger.withTyper(await load(retype));
+  return withListFiles(await loadOn(hostWith(control), (name) => readModel(name, control), source), lists);
+}
+
+/** The tagger with any word lists and typing model from their files. */
+export async function withListFiles(base: Tagger, { retype, ...lists }: ListOptions): Promise<Tagger> {
+  const tagger = retype === undefined ? base : base.withTyper(await load(retype));
   if (Object.values(lists).every((value) => value === undefined)) return tagger;
   const { readLists } = await import("../io/name-files.ts");
   return tagger.withLists(await readLists(lists));

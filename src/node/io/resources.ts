@@ -20,7 +20,10 @@ export async function readText(path: string): Promise<string> {
   return text;
 }
 
-/** A recipe's paths lie under `folder`, unless they start with `./` (beside the recipe) or `mixtag:` (in the package). */
+/** A recipe's paths lie under `--resources`, unless they start with `./` (beside the recipe) or `mixtag:` (in the package). */
+export const isUnderResources = (path: string): boolean =>
+  !(path.startsWith(PACKAGED) || isAbsolute(path) || /^\.\.?\//.test(path));
+
 export function openResources(
   folder: string | undefined,
   recipeFolder: string,
@@ -29,7 +32,7 @@ export function openResources(
   const { signal } = control;
   function locate(path: string): string {
     if (path.startsWith(PACKAGED)) return join(packageFile("recipes"), path.slice(PACKAGED.length));
-    if (isAbsolute(path) || /^\.\.?\//.test(path)) return resolve(recipeFolder, path);
+    if (!isUnderResources(path)) return resolve(recipeFolder, path);
     if (folder !== undefined && existsSync(join(folder, path))) return join(folder, path);
     const cause =
       folder === undefined
@@ -38,6 +41,8 @@ export function openResources(
     throw new MixtagError("resource", cause, remedyForMissing(path, folder ?? "data"), { file: path });
   }
   return {
+    has: (path) =>
+      isUnderResources(path) ? folder !== undefined && existsSync(join(folder, path)) : existsSync(locate(path)),
     locate,
     text: (path) => readText(locate(path)),
     async list(path) {

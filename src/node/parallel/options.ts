@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { threadsOption } from "../../core/options.ts";
+import { refuseUnused, threadsOption } from "../../core/options.ts";
 
 const address = z.url({ protocol: /^rediss?$/, error: "expected an address such as redis://127.0.0.1:6379" });
 
@@ -14,6 +14,12 @@ export const runnerOptions = z.strictObject({
 });
 
 export type RunnerOptions = z.input<typeof runnerOptions>;
+
+/** `threads` is left alone for a job that `alsoRunsHere`. */
+export function checkRunnerOptions({ threads, queue, queueWait }: RunnerOptions, alsoRunsHere = false): void {
+  if (!queue) refuseUnused({ queueWait }, "without --queue");
+  else if (!alsoRunsHere) refuseUnused({ threads }, "with --queue", "Give it to each `mixtag worker`.");
+}
 
 export const workerOptions = z.strictObject({
   queue: address.describe("the Valkey or Redis server to take jobs from (redis://…; default: $MIXTAG_QUEUE)"),

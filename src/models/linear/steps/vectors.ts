@@ -5,7 +5,14 @@ import { WordCache } from "../../../core/text/word-cache.ts";
 import { normalise } from "../../../vectors/arithmetic.ts";
 import { centroidsOf, cosinesTo } from "../../../vectors/centroids.ts";
 import { withoutSign } from "../../../vectors/vocabulary.ts";
-import { fingerprintsIn, openVectors, type StoredVectors, storeVectors, vectorsSpec } from "../../stored-vectors.ts";
+import {
+  fingerprintsIn,
+  openVectors,
+  type StoredVectors,
+  storeVectors,
+  vectorFiles,
+  vectorsSpec,
+} from "../../stored-vectors.ts";
 import type { Sentence } from "../features/sentence.ts";
 import { goldLabels, type Step, type StepKind, type Steps, stepFields } from "../step.ts";
 
@@ -40,6 +47,7 @@ function numbersOfWords(
 
 /** Each word's vector. */
 export const vectors: StepKind<z.output<typeof vectorsStepSpec>, StoredVectors> = {
+  needs: vectorFiles,
   train: (spec, { job }) => storeVectors(spec, job),
   fingerprints: fingerprintsIn,
 

@@ -1,14 +1,15 @@
 // `mixtag train` for compact models: from the bundled model or another, from scratch, or as an extension.
+
 import * as z from "zod";
 import { type Document, labelsOf } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
 import { decodeModel } from "../../../core/model/file.ts";
+import type { ModelData } from "../../../core/model/model.ts";
 import { parseWith } from "../../../core/options.ts";
 import { tokenize } from "../../../core/text/tokenize.ts";
-import type { TrainingJob } from "../../training/job.ts";
-import { LINEAR_OPTIONS } from "../../training/options.ts";
+import type { Trainer, TrainingJob } from "../../training/job.ts";
+import { networkOf, networkOptions, optionsIn } from "../../training/options.ts";
 import { type Example, exampleOf } from "../network/example.ts";
-import { networkOptions } from "../network/options.ts";
 import { type Cutter, cutterOf, learnCuts } from "./cuts.ts";
 import type { CompactData, Cuts } from "./data.ts";
 import { trainCalibrated } from "./held-out.ts";
@@ -31,38 +32,24 @@ const FEW_POSTS = 1000;
 /** A new type has no old tag to start from, so its network must move further than one that is only relabelled. */
 const EXTENSION_RATE = 0.005;
 
-function checkOptions({ options, control }: TrainingJob, { scratch }: CompactRecipe): void {
-  if (!scratch && options.resources !== undefined) {
-    control.onWarning?.("The compact recipe reads no --resources; `--recipe linear` and `compact-scratch` do.");
-  }
-  const foreign = [
-    ...LINEAR_OPTIONS,
-    "classifier" as const,
-    ...(scratch ? (["base", "extend"] as const) : (["vectors"] as const)),
-  ];
-  const given = foreign.find((name) => options[name] !== undefined && options[name] !== false);
-  if (!given) return;
-  const cause = `--${given} does not apply to a compact model trained from ${scratch ? "scratch" : "another"}.`;
-  throw new MixtagError(
-    "usage",
-    cause,
-    "Leave it out, or choose a --recipe that takes it, such as linear or compact-scratch.",
-  );
-}
-
 async function baseOf({ options, resources, host }: TrainingJob): Promise<CompactData> {
   const data = await (options.base === undefined
     ? decodeModel(await host.bundledModel())
     : resources.model(options.base));
+  return compactBase(data, options.base);
+}
+
+/** Refuses to start from any other kind of model. */
+export function compactBase(data: ModelData, file = "the bundled model"): CompactData {
   if (data.kind === "compact") return data as CompactData;
   const cause = `Training cannot go on from a ${data.kind} model.`;
-  const source = { file: options.base ?? "the bundled model" };
-  throw new MixtagError("model", cause, "Give a compact one, or make one from it with `mixtag distill`.", source);
+  throw new MixtagError("model", cause, "Give a compact one, or make one from it with `mixtag distill`.", { file });
 }
 
 async function knowledgeOf({ options, resources }: TrainingJob, recipe: CompactRecipe): Promise<Knowledge> {
   const filesOf = async (folder?: string): Promise<[path: string, lines: string[]][]> => {
-    const paths = folder === undefined || options.resources === undefined ? [] : await resources.list(folder);
+    const isWanted = folder !== undefined && (options.resources !== undefined || resources.has(folder));
+    const paths = isWanted ? await resources.list(folder) : [];
     return Promise.all(paths.map(async (path) => [path, (await resources.text(path)).split(/\r?\n/)]));
   };
   return {
@@ -79,6 +66,8 @@ function examplesFrom(documents: readonly Document[], cut: Cutter, labels: reado
     return exampleOf(cut({ ...document, entities, tokens: document.tokens ?? tokenize(document.text) }));
   });
 }
+
+const cutsOf = ({ documents }: TrainingJob): Cuts => learnCuts(documents.map((post) => exampleOf(post).document));
 
 type Common = Pick<CompactJob, "options" | "pool" | "control">;
 
@@ -106,11 +95,20 @@ async function extend(job: TrainingJob, base: CompactData, common: Common): Prom
       `--extend leaves the old types as they are, so the labels ${old.join(", ")} were not used.`,
     );
   }
-  const cut = cutterOf({ ...base, splitsHashtags: base.splitsHashtags || base.social });
+  // The base keeps its own cuts, but a new type in Chinese or Thai cannot be found without this one.
+  const added = cutsOf(job).tokenStyle?.filter((name) => name === "characters") ?? [];
+  const tokenStyle = [...new Set([...(base.tokenStyle ?? []), ...added])];
+  const cut = cutterOf({ ...base, tokenStyle, splitsHashtags: base.splitsHashtags || base.social });
   const [examples, dev] = [job.documents, job.dev].map((documents) => examplesFrom(documents, cut, labels));
   const options = { learningRate: EXTENSION_RATE, ...common.options };
   const { readers, fingerprints } = await trainCalibrated({ ...common, options, base, labels, examples, dev });
-  return { ...base, labels: [...base.labels, ...labels], readers: [...base.readers, ...readers], fingerprints };
+  return {
+    ...base,
+    tokenStyle,
+    labels: [...base.labels, ...labels],
+    readers: [...base.readers, ...readers],
+    fingerprints,
+  };
 }
 
 async function trainAfresh(
@@ -120,7 +118,7 @@ async function trainAfresh(
 ): Promise<CompactData> {
   const labels = labelsOf(job.documents);
   const { plain } = job.documents[0];
-  const cuts: Cuts = plain ? {} : learnCuts(job.documents.map((document) => exampleOf(document).document));
+  const cuts = cutsOf(job);
   const cut = cutterOf({ ...cuts, segmenter: start.base?.segmenter });
   const [examples, dev] = [job.documents, job.dev].map((documents) => examplesFrom(documents, cut, labels));
   return {
@@ -129,9 +127,8 @@ async function trainAfresh(
   };
 }
 
-export async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
+async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
   const recipe = parseWith(compactRecipe, job.recipe, job.source);
-  checkOptions(job, recipe);
   if (job.documents.length === 0) {
     throw new MixtagError("input", "There are no posts to train on.", "Give a labelled corpus that is not empty.");
   }
@@ -142,18 +139,13 @@ export async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
       "Label some, or check that the right column holds the tags.",
     );
   }
-  const { name, kind, description, scratch, names, texts, ...network } = recipe;
-  const { iterations = network.iterations, seed, threads } = job.options;
-  const start: Pick<CompactJob, "base"> & Knowledge = scratch
+  const { threads } = job.options;
+  const start: Pick<CompactJob, "base"> & Knowledge = recipe.scratch
     ? await knowledgeOf(job, recipe)
     : { base: await baseOf(job) };
   const pool = await job.host.pool(threads ?? (job.documents.length < FEW_POSTS ? 1 : undefined));
   try {
-    const common = {
-      options: { ...network, iterations, seed: (network.seed ?? 0) + seed },
-      pool,
-      control: job.control,
-    };
+    const common = { options: networkOf(recipe, job.options), pool, control: job.control };
     return {
       ...(await (job.options.extend && start.base ? extend(job, start.base, common) : trainAfresh(job, start, common))),
       recipe,
@@ -162,3 +154,20 @@ export async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
     pool.close();
   }
 }
+
+export const trainer: Trainer = {
+  uses({ recipe, source }) {
+    const { scratch, names, texts } = parseWith(compactRecipe, recipe, source);
+    const files = [names, texts].filter((folder) => folder !== undefined);
+    if (!scratch && files.length > 0) {
+      throw new MixtagError(
+        "input",
+        "Only training from scratch reads names and texts.",
+        'Add "scratch": true.',
+        source,
+      );
+    }
+    return { options: [...optionsIn(compactRecipe), "dev", ...(scratch ? ["vectors"] : ["base", "extend"])], files };
+  },
+  train: trainFromRecipe,
+};

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { networkOptions } from "../network/options.ts";
+import { networkOptions, trainOptions } from "../../training/options.ts";
 
 const share = (fallback: number) => z.number().min(0).max(1).default(fallback);
 
@@ -14,6 +14,7 @@ export type Augmentation = z.output<typeof augmentOptions>;
 export const distillOptions = z.strictObject({
   limit: z.int().min(1).optional().describe("have the teachers read only this many posts, the most instructive"),
   checkpoint: z.string().optional().describe("a folder that keeps the teachers' answers, so that a second run resumes"),
+  base: trainOptions.shape.base,
   vectors: z
     .array(z.string())
     .min(1)

@@ -4,10 +4,9 @@ import { MixtagError } from "../../../core/errors.ts";
 import { parseWith } from "../../../core/options.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
 import { applyTokenStyle, learnTokenStyle } from "../../../core/text/token-style.ts";
-import type { TrainingJob } from "../../training/job.ts";
-import { encoderOptions } from "../../training/options.ts";
+import type { Trainer, TrainingJob } from "../../training/job.ts";
+import { encoderOptions, networkOf, networkOptions, optionsIn } from "../../training/options.ts";
 import { exampleOf } from "../network/example.ts";
-import { networkOptions } from "../network/options.ts";
 import { encodeDocuments } from "./encoder.ts";
 import { type DenseExample, trainHead } from "./head.ts";
 import { type EncoderData, encoderOn } from "./model.ts";
@@ -21,10 +20,10 @@ const encoderRecipe = z.strictObject({
 });
 
 /** Trains the network on a frozen transformer's vectors, which are cached so that a second run needs only seconds. */
-export async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
+async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
   const { options, host, control } = job;
   const recipe = parseWith(encoderRecipe, job.recipe, job.source);
-  const { name, kind, description, encoder: usual, layers, ...network } = recipe;
+  const { kind, encoder: usual, layers } = recipe;
   const labels = labelsOf(job.documents);
   if (labels.length === 0) {
     throw new MixtagError("input", "The training posts hold no entities.", "Give a corpus with some labelled names.");
@@ -34,7 +33,7 @@ export async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> 
   const encoder = await encoderOn(host, spec, { ...control, threads: options.threads });
 
   const { plain } = job.documents[0];
-  const tokenStyle = plain ? [] : learnTokenStyle(job.documents.map((document) => exampleOf(document).document));
+  const tokenStyle = learnTokenStyle(job.documents.map((document) => exampleOf(document).document));
   async function examplesOf(documents: readonly Document[]): Promise<DenseExample[]> {
     const posts = documents
       .map((document) => exampleOf(document).document)
@@ -46,7 +45,7 @@ export async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> 
 
   const pool = await host.pool(options.threads);
   try {
-    const settings = { ...network, iterations: options.iterations ?? network.iterations, seed: options.seed };
+    const settings = networkOf(recipe, options);
     const dimensions = encoder.width;
     const head = await trainHead({ labels, plain, examples, dev, dimensions, options: settings, pool, control });
     return {
@@ -63,3 +62,8 @@ export async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> 
     pool.close();
   }
 }
+
+export const trainer: Trainer = {
+  uses: () => ({ options: [...optionsIn(encoderRecipe), "dev"], files: [] }),
+  train: trainEncoderModel,
+};

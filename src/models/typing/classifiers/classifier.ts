@@ -5,13 +5,13 @@ import { MixtagError } from "../../../core/errors.ts";
 import { argmax, groupRows, type Rows, selectRows, toMatrix } from "../../../core/matrix/matrix.ts";
 import { decodeModel, encodeModel } from "../../../core/model/file.ts";
 import type { ModelData } from "../../../core/model/model.ts";
-import { parseWith } from "../../../core/options.ts";
+import { givenNames, parseWith } from "../../../core/options.ts";
 import { CLASSIFIERS, type ClassifierName } from "../../training/options.ts";
 import { type Algorithm, type Scorer, samplesOf } from "./algorithm.ts";
 import { naiveBayes } from "./bayes.ts";
 import { logistic } from "./logistic.ts";
 import { nearestNeighbours } from "./neighbours.ts";
-import { type ClassifierOptions, classifierOptions } from "./options.ts";
+import { type ClassifierOptions, classifierOptions, settingsFor } from "./options.ts";
 import { linearSvm, radialSvm } from "./svm.ts";
 import { forest, tree } from "./trees.ts";
 
@@ -112,6 +112,8 @@ export function fitClassifier<Class extends Label>(
     throw new MixtagError("usage", `There is no classifier "${name}".`, `Choose from ${CLASSIFIERS.join(", ")}.`);
   }
   const settings = parseWith(classifierOptions, options);
+  const unread = givenNames(options).find((setting) => !(setting in settingsFor(name, options)));
+  if (unread) throw new MixtagError("usage", `The ${name} classifier has no setting "${unread}".`, "Leave it out.");
   const matrix = toMatrix(rows);
   if (matrix.values.length === 0)
     throw new MixtagError("input", "There is nothing to learn from.", "Give at least one row and one column.");

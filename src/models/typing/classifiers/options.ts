@@ -1,6 +1,8 @@
 import * as z from "zod";
+import { pickOptions } from "../../../core/options.ts";
+import type { ClassifierName } from "../../training/options.ts";
 
-/** The defaults are scikit-learn's. Each classifier reads the settings that concern it. */
+/** The defaults are scikit-learn's. */
 export const classifierOptions = z.strictObject({
   cost: z.number().min(1e-6).max(1e4).default(1).describe("logistic, SVMs: the inverse strength of regularisation, C"),
   gamma: z
@@ -18,3 +20,19 @@ export const classifierOptions = z.strictObject({
 
 export type ClassifierOptions = z.input<typeof classifierOptions>;
 export type ClassifierSettings = z.output<typeof classifierOptions>;
+
+/** The settings that each classifier reads, besides `balance` and `seed`. */
+export const CLASSIFIER_SETTINGS: Record<ClassifierName, (keyof ClassifierOptions)[]> = {
+  logistic: ["cost"],
+  "svm-rbf": ["cost", "gamma", "gammaFactor"],
+  "svm-linear": ["cost"],
+  knn: ["neighbours"],
+  "naive-bayes": [],
+  tree: [],
+  forest: ["trees"],
+};
+
+/** Those of a recipe's settings, which serve any classifier, that this one takes. */
+export function settingsFor(name: ClassifierName, options: ClassifierOptions): ClassifierOptions {
+  return pickOptions(options, [...CLASSIFIER_SETTINGS[name], "balance", "seed"]);
+}

@@ -1,29 +1,39 @@
 // Turns each recipe or ready-made model of a sweep into the trials that it needs.
 
-import { readdirSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import type { Document } from "../../../core/document.ts";
-import { type Control, parseWith } from "../../../core/options.ts";
+import { findOptions } from "../../../core/model/find-options.ts";
+import { type Control, givenNames, parseWith, pickOptions, refuseUnused } from "../../../core/options.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
-import { seenAmong } from "../../../evaluate/evaluate.ts";
+import { checkTypes, seenAmong } from "../../../evaluate/evaluate.ts";
 import { type MatchOptions, matchOptions } from "../../../evaluate/options.ts";
-import { checkLabels, selectEntities } from "../../../evaluate/select.ts";
+import { pairTypes, selectEntities, typesOf } from "../../../evaluate/select.ts";
 import { BASELINE } from "../../../experiment/results.ts";
 import type { Method } from "../../../experiment/run.ts";
 import { type Choices, setupsOf } from "../../../experiment/setups.ts";
 import type { Round } from "../../../experiment/splits.ts";
-import type { Trial } from "../../../experiment/trial.ts";
+import type { Scoring, Trial } from "../../../experiment/trial.ts";
 import { customise, mainTaggers } from "../../../models/linear/customise.ts";
 import { linearRecipe } from "../../../models/linear/recipe.ts";
 import type { TrainingJob } from "../../../models/training/job.ts";
-import { CLASSIFIERS, type ClassifierName, LEARNERS } from "../../../models/training/options.ts";
+import {
+  CLASSIFIERS,
+  type ClassifierName,
+  LEARNERS,
+  type LearnerName,
+  type TrainSettings,
+  trainOptions,
+} from "../../../models/training/options.ts";
 import { FEATURES, type FeatureName, THESIS_FEATURES } from "../../../models/typing/features.ts";
 import { typingRecipe } from "../../../models/typing/recipe.ts";
 import { type MatrixMaker, matrixMaker } from "../../../models/typing/sweep-input.ts";
 import { customise as customiseTyping } from "../../../models/typing/train.ts";
 import { nodeHost } from "../../host/host.ts";
+import { checkResources, type Plan, usesOf } from "../../host/recipe-options.ts";
 import { trainingResources } from "../../host/train.ts";
-import { contentHash } from "../../io/content-hash.ts";
+import { contentHash, pathHash } from "../../io/content-hash.ts";
+import { readLists } from "../../io/name-files.ts";
 import { readRecipe, recipeNames } from "../../io/recipes.ts";
 import { pack } from "../../parallel/jobs/packing.ts";
 import type { Runner } from "../../parallel/runner.ts";
@@ -38,9 +48,17 @@ export interface SweepContext {
   control: Control;
 }
 
-export type SweepMethod = Method<Trial> & { typing?: boolean };
+export type SweepMethod = Method<Trial> & {
+  typing?: boolean;
+  /** What each setup is trained with, before the options that it does not take are left out. */
+  plans?: Plan[];
+  /** The types that a ready-made model gives. */
+  labels?: readonly string[];
+};
 
 const matchOf = (settings: SweepSettings): MatchOptions => matchOptions.strip().parse(settings);
+
+const scoringOf = ({ settings, posts }: SweepContext): Scoring => ({ ...matchOf(settings), goldTypes: typesOf(posts) });
 
 /** A post's place is kept for messages, and made absolute so that a run resumes from any folder. */
 async function sharePosts(runner: Runner, posts: readonly Document[]): Promise<string> {
@@ -54,26 +72,16 @@ async function sharePosts(runner: Runner, posts: readonly Document[]): Promise<s
 const shareScored = (runner: Runner, { scored }: Round): Promise<string[]> =>
   Promise.all(scored.map(({ posts }) => sharePosts(runner, posts)));
 
-/** Sums up a recipe, and the size and age of the files that it names. */
-function stampOf({ recipe, resources, options }: TrainingJob): string {
-  const describe = (path: string): unknown => {
-    const stats = statSync(path);
-    return stats.isDirectory()
-      ? readdirSync(path).map((name) => describe(join(path, name)))
-      : [stats.size, stats.mtimeMs];
-  };
-  const dated = (path: string): unknown => {
-    try {
-      return [path, describe(resources.locate(path))];
-    } catch {
-      // If the file is needed, training will say that it is missing.
-      return path;
-    }
-  };
-  const text = JSON.stringify([recipe, { file: options.vectors }], (key, value) =>
-    value && /^(?:files?|folders?|exclude)$/.test(key) ? [value].flat().map(dated) : value,
+/** Sums up a recipe and the contents of the files that it reads. A missing one is for training to report. */
+async function stampOf(job: TrainingJob): Promise<string> {
+  const { recipe, resources, options } = job;
+  const named = (await usesOf(job)).files.filter(resources.has).map(resources.locate);
+  const given = [options.vectors, options.base, options.encoder ?? recipe.encoder].filter(
+    (path): path is string => typeof path === "string" && existsSync(path),
   );
-  return contentHash(text);
+  const hashes: string[] = [];
+  for (const path of [...named, ...given]) hashes.push(await pathHash(path));
+  return contentHash(JSON.stringify([recipe, hashes]));
 }
 
 function choicesOf(job: TrainingJob): Choices {
@@ -94,21 +102,34 @@ function choicesOf(job: TrainingJob): Choices {
 }
 
 /** Each trial is a call of `train`. */
-function trainingMethod(name: string, job: TrainingJob, { settings, runner }: SweepContext): SweepMethod {
+async function trainingMethod(name: string, job: TrainingJob, context: SweepContext): Promise<SweepMethod> {
+  const { settings, runner } = context;
   const isLinear = job.recipe.kind === "linear";
-  const shared = { kind: "train", recipe: name, stamp: stampOf(job), match: matchOf(settings) } as const;
+  // A network has no learners or groups, and joins a comparison of them as it is.
+  const setups = setupsOf(choicesOf(job), isLinear || (settings.recipe?.length ?? 0) < 2 ? settings : {});
+  const { gazetteer, ignore, fuzzy } = settings;
+  const hasLists = givenNames({ gazetteer, ignore, fuzzy }).length > 0;
+  const lists = hasLists ? await runner.share(await pack(await readLists({ gazetteer, ignore, fuzzy }))) : undefined;
+  const match = { ...scoringOf(context), ...findOptions.strip().parse(settings) };
+  const shared = { kind: "train", recipe: name, stamp: await stampOf(job), lists, match } as const;
+  const plans = setups.map(({ learner, groups }) => ({
+    ...job,
+    options: { ...job.options, ...(isLinear && { groups, learner: settings.learner && (learner as LearnerName) }) },
+  }));
+  const taken = await Promise.all(plans.map(async (plan) => (await usesOf(plan)).options));
   return {
     recipe: job.recipe.name,
-    // A network has no learners or groups, and joins a comparison of them as it is.
-    setups: setupsOf(choicesOf(job), isLinear || (settings.recipe?.length ?? 0) < 2 ? settings : {}),
+    setups,
+    plans,
     async prepare(round) {
       const train = await sharePosts(runner, round.train);
       const dev = round.dev && (await sharePosts(runner, round.dev));
       const scored = await shareScored(runner, round);
       return (setup) => {
-        const learner = isLinear && settings.learner ? (setup.learner as (typeof LEARNERS)[number]) : undefined;
-        const options = { ...job.options, learner, groups: isLinear ? setup.groups : undefined };
-        return { ...shared, train, dev, scored, options };
+        const at = setups.indexOf(setup);
+        const options = pickOptions(plans[at].options, taken[at]) as TrainSettings;
+        const excludes = taken[at].includes("exclude");
+        return { ...shared, train, dev: taken[at].includes("dev") ? dev : undefined, scored, options, excludes };
       };
     },
   };
@@ -117,20 +138,30 @@ function trainingMethod(name: string, job: TrainingJob, { settings, runner }: Sw
 /** Features are computed once a round, and each trial fits a classifier to some of their columns. */
 function typingMethod(job: TrainingJob, { settings, runner }: SweepContext): SweepMethod {
   const recipe = customiseTyping(parseWith(typingRecipe, job.recipe, job.source), job);
+  const { strict, minScore, values, handles, gazetteer, ignore, fuzzy, classifier } = settings;
+  refuseUnused(
+    { strict, minScore, values, handles, gazetteer, ignore, fuzzy },
+    "on a typing recipe, which is given its spans",
+  );
+  if (settings.learner) refuseUnused({ classifier }, "with --learner");
   const own = FEATURES.filter((name) => name in recipe.features);
   const isThesis = own.every((name) => THESIS_FEATURES.some((known) => known === name));
-  const usual: Choices["usual"] = { learner: ["all"], vary: [isThesis ? "subsets" : "all"] };
+  const usual: Choices["usual"] = { learner: [settings.classifier ?? "all"], vary: [isThesis ? "subsets" : "all"] };
   const groups = settings.groups ?? [...(isThesis ? THESIS_FEATURES : own)];
   const setups = setupsOf(
     { recipe: recipe.name, learners: CLASSIFIERS, groups: FEATURES, usual },
     { ...settings, groups },
   );
-  const options = { ...recipe.settings, seed: settings.seed };
+  const options = { ...recipe.settings, seed: job.options.seed };
   const match = matchOf(settings);
   let current: { posts: readonly Document[]; makeMatrices: MatrixMaker } | undefined;
   return {
     recipe: recipe.name,
     typing: true,
+    plans: setups.map(({ learner, groups }) => ({
+      ...job,
+      options: { ...job.options, groups, classifier: learner as ClassifierName },
+    })),
     setups,
     async prepare({ train, scored }, { posts: documents }) {
       if (current?.posts !== documents) {
@@ -163,31 +194,36 @@ export async function recipeMethod(name: string, context: SweepContext): Promise
   const { recipe, file } = await readRecipe(name);
   // Paths are made absolute for the sake of workers that run in another folder.
   const [resources, vectors] = [settings.resources, settings.vectors].map((path) => path && resolve(path));
+  const [base, encoder] = [settings.base, settings.encoder].map((name) =>
+    name && existsSync(name) ? resolve(name) : name,
+  );
+  const fixed = { ...fixedOptions.strip().parse(settings), resources, vectors, base, encoder };
   const job: TrainingJob = {
     documents: [],
     dev: [],
     exclude: [],
     recipe,
     source: { file },
-    options: { ...fixedOptions.strip().parse(settings), resources, vectors, seed: settings.seed, threads: 1 },
+    options: trainOptions.parse({ ...fixed, seed: settings.seed, threads: 1 }),
     resources: trainingResources(resources, dirname(file), control),
     host: nodeHost,
     control,
   };
+  await checkResources(job);
   if (recipe.kind === "typing") return typingMethod(job, context);
   return trainingMethod(recipeNames().includes(name) ? name : file, job, context);
 }
 
-export async function baselineMethod(
-  source: string,
-  { settings, posts, runner, control }: SweepContext,
-): Promise<SweepMethod> {
+export async function baselineMethod(source: string, context: SweepContext): Promise<SweepMethod> {
+  const { runner, control } = context;
   const tagger = await taggerOf(source, control);
-  const match = matchOf(settings);
-  checkLabels(posts, tagger.labels, match, (message) => control.onWarning?.(`${source}: ${message}`));
+  const match = scoringOf(context);
+  const pairing = pairTypes(match.goldTypes, tagger.labels, match);
+  checkTypes(tagger, pairing, (message) => control.onWarning?.(`${source}: ${message}`));
   const model = await runner.share(await tagger.toBytes());
   return {
     recipe: basename(source),
+    labels: tagger.labels,
     setups: [{ learner: BASELINE, groups: [] }],
     async prepare(round) {
       const scored = await shareScored(runner, round);

@@ -4,28 +4,31 @@
 import { basename, dirname, join, parse, resolve } from "node:path";
 import type * as z from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
-import { type Document, labelsOf } from "../../../core/document.ts";
+import type { Document } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
-import { type Control, otherOptions, parseWith } from "../../../core/options.ts";
+import { type Control, otherOptions, parseWith, refuseUnused } from "../../../core/options.ts";
+import { type CleanOptions, postFilters } from "../../../corpus/clean.ts";
 import { type ReadOptions, readOptions } from "../../../corpus/options.ts";
 import { checkLabelled } from "../../../evaluate/evaluate.ts";
-import { checkLabels } from "../../../evaluate/select.ts";
+import { checkNames, typesOf } from "../../../evaluate/select.ts";
 import { reportPage } from "../../../experiment/report/page.ts";
 import { type Sweep, sweepOf, type Tally } from "../../../experiment/results.ts";
 import { runExperiment, type TrialRunner } from "../../../experiment/run.ts";
 import { type NamedCorpus, splitsOf } from "../../../experiment/splits.ts";
 import type { Trial } from "../../../experiment/trial.ts";
 import { defaultRecipe } from "../../../models/train.ts";
-import { type Corpus, documentsOf } from "../../host/train.ts";
+import { VALUE_LABELS } from "../../../rules/values.ts";
+import { checkOptions } from "../../host/recipe-options.ts";
+import { type Corpus, cleanCorpora, documentsOf } from "../../host/train.ts";
 import { contentHash } from "../../io/content-hash.ts";
 import { writeAtomically } from "../../io/files.ts";
 import { Journal } from "../../io/journal.ts";
 import { openRunner } from "../../parallel/open.ts";
-import { type RunnerOptions, runnerOptions } from "../../parallel/options.ts";
+import { checkRunnerOptions, type RunnerOptions, runnerOptions } from "../../parallel/options.ts";
 import type { Runner } from "../../parallel/runner.ts";
 import { resultsCsv } from "./csv.ts";
 import { baselineMethod, recipeMethod, type SweepContext, type SweepMethod } from "./methods.ts";
-import { type SweepSettings, sweepOptions } from "./options.ts";
+import { fixedOptions, type SweepSettings, sweepOptions } from "./options.ts";
 
 export type SweepOptions = z.input<typeof sweepOptions> &
   RunnerOptions &
@@ -53,6 +56,7 @@ async function readCorpora(
   train: readonly Corpus[],
   { dev, test, names = namesOf(train) }: Pick<SweepOptions, "dev" | "test" | "names">,
   reading: ReadOptions,
+  filters: CleanOptions,
 ): Promise<NamedCorpus[]> {
   if (!Array.isArray(train) || train.length === 0) {
     throw new MixtagError("usage", "There is nothing to train on.", "Give a list of one or more corpora.");
@@ -65,7 +69,7 @@ async function readCorpora(
   }
   const read = async (corpora: readonly Corpus[] = []): Promise<(readonly Document[])[]> => {
     const parts = [];
-    for (const corpus of corpora) parts.push(await documentsOf(corpus, reading));
+    for (const corpus of corpora) parts.push(...cleanCorpora([await documentsOf(corpus, reading)], filters, reading));
     for (const posts of parts) checkLabelled(posts);
     return parts;
   };
@@ -75,19 +79,26 @@ async function readCorpora(
 
 async function methodsOf(context: SweepContext): Promise<SweepMethod[]> {
   const { settings, posts, control } = context;
-  const linear = settings.learner || settings.groups || settings.vary ? "crf" : undefined;
-  const { l1, l2, cost, seed } = settings;
-  // With a baseline, its labels are checked along with these.
-  if (!settings.baseline) checkLabels(posts, labelsOf(posts), settings, (message) => control.onWarning?.(message));
+  const fixed = fixedOptions.strip().parse(settings);
+  const { learner, groups, vary } = settings;
+  const usual = defaultRecipe(posts, { ...fixed, learner: learner || groups || vary ? "crf" : undefined, seed: 0 });
   const methods: SweepMethod[] = [];
-  for (const name of settings.recipe ?? [defaultRecipe(posts, { learner: linear, l1, l2, cost, seed })]) {
-    methods.push(await recipeMethod(name, context));
-  }
+  for (const name of settings.recipe ?? [usual]) methods.push(await recipeMethod(name, context));
   if (methods.some(({ typing }) => typing !== methods[0].typing)) {
     const cause = "A typing recipe is given the spans that a tagger has to find, so their scores do not compare.";
     throw new MixtagError("usage", cause, "Sweep them apart.");
   }
+  await checkOptions(
+    fixed,
+    methods.flatMap(({ plans = [] }) => plans),
+  );
+  const canVary = methods.some(({ plans = [] }) =>
+    plans.some(({ recipe }) => ["linear", "typing"].includes(recipe.kind)),
+  );
+  if (!canVary) refuseUnused({ learner, groups, vary }, "on networks", "Add a linear recipe, or leave it out.");
   for (const source of settings.baseline ?? []) methods.push(await baselineMethod(source, context));
+  const added = settings.values ? VALUE_LABELS : [];
+  checkNames([...typesOf(posts), ...added, ...methods.flatMap(({ labels = [] }) => labels)], settings, control);
   const twin = methods.find(({ recipe }, at) => methods.findIndex((other) => other.recipe === recipe) < at);
   if (twin) throw new MixtagError("usage", `Two recipes or baselines are named "${twin.recipe}".`, "Rename one.");
   return methods;
@@ -123,8 +134,13 @@ export async function sweep(corpora: readonly Corpus[], options: SweepOptions = 
   );
   const control = { signal, onProgress, onWarning };
   const settings: SweepSettings = parseWith(sweepOptions, given);
+  checkRunnerOptions(options);
+  if (/\.(?:csv|html|jsonl?|xlsx)$/i.test(output ?? "")) {
+    const remedy = `Name one, to hold ${SWEEP_FILES.csv} and ${SWEEP_FILES.page}.`;
+    throw new MixtagError("usage", "A sweep writes to a folder.", remedy, { file: `${output}` });
+  }
   const reading = { ...parseWith(readOptions, options), ...control, onProblem };
-  const named = await readCorpora(corpora, { dev, test, names: settings.names }, reading);
+  const named = await readCorpora(corpora, { dev, test, names: settings.names }, reading, postFilters.parse(settings));
   const splits = splitsOf(named, settings);
   const posts = [...new Set(named.flatMap(({ train, dev = [], test = [] }) => [train, dev, test].flat()))];
 

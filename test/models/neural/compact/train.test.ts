@@ -125,7 +125,7 @@ test("refuses what cannot work, with a remedy", async () => {
   await expect(train(documents, { ...from, extend: true })).rejects.toThrow(/already has PERSON, PLACE/);
   await expect(train(posts(8, "seen", {}), from)).rejects.toThrow(/No post has an entity/);
   await expect(train([], from)).rejects.toThrow(/no posts/);
-  await expect(train(documents, { ...from, l1: 1 })).rejects.toThrow(/--l1 does not apply/);
+  await expect(train(documents, { ...from, l1: 1 })).rejects.toThrow(/--l1 has no effect/);
   await expect(train(documents, { ...from, recipe: "linear" })).rejects.toThrow(/cannot start from another/);
   await expect(train(documents, { ...from, recipe: { kind: "compact", width: 32 } })).rejects.toThrow(/Keep its size/);
   await expect(train(documents, { base: path("none.mixtag") })).rejects.toThrow(/none.mixtag: There is no such file/);

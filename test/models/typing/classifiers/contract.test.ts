@@ -1,12 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CLASSIFIERS, Classifier, fitClassifier } from "../../../../src/index.ts";
+import { settingsFor } from "../../../../src/models/typing/classifiers/options.ts";
 import { agreement, clouds } from "./support.ts";
 
 const { train, test: held } = clouds({ spread: 0.1 });
 
 describe.each(CLASSIFIERS)("%s", (name) => {
-  const fit = (rows = train.rows, labels = train.labels, options = {}) => fitClassifier(name, rows, labels, options);
+  const fit = (rows = train.rows, labels = train.labels, options = {}) =>
+    fitClassifier(name, rows, labels, settingsFor(name, options));
 
   test("learns separate clouds", () => {
     expect(agreement(fit().predict(held.rows), held.labels)).toBeGreaterThan(0.93);
