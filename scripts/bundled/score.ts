@@ -1,122 +1,102 @@
 // Prints the scores of docs/model-card.md. Every system gets raw text.
-// Usage: PYTHON=… tsx scripts/bundled/score.ts [MODEL] [spaCy pipeline[:every Nth post]]…
+// Usage: tsx scripts/bundled/score.ts [--dev] [--sets NAME,…] [--recase] SYSTEM…
+// A system is a model, or `spacy:PIPELINE` (run by $PYTHON). Each later one is compared with the first.
 import { execFileSync } from "node:child_process";
-import { basename, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { type Document, type Entity, entityAt } from "../../src/core/document.ts";
+import { parseArgs } from "node:util";
+import type { Entity } from "../../src/core/document.ts";
 import { countsByPost, pairedBootstrap } from "../../src/evaluate/bootstrap.ts";
 import { scoreEntities } from "../../src/evaluate/score.ts";
-import { load, readCorpus } from "../../src/node.ts";
-import { DATA } from "../post-sources.ts";
-import { asBundled, withSignsJoined } from "./conventions.ts";
+import { load } from "../../src/node/host/models.ts";
+import { contentHash } from "../../src/node/io/content-hash.ts";
+import { VARIETIES } from "../post-sources.ts";
+import { asBundled } from "./conventions.ts";
+import { publicLists, writtenLists } from "./lists.ts";
+import { developmentSets, type Post, testSets } from "./score-sets.ts";
 import { once } from "./work.ts";
 
-const [model, ...peers] = process.argv.slice(2);
-const tagger = await load(model);
-const SHARED = ["PERSON", "LOCATION", "ORGANIZATION"];
+const { values: flags, positionals: systems } = parseArgs({
+  allowPositionals: true,
+  options: { dev: { type: "boolean" }, sets: { type: "string" }, recase: { type: "boolean" } },
+});
+const listed = new Set(
+  Object.values({ ...writtenLists(), ...publicLists() }).flatMap((names) => names.map((name) => name.toLowerCase())),
+);
 
-type Post = ReturnType<typeof asBundled>;
 const percent = (ratio: number): string => (100 * ratio).toFixed(1);
-const read = (...files: string[]): Promise<Document[]> => readCorpus(files.map((file) => join(DATA, file)));
-const tag = (posts: Post[], recase = (text: string) => text): Entity[][] =>
-  posts.map(({ text }) => tagger.tag(recase(text)));
-const keepingLength = (recase: (letter: string) => string) => (text: string) =>
+const keepingLength = (text: string, recase: (letter: string) => string): string =>
   text.replace(/\p{L}/gu, (letter) => (recase(letter).length === letter.length ? recase(letter) : letter));
 
-/** W-NUT 16's `musicartist` is a person or a band, so a prediction on one counts neither way. */
-function sharedTypes(posts: Post[], found = posts.map(({ entities }) => entities)): Entity[][] {
-  return found.map((entities, post) => {
-    const artists = posts[post].entities.filter(({ label }) => label === "musicartist");
-    return entities.filter(
-      ({ start, end, label }) =>
-        SHARED.includes(label) && !artists.some((artist) => artist.start < end && start < artist.end),
-    );
-  });
-}
-
-function spacy(pipeline: string, posts: Post[]): Entity[][] {
+function spacy(pipeline: string, texts: string[]): Entity[][] {
   const script = fileURLToPath(new URL("spacy-entities.py", import.meta.url));
-  const input = JSON.stringify(posts.map(({ text }) => text));
-  const found: Entity[][] = JSON.parse(
-    `${execFileSync(process.env.PYTHON ?? "python3", [script, pipeline], { input, maxBuffer: 2 ** 28 })}`,
-  );
-  return found.map((entities, post) => asBundled({ text: posts[post].text, entities }).entities);
+  const options = { input: JSON.stringify(texts), maxBuffer: 2 ** 28 };
+  return JSON.parse(`${execFileSync(process.env.PYTHON ?? "python3", [script, pipeline], options)}`);
 }
 
-for (const file of ["wnut16/test", "calcs18-spa-eng/validation.txt", "hin-eng-ner/test.conll"]) {
-  const posts = (await read(file)).map(asBundled);
-  const f1 = (some: Post[], found: Entity[][]): string =>
-    percent(scoreEntities(sharedTypes(some), sharedTypes(some, found)).f1);
-  const lower = tag(
-    posts,
-    keepingLength((letter) => letter.toLowerCase()),
+const taggers = new Map<string, ReturnType<typeof load>>();
+
+/** Transformers and peers are slow, so their answers are kept. */
+async function answers(system: string, texts: string[]): Promise<Entity[][]> {
+  const run = async (): Promise<Entity[][]> => {
+    if (!system.startsWith("spacy:") && !taggers.has(system)) taggers.set(system, load(system));
+    const found = (await (await taggers.get(system))?.tagAll(texts)) ?? spacy(system.slice("spacy:".length), texts);
+    return found.map((entities, post) => asBundled({ text: texts[post], entities }).entities);
+  };
+  if (!/^(?:spacy|hf):|accurate/.test(system)) return run();
+  return once(
+    `answers-${contentHash(JSON.stringify([existsSync(system) ? contentHash(readFileSync(system)) : system, texts]))}`,
+    run,
   );
-  const upper = tag(
-    posts,
-    keepingLength((letter) => letter.toUpperCase()),
-  );
-  console.log(`${file}: ${f1(posts, tag(posts))}, lower-cased ${f1(posts, lower)}, upper-cased ${f1(posts, upper)}`);
-  for (const peer of peers) {
-    const [pipeline, step = "1"] = peer.split(":");
-    const some = posts.length < 1000 ? posts : posts.filter((_, index) => index % Number(step) === 0);
-    const theirs = await once(`${basename(pipeline)}-${step}-${file.split("/")[0]}`, () => spacy(pipeline, some));
-    const counts = (found: Entity[][]) => countsByPost(sharedTypes(some), sharedTypes(some, found));
-    const { difference, interval } = pairedBootstrap(counts(tag(some)), counts(theirs));
-    const lead = `${percent(difference)} (${interval.map(percent).join(" to ")})`;
-    console.log(
-      `  ${basename(pipeline)} on ${some.length} posts: ${f1(some, theirs)}; ours ${f1(some, tag(some))}; lead ${lead}`,
+}
+
+/** The held-out set by variety, on names that no list holds, and on posts without names. */
+function printDetails(posts: Post[], found: Entity[][]): void {
+  const scoreOf = (keep: (post: Post) => boolean) =>
+    scoreEntities(
+      posts.filter(keep).map(({ entities }) => entities),
+      found.filter((_, post) => keep(posts[post])),
     );
-  }
-}
-
-for (const file of ["wnut17/emerging.test.annotated", "btc/btc.test"]) {
-  const posts = (await read(file)).map(withSignsJoined).map(asBundled);
-  const found = file.startsWith("btc") ? sharedTypes(posts, tag(posts)) : tag(posts);
-  const { f1, labels } = scoreEntities(
-    posts.map(({ entities }) => entities),
-    found,
+  const varieties = Object.entries(VARIETIES).map(
+    ([variety, origins]) => `${variety} ${percent(scoreOf(({ fields }) => origins.includes(`${fields?.origin}`)).f1)}`,
   );
+  console.log(`    ${varieties.join(", ")}`);
+  const isUnlisted = ({ text }: Entity): boolean => !listed.has(text.toLowerCase());
+  const unlisted = scoreEntities(
+    posts.map(({ entities }) => entities.filter(isUnlisted)),
+    found.map((entities) => entities.filter(isUnlisted)),
+  );
+  const nameless = found.filter((_, post) => posts[post].entities.length === 0);
   console.log(
-    `${file}: ${percent(f1)};`,
-    Object.entries(labels)
-      .map(([label, score]) => `${label} ${percent(score.f1)}`)
-      .join(", "),
+    `    unlisted names ${percent(unlisted.f1)} (${unlisted.gold} of them); ${nameless.flat().length} finds in ${nameless.length} posts without names`,
   );
 }
 
-/** Drops types. With `merge`, also joins neighbours, for a corpus that marks words and not where a name ends. */
-function untyped(text: string, entities: Entity[], merge: boolean): Entity[] {
-  const names: Entity[] = [];
-  for (const { start, end } of entities) {
-    const joins = merge && names.length > 0 && text.slice(names[names.length - 1].end, start).trim() === "";
-    names.push(entityAt(text, { start: joins ? (names.pop() as Entity).start : start, end }, "NAME"));
+for (const { name, posts, view = (entities: Entity[]) => entities } of await (flags.dev
+  ? developmentSets()
+  : testSets())) {
+  if (flags.sets && !flags.sets.split(",").includes(name)) continue;
+  const gold = posts.map((post) => view(post.entities, post));
+  const run = async (system: string, recase?: (letter: string) => string): Promise<Entity[][]> => {
+    const texts = posts.map(({ text }) => (recase ? keepingLength(text, recase) : text));
+    return (await answers(system, texts)).map((entities, post) => view(entities, posts[post]));
+  };
+  console.log(`${name}: ${posts.length} posts, ${gold.flat().length} names`);
+  let first: Entity[][] | undefined;
+  for (const system of systems) {
+    const found = await run(system);
+    const { f1, precision, recall, labels } = scoreEntities(gold, found);
+    const types = Object.entries(labels).map(([label, score]) => `${label} ${percent(score.f1)}`);
+    console.log(`  ${system}: ${percent(f1)} (P ${percent(precision)}, R ${percent(recall)}); ${types.join(", ")}`);
+    if (name === "held-out") printDetails(posts, found);
+    if (first) {
+      const { difference, interval } = pairedBootstrap(countsByPost(gold, first), countsByPost(gold, found));
+      console.log(`    the first leads by ${percent(difference)} (${interval.map(percent).join(" to ")})`);
+    } else if (flags.recase) {
+      const lower = scoreEntities(gold, await run(system, (letter) => letter.toLowerCase()));
+      const upper = scoreEntities(gold, await run(system, (letter) => letter.toUpperCase()));
+      console.log(`    lower-cased ${percent(lower.f1)}, upper-cased ${percent(upper.f1)}`);
+    }
+    first ??= found;
   }
-  return names;
-}
-
-const ICON = ["1_FB_BN_EN_CR.txt", "2_TWT_BN_EN_CR.txt", "3_WA_BN_EN_CR_CORRECTED.txt"];
-const icon = await readCorpus(
-  ICON.map((file) => join(DATA, "icon-ben-eng", file)),
-  { tagColumn: 2 },
-);
-for (const [name, corpus, isName] of [
-  ["icon-ben-eng", icon, /^ne\b/],
-  ["hiner", await read("hiner/test.conll"), /^(?:PERSON|LOCATION|ORGANIZATION|WORK)$/],
-] as const) {
-  const posts = corpus.map(asBundled);
-  const merge = corpus === icon;
-  const gold = posts.map(({ text, entities }) =>
-    untyped(
-      text,
-      entities.filter(({ label }) => isName.test(label)),
-      merge,
-    ),
-  );
-  const { precision, recall, f1 } = scoreEntities(
-    gold,
-    tag(posts).map((found, post) => untyped(posts[post].text, found, merge)),
-  );
-  console.log(
-    `${name}, names of any type: ${percent(f1)} (precision ${percent(precision)}, recall ${percent(recall)})`,
-  );
 }

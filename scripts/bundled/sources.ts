@@ -30,7 +30,7 @@ const LONGEST_POST = 700;
 async function readOpen(...files: string[]): Promise<Document[]> {
   const paths = files.map((file) => join(DATA, file)).filter(existsSync);
   // A few tags of the Hindi and Bengali corpora are malformed.
-  const posts = paths.length > 0 ? await readCorpus(paths, { onProblem() {} }) : [];
+  const posts = paths.length > 0 ? await readCorpus(paths, { skipInvalid: true }) : [];
   return posts.map(withSignsJoined);
 }
 
