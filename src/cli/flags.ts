@@ -10,11 +10,11 @@ const HEADINGS = Object.entries({ "Reading the input:": readOptions, "Writing th
 
 /** What help calls a flag's value, where its type says too little. */
 const PLACEHOLDERS = Object.entries({
-  file: ["base", "model", "posts", "retype", "vectors"],
+  file: ["base", "corrections", "model", "posts", "retype", "vectors"],
   files: ["corpus", "gazetteer", "ignore"],
   folder: ["checkpoint", "resources"],
   url: ["mirror", "queue"],
-  column: ["predictionsColumn", "tagColumn", "tokenColumn"],
+  column: ["by", "dateField", "predictionsColumn", "tagColumn", "tokenColumn"],
   name: ["encoder", "encoding", "sheet", "stage", "textField"],
 });
 

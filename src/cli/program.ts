@@ -9,6 +9,7 @@ type CommandModule = { define(command: Command): void };
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
   tag: ["find the entities in files, standard input or one text", () => import("./commands/tag.ts")],
+  report: ["count who and what was named, when and where", () => import("./commands/report.ts")],
   train: ["train a model on labelled posts", () => import("./commands/train.ts")],
   inspect: [
     "show a model's recipe and weights, or why it labels a span as it does",

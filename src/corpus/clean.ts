@@ -3,9 +3,7 @@ import * as z from "zod";
 import type { Document } from "../core/document.ts";
 import { parseWith } from "../core/options.ts";
 import { fingerprint } from "../core/text/fingerprint.ts";
-import { valueAt } from "./fields.ts";
-import { retweetReference } from "./formats/social.ts";
-import { isObject } from "./json-text.ts";
+import { isRetweet } from "./retweets.ts";
 
 export const cleanOptions = z.object({
   map: z.record(z.string(), z.string()).optional().describe("rename labels; A= or A=O drops one"),
@@ -20,17 +18,6 @@ export const cleanOptions = z.object({
 export const postFilters = cleanOptions.pick({ dropRetweets: true, dropUnlabelled: true, dropDuplicates: true });
 
 export type CleanOptions = z.input<typeof cleanOptions>;
-
-export function isRetweet({ text, fields = {} }: Document): boolean {
-  const { retweeted_status: retweeted, reblog } = fields;
-  return (
-    /^\s*RT ?@ ?\w/i.test(text) ||
-    isObject(retweeted) ||
-    isObject(reblog) ||
-    retweetReference(fields) !== undefined ||
-    valueAt(fields, "reason.$type") === "app.bsky.feed.defs#reasonRepost"
-  );
-}
 
 /** Renames and drops labels, and leaves out posts. It remembers posts from one call to the next. */
 export class Cleaner {

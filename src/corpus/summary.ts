@@ -1,10 +1,13 @@
-// The most-mentioned entities of each type.
+// The most-mentioned things of each type. They are the rows of a report, without its dates and posts.
 
 import type { Document } from "../core/document.ts";
-import { fold, normalize } from "../core/text/words.ts";
+import { groupBy } from "../things/drafts.ts";
+import { FormTally } from "../things/forms.ts";
+import { resolve } from "../things/resolve.ts";
+import { isRetweet } from "./retweets.ts";
 
 export interface NameCount {
-  /** The commonest spelling. */
+  /** Its link's name or, without one, its commonest full spelling. */
   name: string;
   count: number;
   /** Its spellings, commonest first. */
@@ -17,63 +20,36 @@ export interface LabelSummary {
   names: NameCount[];
 }
 
-/** Names kept for one type. Past that the rarer half is forgotten, so memory stays flat. */
-const NAMES = 100_000;
 const SPELLINGS = 8;
-
-/** What `#NewYork`, `new york` and `NEW-YORK` share. Latin accents go; the marks of other scripts stay. */
-export function nameKey(name: string): string {
-  const lower = fold(name).toLowerCase();
-  const bare = normalize(lower, "NFD").replace(/(?<=[a-z])[\u0300-\u036f]+|[^\p{L}\p{N}\p{M}+]/gu, "");
-  return bare || lower;
-}
-
-interface Tally {
-  count: number;
-  spellings: Map<string, number>;
-}
-
-const byCount = <Key>([, a]: [Key, Tally], [, b]: [Key, Tally]): number => b.count - a.count;
 
 export class EntityCounter {
   posts = 0;
-  /** Whether rare names were forgotten, so that a count may be a little low. */
-  approximate = false;
-  private readonly labels = new Map<string, { mentions: number; names: Map<string, Tally> }>();
+  private readonly tally = new FormTally();
 
-  add({ entities = [] }: Document): void {
-    this.posts++;
-    for (const { text, label } of entities) {
-      // A slice would keep alive the whole chunk of the file that it was cut from.
-      const spelling = [...text].join("");
-      const type = this.labels.get(label) ?? { mentions: 0, names: new Map<string, Tally>() };
-      this.labels.set(label, type);
-      type.mentions++;
-      const key = nameKey(spelling);
-      const tally = type.names.get(key) ?? { count: 0, spellings: new Map<string, number>() };
-      type.names.set(key, tally);
-      tally.count++;
-      const seen = tally.spellings.get(spelling) ?? 0;
-      if (seen > 0 || tally.spellings.size < SPELLINGS) tally.spellings.set(spelling, seen + 1);
-      if (type.names.size <= NAMES) continue;
-      type.names = new Map([...type.names].sort(byCount).slice(0, NAMES / 2));
-      this.approximate = true;
-    }
+  /** Whether rare names were forgotten, so that a count may be a little low. */
+  get approximate(): boolean {
+    return this.tally.approximate;
   }
 
-  /** The `top` names of each type, the most-mentioned type first. */
+  add(post: Document): void {
+    this.posts++;
+    this.tally.add(post, isRetweet(post));
+  }
+
+  /** The `top` things of each type, the most-mentioned type first. */
   summary(top = 20): LabelSummary[] {
-    const summaries = [...this.labels].map(([label, { mentions, names }]) => ({
-      label,
-      mentions,
-      names: [...names]
-        .sort(byCount)
-        .slice(0, top)
-        .map(([, { count, spellings: counts }]) => {
-          const spellings = [...counts].sort((a, b) => b[1] - a[1]).map(([spelling]) => spelling);
-          return { name: spellings[0], count, spellings };
-        }),
-    }));
+    const summaries = Array.from(
+      groupBy(resolve(this.tally).things, ({ label }) => label),
+      ([label, things]) => ({
+        label,
+        mentions: things.reduce((sum, { mentions }) => sum + mentions, this.tally.forgotten.get(label) ?? 0),
+        names: things.slice(0, top).map(({ name, mentions, spellings }) => ({
+          name,
+          count: mentions,
+          spellings: spellings.slice(0, SPELLINGS).map(({ text }) => text),
+        })),
+      }),
+    );
     return summaries.sort((a, b) => b.mentions - a.mentions);
   }
 }

@@ -6,10 +6,11 @@ import { textFieldsOf } from "../fields.ts";
 import type { Input } from "../input.ts";
 import { isObject, type JsonObject } from "../json-text.ts";
 import { badInput } from "../problems.ts";
+import { retweetReference } from "../retweets.ts";
 import { jsonRecords } from "./json-values.ts";
 import { isTask, readTask } from "./label-studio.ts";
 import { recordReader } from "./records.ts";
-import { type Included, noticeKind, retweetReference, socialText } from "./social.ts";
+import { type Included, noticeKind, socialText } from "./social.ts";
 import { wrapperField } from "./wrappers.ts";
 
 export async function* readJson(input: Input): AsyncGenerator<Document[]> {

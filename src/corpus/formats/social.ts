@@ -2,6 +2,7 @@
 import { decodeHTMLStrict } from "entities/decode";
 import { valueAt } from "../fields.ts";
 import { isObject, type JsonObject } from "../json-text.ts";
+import { retweetReference } from "../retweets.ts";
 
 /** Where X keeps the whole of a long post, whose `text` is cut short. */
 const X_TEXTS = ["note_tweet.text", "note_post.text", "extended_tweet.full_text", "full_text"];
@@ -21,12 +22,6 @@ export type Included = ReadonlyMap<unknown, JsonObject>;
 
 function firstString(record: JsonObject, paths: readonly string[]): string | undefined {
   return paths.map((path) => valueAt(record, path)).find((value) => typeof value === "string");
-}
-
-/** The reference by which a post of API v2 is a retweet. twarc puts the original there. */
-export function retweetReference({ referenced_tweets, referenced_posts }: JsonObject): JsonObject | undefined {
-  const references = referenced_tweets ?? referenced_posts;
-  return Array.isArray(references) ? references.find((item) => /^re(?:tweet|post)ed$/.test(item?.type)) : undefined;
 }
 
 function xText(tweet: JsonObject, included?: Included): string | undefined {

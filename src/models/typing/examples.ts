@@ -7,7 +7,7 @@ import { fingerprint } from "../../core/text/fingerprint.ts";
 import { tokenize } from "../../core/text/tokenize.ts";
 import { hashString } from "../../core/util/hash.ts";
 import { seededRandom, shuffle } from "../../core/util/random.ts";
-import { nameKey } from "../../corpus/summary.ts";
+import { keyOf } from "../../things/keys.ts";
 import { centroidsOf } from "../../vectors/centroids.ts";
 import { bundledIn, type Fitted, type MentionEncoder } from "./encoder.ts";
 import type { FeatureName } from "./features.ts";
@@ -31,7 +31,7 @@ function withoutRepeats(examples: Example[], repeats: number | undefined, seed: 
   if (repeats === undefined) return examples;
   const seen = new Map<string, number>();
   return shuffle([...examples], seededRandom(seed)).filter(({ text, label }) => {
-    const key = `${nameKey(text)} ${label}`;
+    const key = `${keyOf(text)} ${label}`;
     const times = (seen.get(key) ?? 0) + 1;
     seen.set(key, times);
     return times <= repeats;
@@ -85,7 +85,7 @@ export function fitRows(
 ): TrainingRows {
   const { features } = encoder.resources;
   const labels = [...new Set(examples.map(({ label }) => label))].sort();
-  const folds = examples.map(({ text }) => (hashString(nameKey(text)) >>> 0) % FOLDS);
+  const folds = examples.map(({ text }) => (hashString(keyOf(text)) >>> 0) % FOLDS);
   const members = examples.map(({ label, vector }): [number, Float32Array] => [labels.indexOf(label), vector]);
   const centroidsWithout = (fold: number): Float32Array[] =>
     features.includes("cosine")

@@ -1,7 +1,3 @@
-import { open, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { deserialize, serialize } from "node:v8";
 import type { Document } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
 import { checkOutputName, extensionOf, formatNamedBy } from "../../corpus/format-names.ts";
@@ -10,6 +6,7 @@ import { collect } from "../../corpus/input.ts";
 import type { ReadOptions, WriteOptions } from "../../corpus/options.ts";
 import { readDocuments } from "../../corpus/read.ts";
 import { type Documents, writeDocuments } from "../../corpus/write.ts";
+import { Spool } from "./spool.ts";
 import { openSource, refuseOverwrite, STANDARD, writePieces } from "./streams.ts";
 
 /** One path or several; `-` is standard input. */
@@ -35,25 +32,15 @@ async function* surveyed(
   const names = new Set<string>();
   const isNovel = ({ fields = {} }: Document): boolean =>
     Object.keys(fields).filter((name) => names.size < names.add(name).size).length > 0;
-  const path = join(tmpdir(), `mixtag-${crypto.randomUUID()}`);
-  const file = await open(path, "wx+", 0o600);
+  const spool = await Spool.open<readonly Document[]>();
   try {
-    // Once it has no name, nothing is left behind however the process ends.
-    await rm(path);
-    const sizes: number[] = [];
     for await (const batch of batches) {
       sample.push(...batch.filter((post, at) => isNovel(post) || at + sample.length === 0));
-      const bytes = serialize(batch);
-      await file.appendFile(bytes);
-      sizes.push(bytes.length);
+      await spool.add(batch);
     }
-    let position = 0;
-    for (const size of sizes) {
-      yield deserialize((await file.read(Buffer.alloc(size), 0, size, position)).buffer);
-      position += size;
-    }
+    yield* spool.all();
   } finally {
-    await file.close();
+    await spool.close();
   }
 }
 

@@ -1,0 +1,187 @@
+import { readFile } from "node:fs/promises";
+import * as z from "zod";
+import type { Document } from "../../core/document.ts";
+import { MixtagError } from "../../core/errors.ts";
+import { type Control, otherOptions, parseWith } from "../../core/options.ts";
+import { tokenize } from "../../core/text/tokenize.ts";
+import { extensionOf } from "../../corpus/format-names.ts";
+import { readOptions } from "../../corpus/options.ts";
+import { badInput } from "../../corpus/problems.ts";
+import type { Linker } from "../../link/linker.ts";
+import { buildReport } from "../../report/build.ts";
+import { htmlOf } from "../../report/html.ts";
+import type { Page } from "../../report/log.ts";
+import { countOptions, REPORT_FORMATS, REPORT_TABLES, type ReportFormat } from "../../report/options.ts";
+import type { Report } from "../../report/types.ts";
+import { reportPieces } from "../../report/write.ts";
+import { listOptions } from "../../rules/options.ts";
+import type { ModelSource } from "../../tagger/load.ts";
+import { checkStream, Tagger } from "../../tagger/tagger.ts";
+import type { Correction } from "../../things/corrections.ts";
+import { load } from "../host/models.ts";
+import { guardInputs, type Paths, streamCorpus } from "../io/corpus.ts";
+import { readCorrections } from "../io/corrections.ts";
+import { packageFile } from "../io/package-files.ts";
+import { Spool } from "../io/spool.ts";
+import { STANDARD, writePieces } from "../io/streams.ts";
+import { type Posts, tagBatches, tagStreamOptions } from "./tag-stream.ts";
+
+export const reportFileOptions = z.strictObject({
+  to: z.enum(REPORT_FORMATS).optional().describe("the output's format (default: told from its name, or csv)"),
+  table: z
+    .enum(REPORT_TABLES)
+    .optional()
+    .describe("the table that a CSV file holds (default: things; with --by, breakdown; with --interval, timeline)"),
+  bom: z.boolean().optional().describe("start a CSV file with a byte-order mark, which Excel needs to read UTF-8"),
+});
+
+export const sourceOptions = z.strictObject({
+  corrections: z.string().optional().describe("a table of spellings, and the name or type that each should have"),
+  tagged: z.boolean().optional().describe("count the entities that the input already has, and tag nothing"),
+});
+
+export const taggingOptions = tagStreamOptions.omit({ link: true, offsets: true, values: true });
+
+const SCHEMAS = [countOptions, reportFileOptions, sourceOptions, taggingOptions, listOptions, readOptions];
+
+export type ReportFileOptions = z.input<typeof reportFileOptions>;
+
+export type ReportOptions = z.input<typeof countOptions> &
+  ReportFileOptions &
+  z.input<typeof taggingOptions> &
+  z.input<typeof listOptions> &
+  z.input<typeof readOptions> &
+  Control & {
+    /** Files to write, each in the format that its name asks for. `-` is standard output. */
+    output?: string | string[];
+    model?: ModelSource | Tagger;
+    corrections?: string | readonly Correction[];
+    tagged?: boolean;
+  };
+
+/** Characters gathered before they are written. */
+const PIECE = 2 ** 18;
+
+function optionsOf<Schema extends z.ZodObject>(schema: Schema, options: object): z.input<Schema> {
+  const own = Object.entries(options).filter(([name, value]) => name in schema.shape && value !== undefined);
+  return Object.fromEntries(own) as z.input<Schema>;
+}
+
+function formatOf(path: string, to?: ReportFormat): ReportFormat {
+  const named = REPORT_FORMATS.find((format) => format === extensionOf(path).replace(/^htm$/, "html"));
+  const format = to ?? named ?? (path === STANDARD ? "csv" : undefined);
+  if (format === "xlsx" && path === STANDARD && process.stdout.isTTY) {
+    throw new MixtagError("usage", "A workbook cannot be shown in a terminal.", "Name a file with --output.");
+  }
+  if (format && (!named || named === format || (named === "json" && format === "geojson"))) return format;
+  const cause = format
+    ? `A report in ${format} is no .${named} file.`
+    : "This name does not say which format to write.";
+  throw new MixtagError("usage", cause, `End it in one of .${REPORT_FORMATS.join(", .")}.`, { file: path });
+}
+
+/** Writes a report to a file (atomically), in the format that its name asks for, or to `-`, standard output. */
+export async function writeReport(report: Report, path: string, options: ReportFileOptions = {}): Promise<void> {
+  const { to, table, bom } = parseWith(reportFileOptions, options);
+  const format = formatOf(path, to);
+  async function* pieces(): AsyncGenerator<string | Uint8Array> {
+    if (format === "html") {
+      const read = (name: string): Promise<string> => readFile(packageFile(`dist/report/${name}`), "utf8");
+      yield htmlOf(report, { script: await read("page.js"), style: await read("page.css") });
+      return;
+    }
+    let text = bom && /sv$/.test(format) ? "\ufeff" : "";
+    for (const piece of reportPieces(report, format, table)) {
+      if (typeof piece !== "string") yield piece;
+      else text += piece;
+      if (text.length < PIECE) continue;
+      yield text;
+      text = "";
+    }
+    if (text) yield text;
+  }
+  await writePieces(pieces(), path);
+}
+
+/** How the outputs are to be written. Refuses an option that would leave no trace in them. */
+function fileOptionsOf(outputs: readonly string[], options: ReportOptions): ReportFileOptions {
+  const { to, table, bom } = parseWith(reportFileOptions, optionsOf(reportFileOptions, options));
+  const { by, interval } = options;
+  const formats = outputs.map((path) => formatOf(path, to));
+  const isTable = (format: string): boolean => /sv$/.test(format);
+  const refuse = (cause: string, remedy: string): never => {
+    throw new MixtagError("usage", cause, remedy);
+  };
+  if (to && outputs.length === 0) refuse("--to has no output to write.", "Name one with --output.");
+  if ((table || bom) && !formats.some(isTable)) {
+    refuse(`${table ? "--table" : "--bom"} applies only to CSV and TSV.`, "Leave it out, or write one of those.");
+  }
+  if (table === "breakdown" && !by) refuse("The breakdown needs a column.", "Name one with --by.");
+  // A page, a workbook or JSON shows everything, and so does the result where nothing is written.
+  if (formats.length === 0 || formats.some((format) => /^(?:html|xlsx|json)$/.test(format))) return { to, table, bom };
+  const shown = table ?? (formats.some(isTable) ? (by ? "breakdown" : interval && "timeline") : undefined);
+  const idle = by && shown !== "breakdown" ? "--by" : interval && !/timeline|rising/.test(`${shown}`) && "--interval";
+  if (idle) refuse(`${idle} would not show in this output.`, "Write .xlsx, .html or .json, which hold every table.");
+  return { to, table: shown, bom };
+}
+
+/** Posts that came with their entities. Files keep no links, so those that have none are linked here. */
+async function* withLinks(posts: Posts, linker: Linker, options: ReportOptions): AsyncGenerator<Document[]> {
+  const { near, labels, minScore = 0 } = options;
+  if (near !== undefined) linker.checkNear(near);
+  let [read, isLabelled] = [0, false];
+  for await (const batch of posts) {
+    yield [batch].flat().map((given) => {
+      const post: Document = typeof given === "string" ? { text: given } : given;
+      const { text, entities = [] } = post;
+      [read, isLabelled] = [read + 1, isLabelled || post.entities !== undefined];
+      const isLinked = entities.length === 0 || entities.some(({ link }) => link);
+      const linked = isLinked ? entities : linker.link({ text, tokens: tokenize(text) }, entities, { near });
+      const wanted = linked.filter(({ label, score = 1 }) => score >= minScore && (labels?.includes(label) ?? true));
+      return { ...post, entities: wanted };
+    });
+  }
+  if (read > 0 && !isLabelled) throw badInput("The posts have no entities for --tagged to count.", "Leave it out.");
+}
+
+const isPaths = (input: unknown): input is Paths =>
+  typeof input === "string" || (Array.isArray(input) && input.length > 0 && input.every((x) => typeof x === "string"));
+
+/** Tags and links some files or documents, and counts who and what they name. Strings are paths. */
+export async function report(input: Paths | Posts, options: ReportOptions = {}): Promise<Report> {
+  const { output = [], model, corrections: given, signal, onProgress, onWarning, ...plain } = options;
+  parseWith(z.strictObject({}), otherOptions(plain, ...SCHEMAS));
+  const counting = optionsOf(countOptions, plain);
+  parseWith(countOptions, counting);
+  const lists = optionsOf(listOptions, plain);
+  const { tagged, skipInvalid, gazetteer, ignore, retype, handles, queue } = plain;
+  if (tagged && (ignore ?? retype ?? handles ?? queue)) {
+    const remedy = "Leave out --ignore, --retype, --handles and --queue, or --tagged.";
+    throw new MixtagError("usage", "With --tagged, nothing is tagged.", remedy);
+  }
+  if (model instanceof Tagger && Object.keys(lists).length > 0) {
+    throw new MixtagError("usage", "Lists cannot be added to a tagger here.", "Give them to `load`.");
+  }
+  const outputs = [output].flat();
+  const writing = fileOptionsOf(outputs, options);
+  const read = [isPaths(input) ? input : [], model, given, gazetteer, ignore, retype].flat();
+  const paths = read.filter((path) => typeof path === "string");
+  for (const path of outputs) await guardInputs(path, paths, { posts: plain.posts });
+
+  const control = { signal, onProgress, onWarning };
+  const corrections = typeof given === "string" ? await readCorrections(given, control) : given;
+  const tagger = model instanceof Tagger ? model : await load(model, lists);
+  const linker = await tagger.linker();
+  const reading = { ...optionsOf(readOptions, plain), ...control, ignoreLabels: !tagged, readPredictions: tagged };
+  const posts = isPaths(input) ? streamCorpus(input, reading) : input;
+  checkStream(posts);
+  const batches = tagged
+    ? withLinks(posts, linker, options)
+    : tagBatches(posts, { ...optionsOf(taggingOptions, plain), ...control, link: true, model: tagger });
+
+  const store = await Spool.open<Page>();
+  const settings = { ...counting, ...control, corrections, skipInvalid };
+  const result = await buildReport(batches, settings, { linker, store }).finally(() => store.close());
+  for (const path of outputs) await writeReport(result, path, writing);
+  return result;
+}

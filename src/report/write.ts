@@ -1,0 +1,51 @@
+import { LIMITS } from "../corpus/limits.ts";
+import { formatRow } from "../corpus/rows.ts";
+import { type Cell, writeWorkbook } from "../corpus/workbook.ts";
+import { geoJsonOf } from "./geojson.ts";
+import type { ReportFormat, ReportTable } from "./options.ts";
+import { TABLES } from "./tables.ts";
+import type { Report } from "./types.ts";
+
+export const sheetName = (table: ReportTable): string => table[0].toUpperCase() + table.slice(1);
+
+/** A table that is too long for one sheet goes on in others. */
+function* sheetsOf(report: Report, table: ReportTable): Generator<{ name: string; rows: Iterable<Cell[]> }> {
+  let length = -1;
+  for (const _ of TABLES[table](report)) length++;
+  if (length === 0 && table !== "things" && table !== "merges") return;
+  const rows = TABLES[table](report);
+  const header: Cell[] = rows.next().value;
+  function* part(size: number): Generator<Cell[]> {
+    yield header;
+    for (let row = 0; row < size; row++) yield rows.next().value;
+  }
+  const most = LIMITS.rows - 1;
+  for (let sheet = 0; sheet === 0 || sheet * most < length; sheet++) {
+    const name = sheetName(table) + (sheet > 0 ? ` ${sheet + 1}` : "");
+    yield { name, rows: part(Math.min(most, length - sheet * most)) };
+  }
+}
+
+/** JSON with a line for each thing and merge, so that no one string need hold it all. */
+function* jsonPieces({ things, merges, ...rest }: Report): Generator<string> {
+  yield JSON.stringify(rest).slice(0, -1);
+  for (const [name, items] of Object.entries({ things, merges })) {
+    yield `,\n"${name}":[`;
+    for (const [at, item] of items.entries()) yield `${at > 0 ? "," : ""}\n${JSON.stringify(item)}`;
+    yield "]";
+  }
+  yield "}\n";
+}
+
+/** The contents of a file, in pieces. A CSV or TSV file holds one `table`. */
+export function* reportPieces(
+  report: Report,
+  to: Exclude<ReportFormat, "html">,
+  table: ReportTable = "things",
+): Generator<string | Uint8Array> {
+  if (to === "json") yield* jsonPieces(report);
+  else if (to === "geojson") yield `${JSON.stringify(geoJsonOf(report))}\n`;
+  else if (to === "xlsx") {
+    yield writeWorkbook((Object.keys(TABLES) as ReportTable[]).flatMap((name) => [...sheetsOf(report, name)]));
+  } else for (const cells of TABLES[table](report)) yield formatRow(cells, to === "csv" ? "," : "\t");
+}

@@ -1,0 +1,71 @@
+// The state that the steps of resolve.ts share: each form's thing so far.
+
+import type { Link } from "../core/document.ts";
+import type { Form } from "./forms.ts";
+
+/** A thing while forms are still being moved to it and from it. */
+export interface Draft {
+  label: string;
+  link?: Link;
+  /** A name from the user's corrections. */
+  name?: string;
+}
+
+/** Why a spelling counts for a thing. */
+export type Reason =
+  "same letters" | "linked" | "most posts" | "short form" | "spelling" | "other script" | "storm" | "corrected";
+
+export interface Member {
+  form: Form;
+  key: string;
+  /** Absent once the form is left out. */
+  draft?: Draft;
+  reason?: Reason;
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Sums weights by key. */
+export class Votes<Key> extends Map<Key, number> {
+  total = 0;
+
+  add(key: Key, weight: number): void {
+    this.set(key, this.of(key) + weight);
+    this.total += weight;
+  }
+
+  of(key: Key): number {
+    return this.get(key) ?? 0;
+  }
+
+  /** The heaviest of the keys that are `eligible`; of equals, the first. */
+  leader(eligible: (key: Key) => unknown = () => true): Key | undefined {
+    let best: Key | undefined;
+    for (const [key, weight] of this) if (eligible(key) && (best === undefined || weight > this.of(best))) best = key;
+    return best;
+  }
+}
+
+export function votesOf<Key>(
+  members: readonly Member[],
+  keyOf: (member: Member) => Key | undefined,
+  measure: "weight" | "mentions" = "weight",
+): Votes<Key> {
+  const votes = new Votes<Key>();
+  for (const member of members) {
+    const key = keyOf(member);
+    if (key !== undefined) votes.add(key, member.form[measure]);
+  }
+  return votes;
+}
+
+export function move(member: Member, draft: Draft | undefined, reason: Reason): void {
+  if (member.draft !== draft) Object.assign(member, { draft, reason });
+}

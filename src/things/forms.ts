@@ -1,0 +1,92 @@
+// Counts the mentions of a collection by form: a spelling with all that its own post says of it. Mentions of one form
+// are never told apart afterwards, so resolve.ts works on forms, however many posts there were.
+
+import type { Document, Link } from "../core/document.ts";
+import { type Cue, cueOf, stormsIn } from "./cues.ts";
+
+export interface Form extends Cue {
+  /** Never reused, even after the form is forgotten. */
+  id: number;
+  text: string;
+  label: string;
+  link?: Link;
+  /** The model had little doubt of the label. */
+  sure: boolean;
+  mentions: number;
+  /** Its say in a vote: the sum of its mentions' scores, with retweets discounted. */
+  weight: number;
+}
+
+const SURE_SCORE = 0.9;
+/** A retweet repeats its original's mistakes, so it is little further evidence. */
+const RETWEET_WEIGHT = 0.25;
+/** Past so many forms the rarer half is forgotten, so memory stays flat. */
+const MOST_FORMS = 300_000;
+const MOST_STORMS = 10_000;
+
+/** A slice would keep alive the whole chunk of the file that it was cut from. */
+export const detached = (text: string): string => (text.length < 13 ? text : structuredClone(text));
+
+export class FormTally {
+  /** Whether rare forms were forgotten, so that a count may be a little low. */
+  approximate = false;
+  /** Mentions by the label that they were found with, forgotten ones included. */
+  forgotten = new Map<string, number>();
+  /** The weight of posts that name a storm, by the key of its name. */
+  readonly storms = new Map<string, number>();
+  private byText = new Map<string, Form[]>();
+  private size = 0;
+  private nextId = 0;
+
+  constructor(private readonly capacity = MOST_FORMS) {}
+
+  /** Gives the form of each of the post's entities. */
+  add(post: Document, isRetweet = false): Form[] {
+    const share = isRetweet ? RETWEET_WEIGHT : 1;
+    for (const key of stormsIn(post.text)) {
+      const seen = this.storms.get(key);
+      if (seen || this.storms.size < MOST_STORMS) this.storms.set(detached(key), (seen ?? 0) + share);
+    }
+    if (this.size > this.capacity) this.forget();
+    return (post.entities ?? []).map(({ text, label, link, score = 1 }, index) => {
+      const cue = cueOf(post, index);
+      const sure = score >= SURE_SCORE;
+      const known = this.byText.get(text);
+      let form = known?.find(
+        (other) =>
+          other.label === label &&
+          other.link?.id === link?.id &&
+          other.sure === sure &&
+          other.cue === cue.cue &&
+          other.beside === cue.beside,
+      );
+      if (!form) {
+        const [own, beside] = [known?.[0].text ?? detached(text), cue.beside && detached(cue.beside)];
+        form = { id: this.nextId++, text: own, label, link, sure, cue: cue.cue, beside, mentions: 0, weight: 0 };
+        this.keep(form);
+      }
+      form.mentions++;
+      form.weight += share * score;
+      return form;
+    });
+  }
+
+  /** In the order that they were first seen. */
+  forms(): Form[] {
+    return [...this.byText.values()].flat().sort((a, b) => a.id - b.id);
+  }
+
+  private keep(form: Form): void {
+    if (!this.byText.get(form.text)?.push(form)) this.byText.set(form.text, [form]);
+    this.size++;
+  }
+
+  private forget(): void {
+    const ranked = this.forms().sort((a, b) => b.mentions - a.mentions);
+    for (const { label, mentions } of ranked.splice(this.capacity / 2)) {
+      this.forgotten.set(label, (this.forgotten.get(label) ?? 0) + mentions);
+    }
+    [this.byText, this.size, this.approximate] = [new Map(), 0, true];
+    for (const form of ranked) this.keep(form);
+  }
+}
