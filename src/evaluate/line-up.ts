@@ -48,12 +48,28 @@ function refuse(cause: string, { source }: Document): never {
 
 const quoted = ({ text, source }: Document): string => `${quote(text)}${source ? ` (${describeSource(source)})` : ""}`;
 
+/** A table from `tag` has no row for a post in which nothing was found. Those posts are put back. */
+function withEmptyPosts(
+  gold: readonly Document[],
+  found: readonly Document[],
+  warn: (message: string) => void,
+): readonly Document[] {
+  if (found.length >= gold.length || !found.every(({ predicted, entities }) => predicted && entities?.length))
+    return found;
+  let next = 0;
+  const all = gold.map(({ text }) => (found[next]?.text === text ? found[next++] : { text }));
+  if (next === 0 || next < found.length) return found;
+  warn(`${gold.length - next} gold posts are not among the predictions, and count as having none.`);
+  return all;
+}
+
 /** The entities of each predicted post, as spans of the gold post in the same place. */
 export function lineUp(
   gold: readonly Document[],
-  predictions: readonly Document[],
+  given: readonly Document[],
   warn: (message: string) => void,
 ): Entity[][] {
+  const predictions = withEmptyPosts(gold, given, warn);
   let [changed, compared, example] = [0, 0, ""];
   let [words, unlike] = [0, 0];
   let firstChanged: Document | undefined;

@@ -88,11 +88,11 @@ test.each(FORMATS)("converting to %s keeps labels labels, and predictions predic
 );
 
 test("a task with both gives its annotation as labels and its prediction as predictions", async () => {
-  const result = (label: string) => [{ score: 0.4, value: { start: 0, end: 3, labels: [label] } }];
-  const both = { data: { text: "Goa" }, annotations: [{ result: result("GOLD") }] };
-  const path = scratch({ "a.json": JSON.stringify([{ ...both, predictions: [{ result: result("GUESS") }] }, both]) });
+  const result = (start: number) => [{ score: 0.4, value: { start, end: start + 3, labels: ["X"] } }];
+  const both = { data: { text: "Goa Ann" }, annotations: [{ result: result(0) }] };
+  const path = scratch({ "a.json": JSON.stringify([{ ...both, predictions: [{ result: result(4) }] }, both]) });
   const { labels } = await evaluate(path("a.json"), { predictions: path("a.json") });
-  expect(labels).toMatchObject({ GOLD: { gold: 2, predicted: 0 }, GUESS: { gold: 0, predicted: 1 } });
+  expect(labels).toMatchObject({ X: { gold: 2, predicted: 1, correct: 0 } });
 });
 
 test("predictions are not learnt from or scored against unless they are accepted", async () => {
@@ -101,4 +101,11 @@ test("predictions are not learnt from or scored against unless they are accepted
   await expect(train(file)).rejects.toThrow(/a.jsonl:1: .*predictions.*--accept-predictions/);
   await expect(evaluate(file, { predictions: file })).rejects.toThrow("--accept-predictions");
   expect((await evaluate(file, { predictions: file, acceptPredictions: true })).f1).toBe(1);
+});
+
+test("a table that leaves out posts with no entities is scored against all the gold posts", async () => {
+  const gold = ["[Ann](X)", "in [Goa](X)", "hi"].map(post);
+  const found = [post("Ann"), { ...gold[1], entities: [{ ...gold[1].entities[0], score: 0.9 }] }, post("hi")];
+  const path = scratch({ "a.csv": await formatCorpus(found, { to: "csv", allPosts: false }) });
+  expect(await evaluate(gold, { predictions: path("a.csv") })).toMatchObject({ precision: 1, recall: 0.5 });
 });
