@@ -1,6 +1,6 @@
-"""The transformers pipeline's entities and pieces, for bench/transformers.ts.
+"""The transformers pipeline's entities, for bench/transformers.ts.
 
-Usage: transformers_pipeline.py FOLDER < posts.json > answers.json. Small random classifiers are saved under FOLDER.
+Usage: transformers_pipeline.py POSTS.json FOLDER. Small random classifiers are saved under FOLDER.
 """
 
 import json
@@ -55,14 +55,13 @@ def answers(name, posts):
             for one in tagger(text)
         ]
 
-    pieces = tagger.tokenizer(posts, add_special_tokens=False)["input_ids"]
-    return dict(entities=[entities(text) for text in posts], pieces=pieces)
+    return [entities(text) for text in posts]
 
 
 warnings.simplefilter("ignore")
 transformers.logging.set_verbosity_error()
 torch.set_num_threads(1)
-posts = json.load(sys.stdin)
+posts = json.load(open(sys.argv[1], encoding="utf-8"))
 models = {"hf:dslim/bert-base-NER": "dslim/bert-base-NER"}
-models |= {folder: folder for folder in (save_random(family, f"{sys.argv[1]}/{family}") for family in RANDOM)}
+models |= {folder: folder for folder in (save_random(family, f"{sys.argv[2]}/{family}") for family in RANDOM)}
 json.dump({source: answers(name, posts) for source, name in models.items()}, sys.stdout)

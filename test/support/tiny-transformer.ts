@@ -1,6 +1,8 @@
 // Tiny transformers with random weights, as the transformers library saves them, and a naive forward pass.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { afterAll, beforeEach, vi } from "vitest";
 
 export const WIDTH = 32;
 export const DEPTH = 3;
@@ -188,4 +190,22 @@ export function naiveLogits(family: Family, weights: Weights, ids: number[], dep
     });
   }
   return states.map((x) => dense("classifier", x));
+}
+
+/** Runs a test file's transformers in a folder of their own, with empty caches. The result maps a name to its path there. */
+export function isolatedFolder(): (name: string) => string {
+  const folder = mkdtempSync(join(tmpdir(), "mixtag-transformer-"));
+  beforeEach(() => {
+    vi.stubEnv("MIXTAG_CACHE", join(folder, "cache"));
+    return () => vi.unstubAllEnvs();
+  });
+  afterAll(() => rmSync(folder, { recursive: true }));
+  return (name) => join(folder, name);
+}
+
+export const TAGS = ["B-PER", "O", "I-PER", "B-LOC", "I-LOC"];
+
+/** A token classifier's files. */
+export function classifierFiles(family: Family, seed = 1, config = {}) {
+  return checkpointFiles(family, randomWeights(seed, { tags: TAGS.length }), { id2label: { ...TAGS }, ...config });
 }

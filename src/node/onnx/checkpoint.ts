@@ -28,6 +28,7 @@ export async function readConfig(repository: Repository): Promise<Record<string,
 }
 
 function refuseWeights(repository: Repository, architecture: Architecture | string): never {
+  if (repository.unreachable) throw repository.unreachable;
   const other = UNREADABLE.find(repository.has);
   const toOnnx = "export it to ONNX with `optimum-cli export onnx`";
   const [cause, remedy] =

@@ -52,18 +52,19 @@ function refusal(what: string, error: unknown, { signal }: Control): MixtagError
   return new MixtagError("resource", `${what} could not be downloaded (${reason}).`, remedy);
 }
 
-/** The answer to `ask`; or, if the hub gives none, what the cache holds. */
+/** The answer to `ask`; or, if the hub gives none, what the cache holds and why. */
 async function askOr<Answer>(
   cached: Answer | undefined,
   ask: (signal?: AbortSignal) => Promise<Answer>,
   what: string,
   control: Control,
-): Promise<Answer> {
+): Promise<[Answer, unreachable?: Error]> {
   try {
-    return await ask(cached === undefined ? control.signal : AbortSignal.timeout(PATIENCE_MS));
+    return [await ask(cached === undefined ? control.signal : AbortSignal.timeout(PATIENCE_MS))];
   } catch (error) {
-    if (cached === undefined) throw refusal(what, error, control);
-    return cached;
+    const unreachable = refusal(what, error, control);
+    if (cached === undefined) throw unreachable;
+    return [cached, unreachable];
   }
 }
 
@@ -76,7 +77,8 @@ async function listCommit(name: string, commit: string, signal?: AbortSignal): P
     const hash = lfs?.oid ?? oid ?? "";
     if (type === "file" && /^\w+$/.test(hash)) listing[path] = { size, hash };
   }
-  await writeAtomically(memo, JSON.stringify(listing));
+  // A cache that cannot be written only costs time.
+  await writeAtomically(memo, JSON.stringify(listing)).catch(() => {});
   return listing;
 }
 
@@ -114,15 +116,16 @@ export async function openHubRepository(name: string, revision: string, control:
     return sha;
   }
   const what = `"${name}${revision === "main" ? "" : `@${revision}`}"`;
-  const commit = COMMIT.test(revision) ? revision : await askOr(seen, latest, what, control);
+  const [commit] = COMMIT.test(revision) ? [revision] : await askOr(seen, latest, what, control);
   const snapshot = join(root, "snapshots", commit);
   const list = (signal?: AbortSignal): Promise<Listing> => listCommit(name, commit, signal);
-  const listing = await askOr(existsSync(snapshot) ? {} : undefined, list, what, control);
+  const [listing, unreachable] = await askOr<Listing>(existsSync(snapshot) ? {} : undefined, list, what, control);
   if (commit !== revision && commit !== seen) await writeAtomically(ref, commit);
 
   return {
     name,
     revision: commit,
+    unreachable,
     has: (path) => listing[path] !== undefined || existsSync(join(snapshot, path)),
     async fetch(path) {
       const link = join(snapshot, path);

@@ -29,6 +29,7 @@ export async function openRepository(
 export function fetchFirst(repository: Repository, paths: readonly string[]): Promise<string> {
   const path = paths.find(repository.has);
   if (path) return repository.fetch(path);
+  if (repository.unreachable) throw repository.unreachable;
   throw new MixtagError(
     "resource",
     `"${repository.name}" has no ${paths.join(" or ")}.`,

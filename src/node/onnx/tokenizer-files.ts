@@ -42,7 +42,12 @@ function byteLevel(vocab: Record<string, number>, merges: string[], settings: Se
   };
 }
 
-async function definitionOf({ name, has, fetch }: Repository): Promise<{ definition: object; file: string }> {
+async function definitionOf({
+  name,
+  unreachable,
+  has,
+  fetch,
+}: Repository): Promise<{ definition: object; file: string }> {
   if (has("tokenizer.json")) {
     const file = await fetch("tokenizer.json");
     return { definition: await readJson(file), file };
@@ -62,6 +67,7 @@ async function definitionOf({ name, has, fetch }: Repository): Promise<{ definit
     const vocab = (await readJson(file)) as Record<string, number>;
     return { definition: byteLevel(vocab, await lines(await fetch("merges.txt")), settings), file };
   }
+  if (unreachable) throw unreachable;
   throw new MixtagError(
     "resource",
     `"${name}" has no tokenizer.json, nor a plain BERT or RoBERTa vocabulary.`,

@@ -1,7 +1,6 @@
-import { mkdtempSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { encodeModel } from "../../../../src/core/model/file.ts";
 import { TagSet } from "../../../../src/core/sequence/tag-set.ts";
 import { tokenize } from "../../../../src/core/text/tokenize.ts";
@@ -15,6 +14,7 @@ import { contentHash } from "../../../../src/node/io/content-hash.ts";
 import { load } from "../../../../src/node.ts";
 import {
   checkpointFiles,
+  isolatedFolder,
   MATRICES,
   naiveLogits,
   randomValues,
@@ -24,12 +24,7 @@ import {
   writeFolder,
 } from "../../../support/tiny-transformer.ts";
 
-const scratch = mkdtempSync(join(tmpdir(), "mixtag-transformer-"));
-beforeAll(() => void vi.stubEnv("MIXTAG_CACHE", join(scratch, "cache")));
-afterAll(() => {
-  vi.unstubAllEnvs();
-  rmSync(scratch, { recursive: true });
-});
+const scratch = isolatedFolder();
 
 const [RANK, KEPT] = [4, 2];
 const tags = new TagSet(["PERSON", "PLACE"]);
@@ -63,7 +58,7 @@ const data: TransformerData = {
   labels: [...tags.labels],
   recipe: { name: "tiny" },
   fingerprints: new Float64Array(),
-  base: { name: writeFolder(join(scratch, "base"), files), sha256: contentHash(files["model.safetensors"]) },
+  base: { name: writeFolder(scratch("base"), files), sha256: contentHash(files["model.safetensors"]) },
   depth: KEPT,
   adapters: quantiseAdapters(adapters),
   head,
@@ -154,18 +149,18 @@ test("a stored model cuts tokens in its style, and applies its bias and calibrat
 
 test("compiles once for each content, with progress", async () => {
   const tuning = { ...data, head: { ...head, bias: random(tags.size, 1) } };
-  const graphs = () => readdirSync(join(scratch, "cache", "graphs")).length;
+  const graphs = () => readdirSync(scratch("cache/graphs")).length;
   await open();
   const before = graphs();
   const onProgress = vi.fn();
   await nodeHost.classifier?.(data.base, tuning, { onProgress });
   expect(onProgress).toHaveBeenCalledWith({ task: "compiling layers", done: KEPT, total: KEPT });
-  await nodeHost.classifier?.({ ...data.base, name: writeFolder(join(scratch, "copy"), files) }, tuning);
+  await nodeHost.classifier?.({ ...data.base, name: writeFolder(scratch("copy"), files) }, tuning);
   expect(graphs()).toBe(before + 1);
 });
 
 test("refuses other weights of the same name, size and date", async () => {
-  const name = writeFolder(join(scratch, "swapped"), files);
+  const name = writeFolder(scratch("swapped"), files);
   const file = join(name, "model.safetensors");
   utimesSync(file, 1000, 1000);
   await open({ base: { ...data.base, name } });
