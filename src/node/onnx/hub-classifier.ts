@@ -18,7 +18,7 @@ function outputNames(name: string, config: Record<string, unknown>): string[] {
   if (architectures && !architectures.some((one) => one.endsWith("ForTokenClassification"))) {
     throw new MixtagError(
       "model",
-      `"${name}" is a ${architectures[0]}, not a token classifier.`,
+      `"${name}" was saved as ${architectures[0]}, not as a token classifier.`,
       "Choose a model that was fine-tuned to find names, or train on this one with `mixtag train --recipe encoder --encoder`.",
     );
   }

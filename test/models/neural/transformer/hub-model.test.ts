@@ -147,7 +147,7 @@ describe("words", () => {
 });
 
 test.each([
-  [{ architectures: ["BertForMaskedLM"] }, {}, /is a BertForMaskedLM, not a token classifier/],
+  [{ architectures: ["BertForMaskedLM"] }, {}, /saved as BertForMaskedLM, not as a token classifier/],
   [{ id2label: { 0: "LABEL_0", 1: "LABEL_1" } }, {}, /does not say what each of its outputs means/],
   [{ id2label: { 0: "O", 1: "B-PER" } }, {}, /scores 5 tags, and its id2label names 2/],
   [{ model_type: "deberta-v2" }, {}, /model_type is "deberta-v2".*export it to ONNX/],
