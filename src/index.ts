@@ -4,7 +4,7 @@ import { MixtagError } from "./core/errors.ts";
 import { isModelFile } from "./core/model/file.ts";
 import type { Host } from "./core/model/model.ts";
 import { singleThreadPool } from "./core/wasm/thread-pool.ts";
-import { fetchModel, loadOn, type ModelSource } from "./tagger/load.ts";
+import { fetchModel, HUB_PREFIX, loadOn, type ModelSource } from "./tagger/load.ts";
 import type { Tagger } from "./tagger/tagger.ts";
 
 export * from "./api.ts";
@@ -44,7 +44,20 @@ const host: Host = {
   pool: async () => singleThreadPool(),
 };
 
+/** Only the models that run here have an address, so that bundlers copy no other. */
+function readModel(source: string | URL): Promise<Uint8Array> {
+  if (source === "bundled") return host.bundledModel();
+  if (source === "accurate" || `${source}`.startsWith(HUB_PREFIX)) {
+    throw new MixtagError(
+      "model",
+      `"${source}" is a transformer, which runs only in Node.`,
+      'Load "small" or the bundled model, or make a compact one from it with `mixtag distill`.',
+    );
+  }
+  return fetchModel(source);
+}
+
 /** Opens the bundled model, or one from an address or bytes. */
 export function load(source?: ModelSource): Promise<Tagger> {
-  return loadOn(host, fetchModel, source);
+  return loadOn(host, readModel, source);
 }

@@ -3,9 +3,11 @@ import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
+import { Readable } from "node:stream";
 import type { Control } from "../../core/options.ts";
 import { contentHash } from "../io/content-hash.ts";
-import { fileError, writeAtomically } from "../io/files.ts";
+import { fileError } from "../io/files.ts";
+import { writePieces } from "../io/streams.ts";
 
 /** A file that changed this recently could change again within one tick of its timestamps. */
 const SETTLED_MS = 2000;
@@ -18,6 +20,11 @@ export function cacheFolder(): string {
 /** Where to keep something that `key`, a JSON value, determines. */
 export function cachePath(section: string, key: unknown): string {
   return join(cacheFolder(), section, contentHash(JSON.stringify(key)).slice(0, 32));
+}
+
+/** Writes a file of the cache atomically, and leaves the signals to the program that loads a model. */
+export function store(path: string, parts: readonly (string | Uint8Array)[]): Promise<void> {
+  return writePieces(Readable.from(parts), path);
 }
 
 /** Passes bytes through, and reports how many megabytes of `size` have gone by. */
@@ -49,7 +56,7 @@ export async function fileHash(file: string, control: Control): Promise<string> 
     for await (const chunk of watched(chunks, `checking ${basename(file)}`, size, control)) hash.update(chunk);
     const digest = hash.digest("hex");
     // A cache that cannot be written only costs time.
-    if (settled) await writeAtomically(memo, digest).catch(() => {});
+    if (settled) await store(memo, [digest]).catch(() => {});
     return digest;
   } catch (error) {
     throw fileError(error, file, "resource");

@@ -2,14 +2,11 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { Readable } from "node:stream";
 import type { FineTuning } from "../../core/model/classifier.ts";
 import type { Control } from "../../core/options.ts";
-import { writeAtomically } from "../io/files.ts";
-import { writePieces } from "../io/streams.ts";
 import type { Architecture } from "./architecture.ts";
 import type { GraphOutput } from "./bert-graph.ts";
-import { cachePath } from "./cache.ts";
+import { cachePath, store } from "./cache.ts";
 import type { OpenCheckpoint } from "./checkpoint.ts";
 import { readSafetensors } from "./safetensors.ts";
 
@@ -41,8 +38,8 @@ export async function compiledGraph(
     const read = tuning ? await (await import("./merge.ts")).fineTuned(base, tuning) : base;
     const { model, tensors } = await bertGraph(read, architecture, output, control);
     // The graph is written last, so that it is never there without its tensors.
-    await writePieces(Readable.from(tensors), join(dirname(target), TENSORS_FILE));
-    await writeAtomically(target, model);
+    await store(join(dirname(target), TENSORS_FILE), tensors);
+    await store(target, [model]);
   } finally {
     await handle.close();
   }

@@ -14,9 +14,9 @@ import {
 } from "@huggingface/hub";
 import { MixtagError } from "../../core/errors.ts";
 import type { Control } from "../../core/options.ts";
-import { fileError, writeAtomically } from "../io/files.ts";
+import { fileError } from "../io/files.ts";
 import { writePieces } from "../io/streams.ts";
-import { cachePath, watched } from "./cache.ts";
+import { cachePath, store, watched } from "./cache.ts";
 import type { Repository } from "./folder.ts";
 
 /** A commit's files by path. `hash` is a SHA-256 for a large file, and git's own hash for a small one. */
@@ -78,7 +78,7 @@ async function listCommit(name: string, commit: string, signal?: AbortSignal): P
     if (type === "file" && /^\w+$/.test(hash)) listing[path] = { size, hash };
   }
   // A cache that cannot be written only costs time.
-  await writeAtomically(memo, JSON.stringify(listing)).catch(() => {});
+  await store(memo, [JSON.stringify(listing)]).catch(() => {});
   return listing;
 }
 
@@ -120,7 +120,7 @@ export async function openHubRepository(name: string, revision: string, control:
   const snapshot = join(root, "snapshots", commit);
   const list = (signal?: AbortSignal): Promise<Listing> => listCommit(name, commit, signal);
   const [listing, unreachable] = await askOr<Listing>(existsSync(snapshot) ? {} : undefined, list, what, control);
-  if (commit !== revision && commit !== seen) await writeAtomically(ref, commit);
+  if (commit !== revision && commit !== seen) await store(ref, [commit]);
 
   return {
     name,

@@ -14,6 +14,7 @@ const [OLD, NEW] = ["a".repeat(40), "b".repeat(40)];
 const COMMITS = { [OLD]: classifierFiles("bert", 1), [NEW]: classifierFiles("bert", 2) };
 const WEIGHTS = "model.safetensors";
 const TEXT = ["love Paris, in a b c"];
+const LISTENERS = process.listenerCount("SIGINT");
 
 let main: string;
 let fault: "cut" | "altered" | "down" | undefined;
@@ -107,6 +108,11 @@ test("says that the hub is out of reach, not that a file is missing, when half a
   rmSync(`${home}/mixtag`, { recursive: true });
   vi.stubEnv("HF_HUB_OFFLINE", "1");
   await expect(load("hf:team/ner")).rejects.toThrow(/HF_HUB_OFFLINE/);
+});
+
+test("loading leaves Ctrl-C to the program", async () => {
+  await load("hf:team/ner");
+  expect(process.listenerCount("SIGINT")).toBe(LISTENERS);
 });
 
 test("a download can be cancelled", async () => {

@@ -188,5 +188,7 @@ test("refuses factors whose ranks differ", () => {
 });
 
 test("says in a browser that it needs Node", async () => {
-  await expect(loadInBrowser(await encodeModel(data))).rejects.toThrow(/only in Node/);
+  for (const source of [await encodeModel(data), "accurate", "hf:team/ner"]) {
+    await expect(loadInBrowser(source)).rejects.toThrow(/only in Node/);
+  }
 });
