@@ -16,7 +16,7 @@ import { writtenLists } from "./lists.ts";
 import { corpora, dev, lists, reading, tokenized, train, unlabelled } from "./sources.ts";
 import { TEACHER } from "./work.ts";
 
-const PASSES = 7;
+const PASSES = 5;
 const AUGMENTATION = { lower: 0.15, upper: 0.03, swap: 0.12 };
 const [LINE_BREAK, TOUCHING, SPACE] = ["\x1d", "\x1e", "\x1f"];
 

@@ -1,12 +1,10 @@
 // All that the ready models learn from. Nothing else in the data folder is under terms that allow it.
-
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Document } from "../../src/core/document.ts";
 import { fingerprint, fingerprintsOf } from "../../src/core/text/fingerprint.ts";
 import { learnSegmenter } from "../../src/core/text/segmenter.ts";
 import type { TokenStyle } from "../../src/core/text/token-style.ts";
-import { seededRandom } from "../../src/core/util/random.ts";
 import { tokenizerFor } from "../../src/models/neural/distill/student.ts";
 import { readCorpus } from "../../src/node/io/corpus.ts";
 import { heldOut, modelLabelled } from "../model-labelled.ts";
@@ -15,7 +13,6 @@ import { DATA, ORIGINS, postsOf, transliterations } from "../post-sources.ts";
 import { asBundled, withSignsJoined } from "./conventions.ts";
 import { publicLists, writtenLists } from "./lists.ts";
 import { nearCopyOf } from "./near-copies.ts";
-import { attestedSpellings, romanised } from "./romanise.ts";
 import { once } from "./work.ts";
 
 /** Open corpora with guidelines of their own. The teacher learns each with a head of its own, and later relabels it. */
@@ -25,11 +22,9 @@ const CORPORA = {
   "il-ner-hindi": ["il-ner-hindi/train.txt"],
   "bengali-rifat": ["bengali-rifat/train.txt"],
   multiconer1: ["multiconer1/en_train.conll", "multiconer1/es_train.conll"],
-  multiconer2: ["multiconer2/en_train90.conll", "multiconer2/hi_train.conll"],
-  "multiconer2-bn": ["multiconer2/bn_train.conll"],
+  multiconer2: ["multiconer2/en_train90.conll", "multiconer2/hi_train.conll", "multiconer2/bn_train.conll"],
 };
 const MOJIBAKE = /[ðâÃà][\u0080-\u00bfŸ€]/;
-const INDIC = /[\u0900-\u09ff]{3}/;
 const LONGEST_POST = 700;
 
 async function readOpen(...files: string[]): Promise<Document[]> {
@@ -41,7 +36,7 @@ async function readOpen(...files: string[]): Promise<Document[]> {
 
 const plain = (posts: Document[]): Document[] => posts.map(({ text, entities }) => ({ text, entities }));
 
-export const { train, dev, corpora, unlabelled } = await once("posts", async () => {
+export const { train, dev, corpora, unlabelled, pairs } = await once("posts", async () => {
   const [own, drawn] = [modelLabelled(), heldOut()];
   const dev = [...drawn.dev, ...own.dev, ...(await readOpen("wnut17/emerging.dev.conll")).map(asBundled)];
   // A post in Roman letters and the same post in Bengali script count as copies.
@@ -50,29 +45,21 @@ export const { train, dev, corpora, unlabelled } = await once("posts", async () 
   const isReserved = nearCopyOf([...reserved, ...twins.flat()]);
   const usable = (posts: Document[]): Document[] => plain(posts.filter(({ text }) => !isReserved(text)));
 
-  const attested = attestedSpellings(transliterations().filter((pair) => !pair.some(isReserved)));
-  const random = seededRandom(1);
-  const withRomanised = (posts: Document[]): Document[] => [
-    ...posts,
-    ...usable(posts.filter(({ text }) => INDIC.test(text)).map((post) => romanised(post, attested, random))),
-  ];
-
-  const train = withRomanised(usable([...own.train, ...writtenPosts()]));
+  const train = usable([...own.train, ...writtenPosts()]);
   const corpora: Record<string, Document[]> = {};
-  for (const [name, files] of Object.entries(CORPORA)) corpora[name] = withRomanised(usable(await readOpen(...files)));
+  for (const [name, files] of Object.entries(CORPORA)) corpora[name] = usable(await readOpen(...files));
   const seen = new Set(fingerprintsOf([...train, ...dev]));
   const unlabelled = [
-    ...withRomanised(usable(ORIGINS.flatMap((origin) => postsOf(origin).map((text) => ({ text }))))).map(
-      ({ text }) => text,
-    ),
+    ...ORIGINS.flatMap((origin) => postsOf(origin)),
     ...Object.values(corpora)
       .flat()
       .map(({ text }) => text),
   ].filter((text) => {
     const isNew = seen.size < seen.add(fingerprint(text)).size;
-    return isNew && text.length <= LONGEST_POST && /\p{L}/u.test(text) && !MOJIBAKE.test(text);
+    return isNew && text.length <= LONGEST_POST && /\p{L}/u.test(text) && !MOJIBAKE.test(text) && !isReserved(text);
   });
-  return { train, dev: plain(dev), corpora, unlabelled };
+  const pairs = transliterations().filter((pair) => !pair.some(isReserved));
+  return { train, dev: plain(dev), corpora, unlabelled, pairs };
 });
 
 export const lists = { ...writtenLists(), ...publicLists() };

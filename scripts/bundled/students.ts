@@ -1,9 +1,12 @@
 // Distils models/accurate.mixtag into the default or the small model, with the public `distill`.
 // Usage: tsx scripts/bundled/students.ts bundled|small
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { progressPrinter } from "../../src/cli/terminal.ts";
+import { type Document, entityAt } from "../../src/core/document.ts";
 import { TagSet } from "../../src/core/sequence/tag-set.ts";
+import { seededRandom } from "../../src/core/util/random.ts";
 import { CHUNK, checkpointFile, type DistillOptions, distill } from "../../src/node/api/distill.ts";
 import { save } from "../../src/node/host/models.ts";
 import { contentHash } from "../../src/node/io/content-hash.ts";
@@ -13,13 +16,15 @@ import { WordVectors } from "../../src/vectors/vectors.ts";
 import { LABELS } from "../model-written.ts";
 import { linesOf } from "../post-sources.ts";
 import { writtenLists } from "./lists.ts";
-import { dev, lists, tokenized, train, unlabelled } from "./sources.ts";
+import { attestedSpellings, romanised } from "./romanise.ts";
+import { dev, lists, pairs, tokenized, train, unlabelled } from "./sources.ts";
 import { required, TEACHER, WORK } from "./work.ts";
 
 const STUDENTS: Record<string, Partial<DistillOptions>> = {
   bundled: { maxSize: 31.8, width: 96, iterations: 5, names: lists },
   small: { maxSize: 4.95, width: 48, iterations: 3, names: writtenLists() },
 };
+const INDIC = /[\u0900-\u09ff]{3}/;
 const ACCURATE = "models/accurate.mixtag";
 const CHECKPOINT = join(WORK, "soft-targets");
 
@@ -37,6 +42,33 @@ async function fillCheckpoint(): Promise<void> {
   }
   if (start !== targets.length)
     throw new Error("targets.u8 is not of these posts. Run export.ts and fine-tune.py again.");
+}
+
+/**
+ * The teacher is far better in Devanagari and Bengali script than in Hinglish and Banglish. So the sentences in those
+ * scripts, with their labels or else the teacher's, are learnt in Roman letters too.
+ */
+async function romanisedPosts(): Promise<Document[]> {
+  const targets = await readBytes(join(TEACHER, "targets.u8"));
+  const tags = new TagSet(LABELS);
+  const posts = train.filter(({ text }) => INDIC.test(text));
+  let row = 0;
+  for (const text of unlabelled) {
+    const { tokens } = tokenized({ text });
+    const rows = targets.subarray(row * tags.size, (row + tokens.length) * tags.size);
+    row += tokens.length;
+    if (!INDIC.test(text)) continue;
+    const path = Int32Array.from(tokens, (_, token) => {
+      const shares = rows.subarray(token * tags.size, (token + 1) * tags.size);
+      return shares.indexOf(Math.max(...shares));
+    });
+    const entities = tags
+      .decode(path, path.length)
+      .map(({ first, last, label }) => entityAt(text, { start: tokens[first].start, end: tokens[last].end }, label));
+    if (entities.length > 0) posts.push({ text, entities });
+  }
+  const [attested, random] = [attestedSpellings(pairs), seededRandom(1)];
+  return posts.map((post) => romanised(post, attested, random));
 }
 
 async function teacherVectors(): Promise<string> {
@@ -58,7 +90,7 @@ const student = await distill(
   {
     teacher: ACCURATE,
     checkpoint: CHECKPOINT,
-    labelled: [...train, ...train],
+    labelled: [...train, ...train, ...(await romanisedPosts())],
     dev,
     vectors: [await teacherVectors(), required("VECTORS", "the file that scripts/export-vectors.py writes")],
     ...{
@@ -68,7 +100,7 @@ const student = await distill(
       nameless: 0.3,
       batch: 2048,
       learningRate: 0.002,
-      dropout: 0.1,
+      dropout: 0.06,
       threads: 1,
     },
     ...STUDENTS[name],
