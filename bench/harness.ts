@@ -107,3 +107,13 @@ export function printTable(title: string, rows: Record<string, string | number>[
 export function batchesOf<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }
+
+/** Calls the API of the studio at `url`: a GET, or with a body a POST. */
+export function studioCaller(url: string): <Reply>(route: string, body?: FormData | object) => Promise<Reply> {
+  return async (route, body) => {
+    const init = body && { method: "POST", body: body instanceof FormData ? body : JSON.stringify(body) };
+    const response = await fetch(`${url}/api/${route}`, init);
+    if (!response.ok) throw new Error(await response.text());
+    return response.json();
+  };
+}

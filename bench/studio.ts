@@ -2,8 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { rmSync, statSync } from "node:fs";
 import { parseCorpus, studio } from "../src/node.ts";
-import type { PostView } from "../src/server/studio/protocol.ts";
-import { median, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
+import { median, printTable, seconds, studioCaller, unlabelledPosts, workPath } from "./harness.ts";
 
 const REPEATS = 21;
 const posts = ["en-tweeteval", "en-semeval", "hi-en", "es-en"].flatMap((name) => unlabelledPosts(name));
@@ -19,12 +18,7 @@ for (const count of [20_000, 200_000]) {
   const path = workPath("bench.studio");
   rmSync(path, { force: true });
   const server = await studio(path, { port: 0, manual: true });
-  async function call(route: string, body?: FormData | object): Promise<PostView[]> {
-    const init = body && { method: "POST", body: body instanceof FormData ? body : JSON.stringify(body) };
-    const response = await fetch(`${server.url}/api/${route}`, init);
-    if (!response.ok) throw new Error(await response.text());
-    return response.json();
-  }
+  const call = studioCaller(server.url);
   const text = posts.slice(0, count).join("\n");
   const form = new FormData();
   form.set("file", new File([text], "posts.txt"));

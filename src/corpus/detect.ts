@@ -90,6 +90,7 @@ export function detectFormat(input: Input): Detected {
   const lines = head.filter((line) => !isBlank(line));
   const first = lines[0]?.slice(0, 4096).trim() ?? "";
   if (first.startsWith("PK\u0003\u0004") || extension === "xlsx") return "xlsx";
+  if (/^%PDF-\d/.test(first)) throw badInput("This is a PDF.", "Save its posts as text, CSV or xlsx.", { file });
   if (head.slice(0, 20).join("").slice(0, 1000).split("\0").length > 4) {
     throw badInput("This is not text.", "Save it as UTF-8, CSV or xlsx, or give --encoding or --from.", { file });
   }

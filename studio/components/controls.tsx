@@ -43,18 +43,21 @@ export function Figure({ value, children }: Parent & { value: string }): JSX.Ele
 
 interface ChoiceProps<Value> {
   label: string;
+  /** The label is for screen readers only. */
+  bare?: boolean;
   value: Value;
-  /** Each value with its caption. */
-  options: Record<string, string>;
+  /** Each value with its caption. As a list, values that are numbers keep their order. */
+  options: Record<string, string> | [value: string, caption: string][];
   onChange(value: Value): void;
 }
 
-export function Choice<Value extends string>({ label, value, options, onChange }: ChoiceProps<Value>): JSX.Element {
+export function Choice<Value extends string>(props: ChoiceProps<Value>): JSX.Element {
+  const { label, bare, value, options, onChange } = props;
   return (
     <label class="field">
-      <span>{label}</span>
+      {!bare && <span>{label}</span>}
       <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as Value)}>
-        {Object.entries(options).map(([option, caption]) => (
+        {(Array.isArray(options) ? options : Object.entries(options)).map(([option, caption]) => (
           <option key={option} value={option}>
             {caption}
           </option>
@@ -69,18 +72,25 @@ interface ActionProps extends Parent {
   /** The key that does the same. */
   shortcut?: string;
   primary?: boolean;
+  /** It looks like a link. */
+  link?: boolean;
+  /** Every click counts, however soon it follows the last. */
+  repeats?: boolean;
 }
 
-/** A button that is disabled when it has nothing to do. A click leaves the focus, and so the shortcuts, where they were. */
-export function Action({ onClick, shortcut, primary, children }: ActionProps): JSX.Element {
+/**
+ * A button that is disabled when it has nothing to do. A click leaves the focus, and so the shortcuts, where they were.
+ * The second click of a double click is ignored, since it would act on whatever the first had brought up.
+ */
+export function Action({ onClick, shortcut, primary, link, repeats, children }: ActionProps): JSX.Element {
   return (
     <button
       type="button"
-      class={primary ? "primary" : ""}
+      class={primary ? "primary" : link ? "link" : ""}
       disabled={!onClick}
       aria-keyshortcuts={shortcut}
-      onMouseDown={(event) => shortcut && event.preventDefault()}
-      onClick={onClick}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={({ detail }) => (repeats || detail < 2) && onClick?.()}
     >
       {children}
       {shortcut && <kbd>{shortcut}</kbd>}
@@ -113,10 +123,10 @@ export function DropZone({ onFile, children }: Parent & { onFile(file: File): vo
         type="file"
         onDragEnter={() => setOver(true)}
         onDragLeave={() => setOver(false)}
+        onDrop={() => setOver(false)}
         onChange={({ currentTarget: input }) => {
           if (input.files?.[0]) onFile(input.files[0]);
           input.value = "";
-          setOver(false);
         }}
       />
       {children}

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Span } from "../../src/core/document.ts";
 import type { ScoredSpan } from "../../src/server/studio/protocol.ts";
-import { tint } from "../format.ts";
+import { directionOf, tint } from "../format.ts";
 
 interface Props {
   text: string;
@@ -32,7 +32,7 @@ export function Marked({
     reached = end;
   }
   return (
-    <p class="post" dir="auto">
+    <p class="post" dir={directionOf(text)}>
       {children}
       {draw({ start: reached, end: text.length })}
     </p>

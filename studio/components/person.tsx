@@ -2,10 +2,11 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useStudio } from "../state/hooks.ts";
 
-export function NameForm({ onDone }: { onDone?(): void }): JSX.Element {
+/** Asks for the person's name. Unless it is `quiet`, it takes the focus. */
+export function NameForm({ quiet, onDone }: { quiet?: boolean; onDone?(): void }): JSX.Element {
   const { person, setPerson } = useStudio();
   const input = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => input.current?.focus(), []);
+  useLayoutEffect(() => void (quiet || input.current?.focus()), []);
   const submit = (event: Event): void => {
     event.preventDefault();
     setPerson(input.current?.value.replace(/\s+/g, " ").trim() ?? "");
@@ -17,7 +18,7 @@ export function NameForm({ onDone }: { onDone?(): void }): JSX.Element {
       <div class="row">
         <label class="field">
           <span>Your name</span>
-          <input ref={input} defaultValue={person} required pattern=".*\S.*" maxLength={80} />
+          <input ref={input} defaultValue={person} required pattern=".*\S.*" maxLength={80} list="people" />
         </label>
         <button type="submit" class="primary">
           Continue

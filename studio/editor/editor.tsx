@@ -7,32 +7,32 @@ import { Action } from "../components/controls.tsx";
 import { Marked } from "../components/marked.tsx";
 import { tint } from "../format.ts";
 import { useKeys, useStudio } from "../state/hooks.ts";
-import { draggedRange, extended, overlaps, type Selection, snapped, stepped, unitsOf } from "./selection.ts";
+import { type Gesture, usePointer } from "./pointer.ts";
+import { extended, overlaps, type Selection, snapped, stepped, unitsOf } from "./selection.ts";
 
 interface Props {
   text: string;
-  initial: ScoredSpan[];
+  entities: ScoredSpan[];
+  onEdit(entities: ScoredSpan[]): void;
   acceptCaption: string;
-  onAccept(entities: ScoredSpan[]): void;
-  onChange?(entities: ScoredSpan[]): void;
-  /** What Undo does when there is no edit left to undo. */
-  onUndoEarlier?(): void;
+  onAccept(): void;
   /** Whether to take the focus when shown, and the whole page's keys. Otherwise it hears keys only while it has the focus. */
   focused?: boolean;
+  /** What to say beside the buttons, where it is always in view. */
+  notes?: ComponentChildren;
   /** Further buttons. */
   children?: ComponentChildren;
 }
 
-/** Marks the entities of one post, by keyboard or mouse. Give it a new `key` for each post. */
-export function Editor({ text, initial, acceptCaption, focused, children, ...events }: Props): JSX.Element {
+/** Marks the entities of one post, by keyboard, mouse or touch. Give it a new `key` for each post. */
+export function Editor(props: Props): JSX.Element {
+  const { text, entities, onEdit, acceptCaption, onAccept, focused, notes, children } = props;
   const { types } = useStudio().status;
   const labels = types.map(({ name }) => name);
   const units = useMemo(() => unitsOf(text), [text]);
-  const [history, setHistory] = useState([initial]);
   const [selection, setSelection] = useState<Selection>();
   const [byLetter, setByLetter] = useState(false);
   const surface = useRef<HTMLDivElement>(null);
-  const entities = history[history.length - 1];
   const steps = byLetter ? units.letters : units.words;
   const others = entities.filter((entity) => !selection || !overlaps(entity, selection));
 
@@ -40,15 +40,14 @@ export function Editor({ text, initial, acceptCaption, focused, children, ...eve
     setSelection(next && { start: next.start, end: next.end });
     setByLetter(false);
   }
-  function rewrite(next: ScoredSpan[][]): void {
-    setHistory(next);
+  function edit(next: ScoredSpan[]): void {
     setByLetter(false);
-    events.onChange?.(next[next.length - 1]);
+    onEdit(next);
   }
   function marker(label: string): (() => void) | undefined {
     if (!selection) return undefined;
     const marked = [...others, { start: selection.start, end: selection.end, label }];
-    return () => rewrite([...history, marked.sort((a, b) => a.start - b.start)]);
+    return () => edit(marked.sort((a, b) => a.start - b.start));
   }
   function arrow(move: typeof extended, rightwards: boolean): () => void {
     return () => setSelection(move(steps, selection, rightwards !== !!surface.current?.querySelector("p:dir(rtl)")));
@@ -58,9 +57,8 @@ export function Editor({ text, initial, acceptCaption, focused, children, ...eve
     setSelection(smaller.find((unit) => !selection || overlaps(unit, selection)));
     setByLetter(letters);
   }
-  const remove = others.length < entities.length ? () => rewrite([...history, others]) : undefined;
-  const undo = history.length > 1 ? () => rewrite(history.slice(0, -1)) : events.onUndoEarlier;
-  const accept = (): void => events.onAccept(entities);
+  const remove = others.length < entities.length ? () => edit(others) : undefined;
+  const selected = selection && text.slice(selection.start, selection.end);
 
   useKeys(
     {
@@ -75,37 +73,35 @@ export function Editor({ text, initial, acceptCaption, focused, children, ...eve
       escape: () => select(undefined),
       backspace: remove,
       delete: remove,
-      u: undo,
-      "ctrl+z": undo,
-      enter: accept,
+      "ctrl+c": selected && getSelection()?.isCollapsed ? () => navigator.clipboard?.writeText(selected) : undefined,
+      enter: onAccept,
     },
-    focused ? "body" : ".editor",
+    focused ? "html" : ".editor",
   );
 
   useLayoutEffect(() => {
     if (focused && !document.querySelector("dialog[open]")) surface.current?.focus({ preventScroll: true });
   }, [focused]);
+  useLayoutEffect(() => {
+    const pieces = [...(surface.current?.querySelectorAll(".selected") ?? [])];
+    pieces.at(selection?.backwards ? 0 : -1)?.scrollIntoView({ block: "nearest" });
+  }, [selection]);
 
-  /** A click takes the entity or else the word under it; with Shift, everything from the selection to there. */
-  function clicked(target: HTMLElement, extend: boolean): Span | undefined {
-    const start = Number((target.closest("mark")?.querySelector("span") ?? target).dataset.start);
-    const holds = (span: Span): boolean => span.start <= start && start < span.end;
+  /**
+   * A click takes the entity or else the word under it; with Shift, everything from the selection to there. A finger
+   * has no Shift, so its next tap extends words that are not yet marked, or lets go of them.
+   */
+  function clicked({ range, shift, touch }: Gesture): Span | undefined {
+    const holds = (span: Span): boolean => !!range && overlaps(span, range);
     const span = entities.find(holds) ?? units.words.find(holds);
-    if (!extend || !selection || !span) return span;
+    if (!selection || !span || !(shift || (touch && !remove))) return span;
+    if (touch && overlaps(span, selection)) return undefined;
     return { start: Math.min(selection.start, span.start), end: Math.max(selection.end, span.end) };
   }
-
-  // On the document, because a drag that starts in the post may end outside it.
-  useLayoutEffect(() => {
-    const released = ({ target, altKey, shiftKey }: PointerEvent): void => {
-      const element = surface.current as HTMLElement;
-      const dragged = draggedRange(element);
-      if (dragged && !shiftKey) select(snapped(units, dragged, altKey));
-      else if (element.contains(target as Node)) select(clicked(target as HTMLElement, shiftKey));
-      if (dragged) getSelection()?.removeAllRanges();
-    };
-    document.addEventListener("pointerup", released);
-    return () => document.removeEventListener("pointerup", released);
+  const pointer = usePointer(units.letters, (gesture) => {
+    const span = gesture.dragged && gesture.range ? snapped(units, gesture.range, gesture.alt) : clicked(gesture);
+    setSelection(span && { start: span.start, end: span.end, backwards: gesture.backwards });
+    setByLetter(false);
   });
 
   function draw(span: Span): JSX.Element[] {
@@ -124,17 +120,17 @@ export function Editor({ text, initial, acceptCaption, focused, children, ...eve
   return (
     <div class="editor">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it is worked by the keys above */}
-      <div ref={surface} class="surface" role="application" aria-label="Post being labelled" tabIndex={0}>
+      <div ref={surface} class="surface" role="application" aria-label="Post being labelled" tabIndex={0} {...pointer}>
         <Marked text={text} entities={entities} labels={labels} draw={draw} />
       </div>
       <p class="hint prompt" aria-live="polite">
-        {selection ? (
+        {selected ? (
           <>
-            <bdi class="quoted">{text.slice(selection.start, selection.end)}</bdi>
+            <bdi class="quoted">{selected}</bdi>
             {byLetter ? " is selected by the letter. Shift and an arrow extend it." : " is selected. Choose its type."}
           </>
         ) : (
-          "Select words with the mouse or the arrow keys, then choose a type."
+          "Select words by clicking, dragging or the arrow keys, then choose a type."
         )}
       </p>
       <div class="row types">
@@ -150,11 +146,9 @@ export function Editor({ text, initial, acceptCaption, focused, children, ...eve
         </Action>
       </div>
       <div class="row actions">
-        <Action onClick={undo} shortcut="U">
-          Undo
-        </Action>
         {children}
-        <Action onClick={accept} shortcut="Enter" primary>
+        <p class="hint notes">{notes}</p>
+        <Action onClick={onAccept} shortcut="Enter" primary>
           {acceptCaption}
         </Action>
       </div>

@@ -71,18 +71,3 @@ export function snapped({ words, letters, compounds }: Units, range: Span, exact
       : (words.find((word) => overlaps(word, letter)) ?? letter);
   return { start: widened(touched[0]).start, end: widened(touched[touched.length - 1]).end };
 }
-
-/** The browser's own selection within `element`, as offsets into its text. The browser knows the order of mixed scripts. */
-export function draggedRange(element: HTMLElement): Span | undefined {
-  const selection = getSelection();
-  if (!selection || selection.isCollapsed || !selection.getRangeAt(0).intersectsNode(element)) return undefined;
-  const offsetOf = (node: Node, offset: number): number => {
-    const before = new Range();
-    before.selectNodeContents(element);
-    const side = before.comparePoint(node, offset);
-    if (side === 0) before.setEnd(node, offset);
-    return side < 0 ? 0 : before.toString().length;
-  };
-  const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
-  return { start: offsetOf(startContainer, startOffset), end: offsetOf(endContainer, endOffset) };
-}

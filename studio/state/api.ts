@@ -38,15 +38,39 @@ export async function post<Reply>(path: string, body: object = {}): Promise<Repl
 /** How to read a file. `posts` is the file of posts that some annotation formats point into. */
 export interface UploadOptions {
   posts?: File;
-  [option: string]: File | string | boolean | undefined;
+  [option: string]: File | string | string[] | boolean | undefined;
 }
 
-export async function upload<Reply>(path: string, file: File, { posts, ...options }: UploadOptions): Promise<Reply> {
+/** A browser refuses to send a file that has changed since it was chosen, and calls that a network error. */
+async function checkUnchanged(file: File): Promise<void> {
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Error(`${file.name} has been changed or moved since you chose it. Choose it again.`);
+    });
+}
+
+export async function upload(path: string, file: File, given: UploadOptions, signal?: AbortSignal): Promise<Response> {
+  const { posts, ...options } = given;
   const body = new FormData();
-  body.set("file", file);
-  if (posts) body.set("posts", posts);
+  for (const [name, part] of Object.entries({ file, posts })) {
+    if (!part) continue;
+    await checkUnchanged(part);
+    body.set(name, part);
+  }
   body.set("options", JSON.stringify(options));
-  return (await request(path, {}, { method: "POST", body })).json();
+  return request(path, {}, { method: "POST", body, signal });
+}
+
+/** Saves a reply as a file, and gives what its writer warned of. Unlike a link's, a refusal can be shown on the page. */
+export async function download(reply: Promise<Response>): Promise<string[]> {
+  const response = await reply;
+  const name = response.headers.get("content-disposition")?.split("''")[1] ?? "";
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: decodeURIComponent(name) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return JSON.parse(decodeURIComponent(response.headers.get("mixtag-warnings") ?? "[]"));
 }
 
 export async function connect(): Promise<Status> {

@@ -1,12 +1,19 @@
 import { createContext } from "preact";
-import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Status } from "../../src/server/studio/protocol.ts";
+import type { Drafts } from "./drafts.ts";
 import type { Outbox } from "./outbox.ts";
+import type { Session } from "./session.ts";
+import type { Job } from "./sheet.ts";
 
 export interface Studio {
   status: Status;
   refresh(): Promise<void>;
+  /** How often the server has come back after failing to answer. */
+  recoveries: number;
   outbox: Outbox;
+  drafts: Drafts;
+  sessions: Record<Job, Session>;
   /** Empty until the person has given a name. */
   person: string;
   setPerson(name: string): void;
@@ -25,56 +32,86 @@ export function usePreference<Value extends string>(name: string, initial: Value
   return [value, remember];
 }
 
+const kept = new Map<string, unknown>();
+
+/** State that outlasts its view, until the page is closed. */
+export function useKept<Value>(name: string, initial: Value): [Value, (value: Value) => void] {
+  const [value, setValue] = useState(kept.has(name) ? (kept.get(name) as Value) : initial);
+  const keep = (next: Value): void => {
+    kept.set(name, next);
+    setValue(next);
+  };
+  return [value, keep];
+}
+
 export interface Task<Result> {
   result?: Result;
   error?: string;
   busy: boolean;
 }
 
-/** The state of the latest piece of work that was started. The last result stays while the next is awaited. */
-export function useTask<Result>(): [Task<Result>, (work: () => Promise<Result>) => void] {
+type Work<Result> = (signal: AbortSignal) => Promise<Result>;
+
+/**
+ * The state of the latest piece of work that was started. The last result stays while the next is awaited. An error
+ * goes when any of `causes` changes, or the server comes back.
+ */
+export function useTask<Result>(causes: unknown[] = []): [Task<Result>, (work: Work<Result>) => void] {
   const [task, setTask] = useState<Task<Result>>({ busy: false });
-  const latest = useRef(0);
-  const start = async (work: () => Promise<Result>): Promise<void> => {
-    const mine = ++latest.current;
+  const latest = useRef<AbortController>(undefined);
+  useLayoutEffect(() => setTask(({ result, busy }) => ({ result, busy })), [useStudio().recoveries, ...causes]);
+  const start = async (work: Work<Result>): Promise<void> => {
+    latest.current?.abort();
+    latest.current = new AbortController();
+    const { signal } = latest.current;
     setTask(({ result }) => ({ result, busy: true }));
-    const outcome = await work().then(
+    const outcome = await work(signal).then(
       (result) => ({ result }),
       (error: Error) => ({ error: error.message }),
     );
-    if (mine === latest.current) setTask({ ...outcome, busy: false });
+    if (!signal.aborted) setTask({ ...outcome, busy: false });
   };
   return [task, start];
 }
 
-/** Fetches whenever `inputs` change, once they have been still for `delay` milliseconds. */
-export function useFetched<Result>(work: () => Promise<Result>, inputs: unknown[], delay = 0): Task<Result> {
-  const [task, start] = useTask<Result>();
+/** Fetches whenever `inputs` change, once they have been still for `delay` milliseconds. It is busy from the change. */
+export function useFetched<Result>(work: Work<Result>, inputs: unknown[], delay = 0): Task<Result> {
+  const [task, start] = useTask<Result>(inputs);
+  const wanted = useMemo(() => ({ started: false }), [useStudio().recoveries, ...inputs]);
   useEffect(() => {
-    const timer = setTimeout(() => start(work), delay);
+    const timer = setTimeout(() => {
+      wanted.started = true;
+      start(work);
+    }, delay);
     return () => clearTimeout(timer);
-  }, inputs);
-  return task;
+  }, [wanted]);
+  return { ...task, busy: task.busy || !wanted.started };
 }
 
-/** A key's name, such as `s`, `shift+arrowleft` or `ctrl+z`. On a Hindi or Arabic layout a letter goes by its place. */
+/** A key's name, such as `s`, `shift+arrowleft` or `ctrl+z`. On a Hindi or Arabic layout a key goes by its place. */
 function nameOf({ key, code, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
-  const latin = /^[ -~]+$/.test(key) ? key : code.replace(/^(Key|Digit)/, "");
+  const latin = /^[ -~]+$/.test(key) ? key : code.replace(/^(Key|Digit)/, "").replace(/^Slash$/, "/");
   const shift = shiftKey && key.length > 1;
   return `${ctrlKey || metaKey ? "ctrl+" : ""}${altKey ? "alt+" : ""}${shift ? "shift+" : ""}${latin.toLowerCase()}`;
 }
 
-/** Shortcuts for the page, or for the elements that match `within`. Fields, dialogs and a button's Enter are left alone. */
-export function useKeys(actions: Record<string, (() => void) | undefined>, within = "body"): void {
+/** The controls that need a key for themselves. */
+function ownersOf(key: string): string {
+  if (key === "enter") return "input, textarea, button, a, summary";
+  return key === "arrowup" || key === "arrowdown" ? "input, textarea, select" : "input, textarea";
+}
+
+/** Shortcuts for the page, or for the elements that match `within`. None works while a dialog is open. */
+export function useKeys(actions: Record<string, (() => void) | undefined>, within = "html"): void {
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => {
       const name = nameOf(event);
       const target = event.target as Element;
-      if (target.closest("input, textarea, select, dialog") || !target.closest(within) || !actions[name]) return;
-      if (name === "enter" && target.closest("button, a, summary")) return;
-      event.preventDefault();
+      if (document.querySelector("dialog[open]") || target.closest(ownersOf(name)) || !target.closest(within)) return;
+      // A letter typed at a closed menu would choose from it.
+      if (actions[name] || (name.length === 1 && name in actions)) event.preventDefault();
       // A held key may walk through a post, but never accepts the posts after it unseen.
-      if (!event.repeat || name.includes("arrow")) actions[name]();
+      if (!event.repeat || name.includes("arrow")) actions[name]?.();
     };
     document.addEventListener("keydown", listener);
     return () => document.removeEventListener("keydown", listener);

@@ -1,14 +1,16 @@
-import { baseOf } from "../../src/server/studio/annotations.ts";
-import type { PostView, Save, ScoredSpan } from "../../src/server/studio/protocol.ts";
-import { ApiError, get, post } from "./api.ts";
+import { baseOf, withSave } from "../../src/server/studio/annotations.ts";
+import type { Annotation, PostView, Save, SaveKind, ScoredSpan } from "../../src/server/studio/protocol.ts";
+import { ApiError, post } from "./api.ts";
 import { Observable } from "./observable.ts";
 
 export interface Letter {
   save: Save;
   text: string;
-  /** Orders the letters that an earlier page left behind. */
+  /** The post's annotations once it has arrived. */
+  annotations?: Annotation[];
+  /** Orders the letters that another page left behind. */
   time: number;
-  /** Why the server turned it down. It then waits for the person to decide. */
+  /** Why the server turned it down. It then waits for the person to decide, and so do later letters on its post. */
   refusal?: string;
 }
 
@@ -19,60 +21,92 @@ const newId = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-")
 
 /** Saves on their way to the server, in order. Each stays in the browser's storage until it is acknowledged. */
 export class Outbox extends Observable {
-  letters: Letter[];
+  letters: Letter[] = [];
   /** Why the last attempt failed, while it is being retried. */
   failure?: string;
-  /** Counts acknowledged saves. */
-  delivered = 0;
-  /** Counts refusals that were dealt with. After one, the page's copies of posts may be wrong. */
-  resolved = 0;
   private readonly prefix: string;
   private sending = false;
 
-  constructor(project: string) {
+  constructor(
+    project: string,
+    private readonly onDelivered: (views: PostView[]) => void,
+  ) {
     super();
     this.prefix = `mixtag.outbox.${project}.`;
-    this.letters = Object.entries(localStorage)
+    this.collect();
+  }
+
+  /** Takes on the letters of other tabs, which may have been closed, and forgets refusals that one has dealt with. */
+  collect(): void {
+    const stored = Object.entries(localStorage)
       .filter(([key]) => key.startsWith(this.prefix))
-      .map(([, json]): Letter => JSON.parse(json))
-      .sort((a, b) => a.time - b.time);
-    addEventListener("beforeunload", (event) => {
-      if (this.letters.length > 0) event.preventDefault();
-    });
+      .map(([, json]): Letter => JSON.parse(json));
+    const isIn = (letters: Letter[], { save }: Letter): boolean => letters.some((other) => other.save.id === save.id);
+    const kept = this.letters.filter((letter) => !this.isHeld(letter) || isIn(stored, letter));
+    this.letters = [...kept, ...stored.filter((letter) => !isIn(kept, letter))].sort((a, b) => a.time - b.time);
     this.send();
   }
 
-  /** Gives the post as it will be once the save has arrived. */
-  add(view: PostView, person: string, kind: Save["kind"], spans: readonly ScoredSpan[] = []): PostView {
-    const entities = spans.map(({ start, end, label }) => ({ start, end, label }));
-    const save = { id: newId(), post: view.id, person, kind, base: baseOf(view.annotations, person, kind), entities };
-    const letter = { save, text: view.text, time: Math.max(Date.now(), (this.letters.at(-1)?.time ?? 0) + 1) };
+  /** Saves on top of the post as it was `shown`, and gives the save's id. */
+  add(shown: PostView, person: string, kind: SaveKind, spans: readonly ScoredSpan[] = []): string {
+    const save = { id: newId(), person, kind, entities: spans.map(({ start, end, label }) => ({ start, end, label })) };
+    this.enqueue(shown, { ...save, base: baseOf(shown.annotations, save) }, withSave(shown.annotations, save));
+    return save.id;
+  }
+
+  /** Takes back the save `id`, which was made on `shown`. */
+  undo(shown: PostView, person: string, id: string): void {
+    this.enqueue(shown, { id: newId(), person, kind: "undo", entities: [], base: id }, shown.annotations);
+  }
+
+  /** The last letter on a post that is expected to arrive. */
+  lastOn(id: number): Letter | undefined {
+    return this.letters.findLast((letter) => letter.save.post === id && !this.isHeld(letter));
+  }
+
+  /** What the person last meant to say in the letters that a refusal holds up, leaving out what they took back. */
+  intentOf({ save: { post: id } }: Letter): Letter | undefined {
+    const held = this.letters.filter(({ save }) => save.post === id);
+    const undone = held.flatMap(({ save }) => (save.kind === "undo" ? save.base : []));
+    return held.findLast(({ save }) => save.kind !== "undo" && !undone.includes(save.id));
+  }
+
+  /** Sends a refused save again, on top of the newer work that the person was `shown`, and no newer. */
+  insist(refused: Letter, shown: PostView): void {
+    const intent = this.intentOf(refused);
+    this.discard(refused);
+    if (!intent) return;
+    const save = intent.save as Save & Annotation;
+    const annotations = withSave(shown.annotations, save);
+    this.enqueue(shown, { ...save, base: baseOf(shown.annotations, save) }, annotations);
+  }
+
+  discard({ save: { post: id } }: Letter): void {
+    for (const letter of this.letters.filter(({ save }) => save.post === id)) this.remove(letter);
+    this.changed();
+  }
+
+  private enqueue(shown: PostView, save: Omit<Save, "post">, annotations: Annotation[]): void {
+    const { id, text, typesVersion } = shown;
+    const time = Math.max(Date.now(), (this.letters.at(-1)?.time ?? 0) + 1);
+    const letter = { save: { post: id, typesVersion, ...save }, text, annotations, time };
     this.letters.push(letter);
     this.send();
     this.changed();
     localStorage.setItem(this.prefix + save.id, JSON.stringify(letter));
-    return { ...view, annotations: [...view.annotations, save] };
   }
 
-  /** Sends a refused save again, on top of whatever is now there. */
-  async insist(letter: Letter): Promise<void> {
-    const { post: id, person, kind } = letter.save;
-    letter.save.base = baseOf((await get<PostView>(`posts/${id}`)).annotations, person, kind);
-    letter.refusal = undefined;
-    await this.send();
-    this.resolved++;
-    this.changed();
+  private remove({ save: { id } }: Letter): void {
+    this.letters = this.letters.filter(({ save }) => save.id !== id);
+    localStorage.removeItem(this.prefix + id);
   }
 
-  discard(letter: Letter): void {
-    this.remove(letter);
-    this.resolved++;
-    this.changed();
+  private isHeld({ save: { post: id } }: Letter): boolean {
+    return this.letters.some(({ save, refusal }) => refusal && save.post === id);
   }
 
-  private remove(letter: Letter): void {
-    this.letters = this.letters.filter((other) => other !== letter);
-    localStorage.removeItem(this.prefix + letter.save.id);
+  private get next(): Letter | undefined {
+    return this.letters.find((letter) => !this.isHeld(letter));
   }
 
   private async send(): Promise<void> {
@@ -86,16 +120,12 @@ export class Outbox extends Observable {
     this.sending = false;
   }
 
-  private get next(): Letter | undefined {
-    return this.letters.find(({ refusal }) => !refusal);
-  }
-
   /** Gives the reason if it is worth trying again. */
   private async attempt(letter: Letter): Promise<string | undefined> {
     try {
-      await post("saves", letter.save);
+      const views = await post<PostView[]>("saves", letter.save);
       this.remove(letter);
-      this.delivered++;
+      this.onDelivered(views);
     } catch (error) {
       if (!(error instanceof ApiError && [400, 409, 413].includes(error.status))) return (error as Error).message;
       letter.refusal = error.message;

@@ -1,33 +1,17 @@
 import type { JSX } from "preact";
-import { standingOf } from "../../src/server/studio/annotations.ts";
-import type { Pair, PostView } from "../../src/server/studio/protocol.ts";
+import type { Pair } from "../../src/server/studio/protocol.ts";
 import { Action, Card, Empty, Problem } from "../components/controls.tsx";
-import { type Case, Settle } from "../editor/settle.tsx";
+import { Workbench } from "../editor/workbench.tsx";
 import { number, points } from "../format.ts";
 import { get } from "../state/api.ts";
 import { useFetched, useStudio } from "../state/hooks.ts";
 
-function caseOf(post: PostView): Case {
-  const readings = standingOf(post.annotations).map(({ person, kind, entities }) => ({
-    title: kind === "ruling" ? `Ruled by ${person}` : person,
-    entities,
-  }));
-  return { post, readings };
-}
-
 export function AgreeView({ onSecondOpinion }: { onSecondOpinion(): void }): JSX.Element {
-  const { status, outbox } = useStudio();
-  const { result: pairs, error } = useFetched(
-    () => get<Pair[]>("agreement"),
-    [status.counts.labelled + status.counts.disputed],
-  );
-  const disputes = useFetched(
-    () => get<{ posts: PostView[] }>("posts", { state: "disputed" }),
-    [status.revision, outbox.resolved],
-  );
+  const { status, sessions } = useStudio();
+  const { result: pairs, error } = useFetched(() => get<Pair[]>("agreement"), [status.version]);
   const invitation = <Action onClick={onSecondOpinion}>Give a second opinion</Action>;
-  if (!pairs) return <Problem message={error} />;
-  if (pairs.length === 0 && status.counts.disputed === 0) {
+  if (!pairs && !error) return <p class="hint">Comparing labels…</p>;
+  if (pairs?.length === 0 && status.counts.disputed === 0 && !sessions.agree.sheet) {
     return (
       <Empty title="No post has been labelled by two people yet">
         <p class="hint">
@@ -44,6 +28,7 @@ export function AgreeView({ onSecondOpinion }: { onSecondOpinion(): void }): JSX
         title="Agreement"
         hint="Kappa compares the type of each token and allows for chance. Span F1 counts entities whose edges and type both match. Settling changes neither."
       >
+        <Problem message={error} />
         <table>
           <thead>
             <tr>
@@ -54,7 +39,7 @@ export function AgreeView({ onSecondOpinion }: { onSecondOpinion(): void }): JSX
             </tr>
           </thead>
           <tbody>
-            {pairs.map(({ people, posts, kappa, f1 }) => (
+            {pairs?.map(({ people, posts, kappa, f1 }) => (
               <tr key={people.join("\n")}>
                 <td>
                   <bdi>{people[0]}</bdi> and <bdi>{people[1]}</bdi>
@@ -72,10 +57,9 @@ export function AgreeView({ onSecondOpinion }: { onSecondOpinion(): void }): JSX
         title={`Disagreements (${number(status.counts.disputed)})`}
         hint="A disputed post stays out of training and exports until it is settled."
       >
-        <Problem message={disputes.error} />
-        {disputes.result && (
-          <Settle focused cases={disputes.result.posts.map(caseOf)} none="Nothing is left to settle." />
-        )}
+        <Workbench session={sessions.agree} focused>
+          <p class="hint">Nothing is left to settle.</p>
+        </Workbench>
       </Card>
     </>
   );

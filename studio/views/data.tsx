@@ -1,86 +1,36 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import type { ImportResult } from "../../src/server/studio/protocol.ts";
-import { Action, Card, Choice, DropZone, Problem } from "../components/controls.tsx";
-import { Check, Field, ReadingOptionsForm } from "../components/reading-options.tsx";
+import type { OutputFormat } from "../../src/corpus/format-names.ts";
+import { Action, Card, Choice, Problem } from "../components/controls.tsx";
 import { number, plural } from "../format.ts";
-import { request, type UploadOptions, upload } from "../state/api.ts";
-import { useStudio, useTask } from "../state/hooks.ts";
+import { download, request } from "../state/api.ts";
+import { useKept, useStudio, useTask } from "../state/hooks.ts";
+import { ImportCard } from "./import.tsx";
 import { TypesCard } from "./types.tsx";
 
-function Outcome({ added, known, dropped, labelled, warnings }: ImportResult): JSX.Element {
-  return (
-    <div class="notice stack" role="status">
-      <p>
-        <strong>Added {plural(added, "post")}.</strong>
-        {labelled > 0 && ` Took the labels of ${number(labelled)}.`}
-        {known > 0 && ` Already here: ${number(known)}.`}
-        {dropped > 0 && ` Left out: ${number(dropped)}.`} <a href="#label">Start labelling</a>
-      </p>
-      {warnings.map((warning) => (
-        <p key={warning}>{warning}</p>
-      ))}
-    </div>
-  );
-}
-
-function ImportCard(): JSX.Element {
-  const { refresh } = useStudio();
-  const [file, setFile] = useState<File>();
-  const [options, onChange] = useState<UploadOptions>({});
-  const [{ result, error, busy }, start] = useTask<ImportResult>();
-  const form = { options, onChange };
-  const send = (chosen: File): void =>
-    start(async () => {
-      const outcome = await upload<ImportResult>("import", chosen, options);
-      setFile(undefined);
-      await refresh();
-      return outcome;
-    });
-  return (
-    <Card title="Import posts" hint="With labels or without. Importing the same file twice changes nothing.">
-      <DropZone onFile={setFile}>
-        <strong>{file ? file.name : "Drop a file here, or choose one"}</strong>
-        <span class="hint">
-          Text, CSV, Excel, JSON, CoNLL, or an export from X, Bluesky, Mastodon or a labelling tool
-        </span>
-      </DropZone>
-      {file && (
-        <>
-          <div class="row checks">
-            <Check name="dropRetweets" label="Leave out retweets" {...form} />
-            <Check name="dropDuplicates" label="Leave out duplicates" {...form} />
-            <Check name="ignoreLabels" label="Leave out its labels" {...form} />
-          </div>
-          <ReadingOptionsForm open={!!error} labelled {...form} />
-          <div class="row spread bottom">
-            <Field name="person" label="If it has labels, who made them?" {...form} />
-            <Action primary onClick={busy ? undefined : () => send(file)}>
-              {busy ? "Importing…" : "Import"}
-            </Action>
-          </div>
-        </>
-      )}
-      <Problem message={error} />
-      {result && !file && <Outcome {...result} />}
-    </Card>
-  );
-}
-
-/** Fetched rather than linked, so that a refusal shows on the page. Gives what the writer warned of. */
-async function download(path: string, to?: string): Promise<string[]> {
-  const response = await request(path, { to });
-  const name = response.headers.get("content-disposition")?.split("''")[1] ?? "";
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: decodeURIComponent(name) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return JSON.parse(decodeURIComponent(response.headers.get("mixtag-warnings") ?? "[]"));
-}
+/** The formats that keep labels. */
+const FORMATS: Partial<Record<OutputFormat, string>> = {
+  jsonl: "JSON Lines: keeps everything, for mixtag train",
+  json: "JSON: the same, as one array",
+  xlsx: "Excel: a row for each entity",
+  csv: "CSV: a row for each entity",
+  tsv: "TSV: a row for each entity",
+  html: "Web page: highlighted posts, for reading",
+  conll: "CoNLL: a token and its tag on each line",
+  conllu: "CoNLL-U: tokens, with the text",
+  "token-csv": "CSV: a row for each token",
+  huggingface: "Hugging Face: tokens and tags",
+  spacy: "spaCy: training examples",
+  prodigy: "Prodigy: accepted tasks",
+  doccano: "doccano: sequence labelling",
+  "label-studio": "Label Studio: annotated tasks",
+  mentions: "Mentions: tab-separated offsets",
+  fire: "FIRE 2015: annotations without the posts",
+};
 
 function ExportCards(): JSX.Element {
-  const { counts, formats, run, revision, name } = useStudio().status;
-  const [to, setTo] = useState("jsonl");
-  const [corpus, getCorpus] = useTask<string[]>();
+  const { counts, run, revision, name } = useStudio().status;
+  const [to, setTo] = useKept("export", "jsonl");
+  const [corpus, getCorpus] = useTask<string[]>([to, revision]);
   const [model, getModel] = useTask<string[]>();
   const disputed = counts.disputed > 0 ? ` Left out until settled: ${number(counts.disputed)} disputed.` : "";
   const since = run?.revision === revision ? "" : " Labels have changed since; retrain under Learn.";
@@ -88,13 +38,12 @@ function ExportCards(): JSX.Element {
     <div class="columns">
       <Card title="Export the corpus" hint={`${plural(counts.labelled, "labelled post")}.${disputed}`}>
         <div class="row">
-          <Choice
-            label="Format"
-            value={to}
-            options={Object.fromEntries(formats.writable.map((format) => [format, format]))}
-            onChange={setTo}
-          />
-          <Action onClick={counts.labelled > 0 ? () => getCorpus(() => download("export/corpus", to)) : undefined}>
+          <Choice label="Format" value={to} options={FORMATS} onChange={setTo} />
+          <Action
+            onClick={
+              counts.labelled > 0 ? () => getCorpus(() => download(request("export/corpus", { to }))) : undefined
+            }
+          >
             Download corpus
           </Action>
         </div>
@@ -108,7 +57,7 @@ function ExportCards(): JSX.Element {
           Serve it with <code>mixtag serve --model {name}.mixtag</code>
         </p>
         <div>
-          <Action onClick={run && (() => getModel(() => download("export/model")))}>Download model</Action>
+          <Action onClick={run && (() => getModel(() => download(request("export/model"))))}>Download model</Action>
         </div>
         <Problem message={model.error} />
       </Card>

@@ -1,17 +1,14 @@
 import { Fragment, type JSX } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { ownAnnotation } from "../../src/server/studio/annotations.ts";
-import type { PostView, QueueOrder, Status } from "../../src/server/studio/protocol.ts";
-import { Action, Choice, Empty, Problem } from "../components/controls.tsx";
+import { useState } from "preact/hooks";
+import type { PostState, QueueOrder, Status } from "../../src/server/studio/protocol.ts";
+import { Action, Choice, Empty } from "../components/controls.tsx";
 import { NameForm } from "../components/person.tsx";
-import { Editor } from "../editor/editor.tsx";
+import { Workbench } from "../editor/workbench.tsx";
 import { number, plural, points } from "../format.ts";
 import { useKeys, useStudio } from "../state/hooks.ts";
-import { useObserved } from "../state/observable.ts";
-import type { Session } from "../state/session.ts";
 import { SearchDialog } from "./search.tsx";
 
-const ORDERS: Record<QueueOrder, string> = {
+const ORDERS: Record<Exclude<QueueOrder, "disputed">, string> = {
   uncertain: "Least certain first",
   random: "Random order",
   imported: "Order of import",
@@ -25,20 +22,11 @@ const KEYS: [keys: string[], action: string][] = [
   [["N"], "next entity"],
 ];
 
-function captionOf({ annotations, gold, state }: PostView, { person, order }: Session, status: Status): string {
-  const own = ownAnnotation(annotations, person)?.kind;
-  if (own === "label") return "You have labelled this post";
-  if (own === "skip") return "You skipped this post";
-  if (order === "second") return "Shown without suggestions or anyone's labels";
-  if (state === "disputed") return "People disagree on this post";
-  if (gold) return `Labelled by ${annotations.findLast(({ kind }) => kind === "label" || kind === "ruling")?.person}`;
-  return `Dashed marks are suggestions from ${status.suggestingFrom === "project" ? "your" : "the bundled"} model`;
-}
-
-function learningNote({ activity, counts, run, trainingError }: Status): string {
+function learningNote({ activity, counts, run, manual, needsEntities, trainingError }: Status): string {
   if (activity === "training") return "Training…";
   if (trainingError) return "Training failed";
-  if (!run) return counts.labelled < 10 ? "Training starts after about 10 posts" : "Not trained yet";
+  if (needsEntities) return "Training starts once more posts have entities";
+  if (!run) return counts.labelled < 10 && !manual ? "Training starts after about 10 posts" : "Not trained yet";
   return `Trained on ${plural(run.trainedOn, "post")}${run.scores.gold > 0 ? ` · F1 ${points(run.scores.f1)}` : ""}`;
 }
 
@@ -59,66 +47,66 @@ function Progress({ status }: { status: Status }): JSX.Element {
   );
 }
 
-function Walk({ session, onOrder }: { session: Session; onOrder(order: QueueOrder): void }): JSX.Element {
-  const { status } = useStudio();
-  const { current, visit, order } = useObserved(session);
-  const [searching, setSearching] = useState(false);
-  useLayoutEffect(() => session.resume(status.run?.revision), []);
-  useEffect(() => session.follow(status.run?.revision), [session, status.run?.revision]);
-  useEffect(() => void (current || session.fill()), [status]);
+interface Props {
+  onOrder(order: QueueOrder): void;
+}
 
-  const back = session.canGoBack ? () => session.back() : undefined;
-  const undo = session.canUndo ? () => session.undo() : undefined;
-  const skip = current && (() => session.skip());
-  useKeys({ b: back, s: skip, u: current ? undefined : undo, "/": () => setSearching(true) });
-  const backButton = (
-    <Action onClick={back} shortcut="B">
-      Back
-    </Action>
+/** What there is to do once a queue is empty. */
+function NextSteps({ onOrder, onSearch }: Props & { onSearch(): void }): JSX.Element {
+  const { status, sessions } = useStudio();
+  const { open, labelled, disputed, skipped } = status.counts;
+  const isSecond = sessions.label.order === "second";
+  return (
+    <div class="stack empty">
+      <h2>Nothing is left in this queue</h2>
+      <p class="hint">
+        {isSecond
+          ? "A second opinion needs posts that someone else has labelled, and you have not."
+          : "Every post has been labelled or skipped."}
+      </p>
+      <div class="row">
+        {isSecond && open > 0 && <Action onClick={() => onOrder("uncertain")}>Label {plural(open, "new post")}</Action>}
+        {!isSecond && status.people.length > 1 && (
+          <Action onClick={() => onOrder("second")}>Give a second opinion</Action>
+        )}
+        {skipped > 0 && <Action onClick={onSearch}>See {plural(skipped, "skipped post")}</Action>}
+        {disputed > 0 && (
+          <a class="button" href="#agree">
+            Settle {plural(disputed, "disagreement")}
+          </a>
+        )}
+        {labelled > 0 && (
+          <a class="button" href="#learn">
+            See what the model has learnt
+          </a>
+        )}
+        <a class="button" href="#data">
+          Import more posts, or export
+        </a>
+      </div>
+    </div>
   );
+}
+
+function Walk({ onOrder }: Props): JSX.Element {
+  const { status, sessions } = useStudio();
+  const { label: session } = sessions;
+  const [search, setSearch] = useState<{ state?: PostState }>();
+  useKeys({ "/": () => setSearch({}) });
   return (
     <>
       <div class="row toolbar">
         <Progress status={status} />
-        <Choice label="Queue" value={order} options={ORDERS} onChange={onOrder} />
-        <Action onClick={() => setSearching(true)} shortcut="/">
+        <Choice label="Queue" value={session.order} options={ORDERS} onChange={onOrder} />
+        <Action onClick={() => setSearch({})} shortcut="/">
           Search
         </Action>
       </div>
-      {current ? (
-        <section class="card" aria-label="Current post">
-          <p class="row spread hint">
-            <span>Post {number(current.id)}</span>
-            <span>{captionOf(current, session, status)}</span>
-          </p>
-          <Editor
-            key={`${current.id} ${visit} ${session.person} ${order}`}
-            text={current.text}
-            initial={session.startingPoint(current)}
-            acceptCaption="Accept"
-            onAccept={(entities) => session.accept(entities)}
-            onChange={(entities) => session.drafts.set(current.id, entities)}
-            onUndoEarlier={undo}
-            focused={!searching}
-          >
-            {backButton}
-            <Action onClick={skip} shortcut="S">
-              Skip
-            </Action>
-          </Editor>
-        </section>
-      ) : (
-        <Empty title={session.exhausted ? "Nothing is left in this queue" : "Fetching posts…"}>
-          <Problem message={session.error} />
-          {session.exhausted && (
-            <p class="hint">
-              See <a href="#learn">what the model has learnt</a>, <a href="#data">import more posts or export</a>, or
-              search for those you skipped.
-            </p>
-          )}
-          {back && backButton}
-        </Empty>
-      )}
+      <section class="card" aria-label="Current post">
+        <Workbench key={`${session.person} ${session.order}`} session={session} focused={!search}>
+          <NextSteps onOrder={onOrder} onSearch={() => setSearch({ state: "skipped" })} />
+        </Workbench>
+      </section>
       <p class="row hint keys">
         {KEYS.map(([keys, action]) => (
           <span key={action}>
@@ -131,14 +119,14 @@ function Walk({ session, onOrder }: { session: Session; onOrder(order: QueueOrde
           </span>
         ))}
       </p>
-      {searching && <SearchDialog onOpen={(post) => session.open(post)} onClose={() => setSearching(false)} />}
+      {search && <SearchDialog session={session} among={search.state} onClose={() => setSearch(undefined)} />}
     </>
   );
 }
 
-export function LabelView(props: Parameters<typeof Walk>[0]): JSX.Element {
-  const { status, person } = useStudio();
-  if (!Object.values(status.counts).some(Boolean)) {
+export function LabelView(props: Props): JSX.Element {
+  const { status, person, sessions } = useStudio();
+  if (!Object.values(status.counts).some(Boolean) && !sessions.label.canUndo) {
     return (
       <Empty title="There are no posts to label yet">
         <p class="hint">Bring a spreadsheet, an export, a text file or a labelled corpus.</p>

@@ -1,89 +1,63 @@
 import type { JSX } from "preact";
-import type { Scores } from "../../src/evaluate/score.ts";
-import type { Review, SuspectLabel } from "../../src/server/studio/protocol.ts";
+import { useState } from "preact/hooks";
+import type { PostView, Review } from "../../src/server/studio/protocol.ts";
 import { Action, Card, Empty, Figure, Problem } from "../components/controls.tsx";
 import { Curve } from "../components/curve.tsx";
-import { type Case, Settle } from "../editor/settle.tsx";
-import { number, plural, points, tint } from "../format.ts";
+import { Workbench } from "../editor/workbench.tsx";
+import { number, points } from "../format.ts";
 import { get, post } from "../state/api.ts";
 import { useFetched, useStudio, useTask } from "../state/hooks.ts";
+import { ScoresCard, SourcesCard } from "./by-type.tsx";
 
 /** Below this many held-out entities, scores swing by ten points or more. */
 const FEW_ENTITIES = 100;
 
-function caseOf({ post, predicted }: SuspectLabel): Case {
-  const readings = [
-    { title: "Labelled", entities: post.gold ?? [] },
-    { title: "Model", entities: predicted },
-  ];
-  return { post, readings };
-}
-
-function ScoresByType({ scores }: { scores: Scores }): JSX.Element {
-  const labels = useStudio().status.types.map(({ name }) => name);
-  return (
-    <table>
-      <thead>
-        <tr>
-          <th>Type</th>
-          <th>Entities</th>
-          <th>Precision</th>
-          <th>Recall</th>
-          <th>F1</th>
-        </tr>
-      </thead>
-      <tbody>
-        {Object.entries(scores.labels).map(([label, { gold, precision, recall, f1 }]) => (
-          <tr key={label}>
-            <td>
-              <span class="chip" style={tint(label, labels)}>
-                {label}
-              </span>
-            </td>
-            <td>{number(gold)}</td>
-            <td>{points(precision)}</td>
-            <td>{points(recall)}</td>
-            <td>
-              <strong>{points(f1)}</strong>
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
 export function LearnView(): JSX.Element {
-  const { status, refresh, outbox } = useStudio();
+  const { status, refresh, sessions } = useStudio();
   const { run, activity, revision, reviewed, trainingError } = status;
   const [training, start] = useTask<void>();
-  // The curve costs several trainings, so it is drawn only for a model that someone looks at.
-  useFetched(() => post("review").then(refresh), [run?.revision]);
+  // A review costs several trainings, so it is made only of a model that someone looks at or, with --manual, asks about.
+  const [asked, setAsked] = useState(false);
+  const reviewing = !!run && reviewed !== run.revision && (asked || !status.manual);
+  useFetched(async () => reviewing && post("review").then(refresh), [reviewing, run?.revision]);
   const { result: review, error } = useFetched(
-    () => get<{ curve: Review["curve"]; doubts: SuspectLabel[] }>("review"),
-    [reviewed, outbox.resolved],
+    () => get<{ curve: Review["curve"]; suspects: PostView[] }>("review"),
+    [reviewed, status.version],
   );
   const canTrain = activity !== "training" && status.counts.labelled > 0 && run?.revision !== revision;
+  const train = async (): Promise<void> => {
+    await post("train");
+    setAsked(true);
+    await refresh();
+  };
   const trainButton = (
-    <Action primary onClick={canTrain ? () => start(() => post("train").then(refresh)) : undefined}>
+    <Action primary onClick={canTrain ? () => start(train) : undefined}>
       {activity === "training" ? "Training…" : run?.revision === revision ? "Up to date" : "Train now"}
     </Action>
   );
   const problem = <Problem message={training.error ?? trainingError ?? error} />;
   if (!run) {
     return (
-      <Empty title="No model has been trained yet">
-        <p class="hint">
-          <a href="#label">Label</a> about ten posts and training starts by itself, in the background.
-        </p>
-        {problem}
-        {trainButton}
-      </Empty>
+      <>
+        <Empty title="No model has been trained yet">
+          <p class="hint">
+            <a href="#label">Label</a> about ten posts, some with entities
+            {status.manual ? ", and train." : ", and training starts by itself, in the background."}
+          </p>
+          {status.needsEntities && (
+            <p class="notice">No training post has an entity yet, so there is nothing to learn.</p>
+          )}
+          {problem}
+          {trainButton}
+        </Empty>
+        <SourcesCard />
+      </>
     );
   }
   const { scores } = run;
   const scored = (f1: number): string => points(scores.gold > 0 ? f1 : null);
-  const pending = reviewed !== run.revision && !trainingError;
+  const pending = reviewing && !trainingError;
+  const unreviewed = reviewed !== run.revision && !reviewing;
   return (
     <>
       <div class="row spread">
@@ -91,7 +65,10 @@ export function LearnView(): JSX.Element {
           One post in five is drawn at random and held out of training.
           {scores.gold < FEW_ENTITIES && ` With so few entities there (${scores.gold}), the scores are rough.`}
         </p>
-        {trainButton}
+        <div class="row">
+          {unreviewed && <Action onClick={() => setAsked(true)}>Draw the curve and check labels</Action>}
+          {trainButton}
+        </div>
       </div>
       {problem}
       {run.seenByBundled > 0 && (
@@ -108,22 +85,31 @@ export function LearnView(): JSX.Element {
       </div>
       {scores.gold > 0 && (
         <div class="columns">
-          <Card title="Learning curve" hint={pending ? "Updating…" : "While it still climbs, more labels will help."}>
+          <Card
+            title="Learning curve"
+            hint={
+              pending
+                ? "Updating…"
+                : unreviewed
+                  ? "Not drawn for this model."
+                  : "While it still climbs, more labels will help."
+            }
+          >
             {!!review?.curve.length && <Curve curve={review.curve} baseline={run.bundledF1} />}
           </Card>
-          <Card title="Scores by type" hint={`On ${plural(run.heldOut, "held-out post")}.`}>
-            <ScoresByType scores={scores} />
-          </Card>
+          <ScoresCard run={run} />
         </div>
       )}
+      <SourcesCard />
       <Card
-        title="Labels to check"
+        title={`Labels to check (${number(review?.suspects.length ?? 0)})`}
         hint="A model that never saw these posts is confident that they read otherwise. Either may be wrong."
       >
-        <Settle
-          cases={review?.doubts.map(caseOf) ?? []}
-          none={pending ? "Checking the labels…" : "Nothing to check."}
-        />
+        <Workbench session={sessions.learn}>
+          <p class="hint">
+            {pending ? "Checking the labels…" : unreviewed ? "Not checked with this model." : "Nothing to check."}
+          </p>
+        </Workbench>
       </Card>
     </>
   );

@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PostState, PostView } from "../../src/server/studio/protocol.ts";
 import { Action, Choice, Dialog, Problem } from "../components/controls.tsx";
 import { Reading } from "../components/reading.tsx";
 import { number } from "../format.ts";
 import { get } from "../state/api.ts";
-import { useFetched, useTask } from "../state/hooks.ts";
+import { useFetched, useKept, useTask } from "../state/hooks.ts";
+import type { Session } from "../state/session.ts";
+import { savedIn } from "../state/sheet.ts";
 
 const STATES: Record<PostState | "", string> = {
   "": "All posts",
@@ -13,18 +15,38 @@ const STATES: Record<PostState | "", string> = {
   labelled: "Labelled",
   skipped: "Skipped",
   disputed: "Disputed",
+  deleted: "Deleted",
 };
 
-export function SearchDialog({ onOpen, onClose }: { onOpen(post: PostView): void; onClose(): void }): JSX.Element {
-  const [query, setQuery] = useState({ text: "", state: "", after: 0 });
-  const search = (): Promise<{ posts: PostView[]; more: boolean }> => get("posts", query);
-  const { result, error } = useFetched(search, [query], 120);
-  const [opening, start] = useTask<void>();
+interface Props {
+  session: Session;
+  /** Shows all posts in this state, in place of the last search. */
+  among?: PostState;
+  onClose(): void;
+}
+
+export function SearchDialog({ session, among, onClose }: Props): JSX.Element {
+  const [filter, setFilter] = useKept("search", { text: "", state: "" });
+  const [after, setAfter] = useState(0);
+  const field = useRef<HTMLInputElement>(null);
+  const search = (): Promise<{ posts: PostView[]; next?: number }> => get("posts", { ...filter, after });
+  const { result, error } = useFetched(search, [filter, after], 120);
+  const [opening, start] = useTask<void>([filter]);
+  // The button that turned the page may be gone, and the focus with it.
+  useLayoutEffect(() => field.current?.focus(), [after]);
+  useLayoutEffect(() => {
+    if (among) setFilter({ text: "", state: among });
+    field.current?.select();
+  }, []);
+  const refine = (change: Partial<typeof filter>): void => {
+    setFilter({ ...filter, ...change });
+    setAfter(0);
+  };
   const open = (choose: () => Promise<number | undefined>): void =>
     start(async () => {
       const id = await choose();
       if (id === undefined) return;
-      onOpen(await get<PostView>(`posts/${id}`));
+      session.open(await get<PostView>(`posts/${id}`));
       onClose();
     });
   const openFirst = (event: Event): void => {
@@ -35,36 +57,39 @@ export function SearchDialog({ onOpen, onClose }: { onOpen(post: PostView): void
     <Dialog title="Search posts" onClose={onClose}>
       <form class="row" onSubmit={openFirst}>
         <label class="field wide">
-          <span>Text (Enter opens the first match)</span>
+          <span>Text or post number (Enter opens the first match)</span>
           <input
+            ref={field}
             dir="auto"
             autofocus
             maxLength={500}
-            value={query.text}
-            onInput={(event) => setQuery({ ...query, text: event.currentTarget.value, after: 0 })}
+            value={filter.text}
+            onInput={(event) => refine({ text: event.currentTarget.value })}
           />
         </label>
-        <Choice
-          label="Among"
-          value={query.state}
-          options={STATES}
-          onChange={(state) => setQuery({ ...query, state, after: 0 })}
-        />
+        <Choice label="Among" value={filter.state} options={STATES} onChange={(state) => refine({ state })} />
       </form>
       <Problem message={error ?? opening.error} />
-      <div class="results" key={query.after}>
+      <div class="results" key={after}>
         {result?.posts.length === 0 && <p class="hint">No post matches.</p>}
-        {result?.posts.map(({ id, text, state, gold }) => (
-          <Reading key={id} title={`${number(id)} · ${STATES[state]}`} text={text} entities={gold ?? []}>
-            <Action onClick={() => open(async () => id)}>Open</Action>
-          </Reading>
-        ))}
+        {result?.posts.map((found) => {
+          const sheet = session.sheetFor(found);
+          const { id, text, state } = sheet.post;
+          return (
+            <Reading
+              key={id}
+              title={`${number(id)} · ${STATES[state]}`}
+              text={text}
+              entities={savedIn(sheet, session.person) ?? []}
+            >
+              <Action onClick={() => open(async () => id)}>Open</Action>
+            </Reading>
+          );
+        })}
       </div>
       <div class="row">
-        {query.after > 0 && <Action onClick={() => setQuery({ ...query, after: 0 })}>First matches</Action>}
-        {result?.more && (
-          <Action onClick={() => setQuery({ ...query, after: result.posts.at(-1)?.id ?? 0 })}>Next matches</Action>
-        )}
+        {after > 0 && <Action onClick={() => setAfter(0)}>First matches</Action>}
+        {result?.next && <Action onClick={() => setAfter(result.next ?? 0)}>Next matches</Action>}
       </div>
     </Dialog>
   );

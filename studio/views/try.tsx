@@ -1,18 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { FileSummary, Tagged } from "../../src/server/studio/protocol.ts";
+import type { FileSummary, Reading, Tagged } from "../../src/server/studio/protocol.ts";
 import { Card, Choice, DropZone, Problem } from "../components/controls.tsx";
 import { Marked } from "../components/marked.tsx";
 import { ReadingOptionsForm } from "../components/reading-options.tsx";
-import { number, plural, tint } from "../format.ts";
+import { MODELS, number, plural, tint } from "../format.ts";
 import { post, type UploadOptions, upload } from "../state/api.ts";
-import { useFetched, useStudio } from "../state/hooks.ts";
+import { useFetched, useKept, useStudio } from "../state/hooks.ts";
 
 const EXAMPLES = `omg shakira en #Miami este sábado 😍
 kal Virat Kohli ne Mumbai mein kya match khela yaar
 new iPhone queue outside the Apple store in London is insane`;
-
-const MODELS = { bundled: "Bundled model", project: "Your model" };
 
 /** A model's types after the project's, so that a type has one colour in every view. */
 function useColourOrder(labels: readonly string[] = []): string[] {
@@ -72,29 +70,37 @@ function Mentions({ summary }: { summary: FileSummary }): JSX.Element {
 }
 
 function FileCard({ model }: { model: string }): JSX.Element {
-  const [file, setFile] = useState<File>();
-  const [options, setOptions] = useState<UploadOptions>({});
-  const { result, error, busy } = useFetched(
-    async () => file && upload<FileSummary>("summary", file, { ...options, model }),
+  const [{ file, options }, choose] = useKept<{ file?: File; options: UploadOptions }>("try file", { options: {} });
+  const { result, error, busy } = useFetched<Reading<FileSummary> | undefined>(
+    async (signal) => file && (await upload("summary", file, { ...options, model }, signal)).json(),
     [file, model, options],
+    300,
   );
+  const problem = error ?? result?.problem;
   return (
     <Card title="What a file talks about" hint="See its most-mentioned entities. Nothing is added to the project.">
-      <DropZone onFile={setFile}>
+      <DropZone onFile={(chosen) => choose({ file: chosen, options: {} })}>
         <strong>{file ? `${busy ? "Tagging " : ""}${file.name}` : "Drop a file of posts here, or choose one"}</strong>
         <span class="hint">Text, CSV, Excel, JSON, or an export from X, Bluesky or Mastodon</span>
       </DropZone>
-      <Problem message={error} />
-      {file && <ReadingOptionsForm options={options} onChange={setOptions} open={!!error} />}
-      {result && !busy && <Mentions summary={result} />}
+      <Problem message={problem} />
+      {file && (
+        <ReadingOptionsForm
+          options={options}
+          onChange={(next) => choose({ file, options: next })}
+          outline={result?.outline}
+          failed={!!problem}
+        />
+      )}
+      {result?.result && !busy && <Mentions summary={result.result} />}
     </Card>
   );
 }
 
 export function TryView(): JSX.Element {
   const { run, counts } = useStudio().status;
-  const [text, setText] = useState(EXAMPLES);
-  const [model, setModel] = useState(run ? "project" : "bundled");
+  const [text, setText] = useKept("try text", EXAMPLES);
+  const [model, setModel] = useKept("try model", run ? "project" : "bundled");
   const { result, error } = useFetched(
     () => post<Tagged>("tag", { model, texts: text.split("\n").filter((line) => line.trim()) }),
     [text, model, run?.revision],

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { EntityType } from "../../src/server/studio/protocol.ts";
-import { PRESETS, presetTypes, withTypes } from "../../src/server/studio/taxonomy.ts";
+import { faultOf, merged, PRESETS, presetTypes, withTypes } from "../../src/server/studio/taxonomy.ts";
 import { Action, Card, Choice, Problem } from "../components/controls.tsx";
 import { tint } from "../format.ts";
 import { post } from "../state/api.ts";
@@ -10,23 +9,28 @@ import { useStudio, useTask } from "../state/hooks.ts";
 const PRESET_OPTIONS = Object.fromEntries([["", "Choose…"], ...Object.keys(PRESETS).map((title) => [title, title])]);
 
 export function TypesCard(): JSX.Element {
-  const { status, refresh } = useStudio();
-  const [draft, setDraft] = useState<{ base: number; types: EntityType[] }>();
-  const [saving, start] = useTask<void>();
-  const types = draft?.types ?? status.types.map((type) => ({ ...type, was: type.name }));
+  const { status, refresh, drafts, person } = useStudio();
+  const draft = drafts.types;
+  const [saving, start] = useTask<void>([draft]);
+  const types = draft?.types ?? status.types.map(({ name, key }): EntityType => ({ name, key, was: name }));
   const labels = types.map(({ name }) => name);
-  const edit = (next: EntityType[]): void => setDraft({ base: draft?.base ?? status.typesVersion, types: next });
+  const fault = faultOf(types)?.join(" ");
+  const merges = fault ? [] : types.filter((type) => !merged(types).includes(type));
+  const edit = (next: EntityType[]): void => drafts.setTypes({ base: draft?.base ?? status.typesVersion, types: next });
   const change = (at: number, fields: Partial<EntityType>): void => edit(types.with(at, { ...types[at], ...fields }));
   const save = (event: Event): void => {
     event.preventDefault();
     start(async () => {
-      await post("types", draft);
+      await post("types", { ...draft, person: person || undefined });
       await refresh();
-      setDraft(undefined);
+      drafts.setTypes(undefined);
     });
   };
   return (
-    <Card title="Entity types" hint="Each type has a key for labelling. Renaming a type renames it in every label.">
+    <Card
+      title="Entity types"
+      hint="Each type has a key for labelling. Renaming a type renames it in every label. To merge two, give one the other's name."
+    >
       <form class="stack" onSubmit={save}>
         <div class="type-rows">
           {types.map(({ name, key }, at) => (
@@ -34,7 +38,6 @@ export function TypesCard(): JSX.Element {
               <input
                 aria-label={`Name of type ${at + 1}`}
                 placeholder="Name"
-                required
                 value={name}
                 onInput={(event) => change(at, { name: event.currentTarget.value.replace(/\s/g, "_") })}
               />
@@ -61,14 +64,20 @@ export function TypesCard(): JSX.Element {
           <Action onClick={() => edit(withTypes(types, [""]))}>Add a type</Action>
           {draft && (
             <>
-              <Action onClick={() => start(async () => setDraft(undefined))}>Cancel</Action>
-              <button type="submit" class="primary">
+              <Action onClick={() => drafts.setTypes(undefined)}>Cancel</Action>
+              <button type="submit" class="primary" disabled={!!fault || saving.busy}>
                 Save types
               </button>
             </>
           )}
         </div>
-        <Problem message={saving.error} />
+        {draft && !fault && (
+          <p class="notice">
+            These changes are not saved yet.
+            {merges.map(({ was, name }) => ` ${was} will be merged into ${name}.`)}
+          </p>
+        )}
+        {labels.includes("") ? <p class="hint">{fault}</p> : <Problem message={fault ?? saving.error} />}
       </form>
     </Card>
   );

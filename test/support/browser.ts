@@ -11,9 +11,10 @@ export function useChromium() {
   afterAll(() => browser?.close());
 
   /** Each page has its own storage, and fails the test if its script throws. */
-  return async (url, storage = {}) => {
+  return async (url, storage = {}, settings = {}) => {
     const localStorage = Object.entries(storage).map(([name, value]) => ({ name, value: `${value}` }));
     const context = await browser.newContext({
+      ...settings,
       storageState: { cookies: [], origins: [{ origin: new URL(url).origin, localStorage }] },
     });
     const errors = [];

@@ -3,24 +3,26 @@ import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
-import { parseWith } from "../../core/options.ts";
-import { READABLE, WRITABLE } from "../../corpus/format-names.ts";
-import { collect } from "../../corpus/input.ts";
+import { READABLE } from "../../corpus/format-names.ts";
 import { packageFile } from "../../node/io/package-files.ts";
-import { errorResponse, Refusal, readJson, refuse } from "../errors.ts";
-import { importDocuments } from "./import.ts";
+import { errorResponse, Refusal, refuse } from "../errors.ts";
+import { historyOf, redo, undo } from "./history.ts";
+import { applyImport } from "./import.ts";
+import { planImport } from "./import-plan.ts";
 import type { Learner } from "./learner.ts";
 import type { Models } from "./models.ts";
 import { agreementByPair, openSuspects, searchPosts, viewsOf } from "./posts.ts";
 import { type Project, StaleError } from "./project.ts";
 import * as protocol from "./protocol.ts";
 import { Queue } from "./queue.ts";
-import { applySave } from "./saves.ts";
+import { parseRequest, readRequest } from "./request.ts";
+import { applySave, changeOf } from "./saves.ts";
 import { summarize } from "./summary.ts";
-import { corpusDownload, download, readUpload } from "./transfer.ts";
+import { corpusDownload, download, readingOf, readUpload } from "./transfer.ts";
+import { chooseModel, editTypes } from "./types.ts";
 
 const MEBI = 2 ** 20;
-const UPLOADS = ["/api/import", "/api/summary"];
+const UPLOADS = ["/api/import", "/api/preview", "/api/summary"];
 
 interface Parts {
   project: Project;
@@ -34,14 +36,19 @@ function statusOf({ project, models, learner }: Parts): protocol.Status {
     name: parse(project.path).name,
     types: project.get("types"),
     typesVersion: project.get("typesVersion"),
+    renamings: project.get("renamings"),
+    people: project.get("people"),
     counts: project.counts,
+    version: project.get("version"),
     revision: project.get("revision"),
     run: project.get("run"),
     reviewed: project.get("review")?.revision,
-    suggestingFrom: models.suggesting,
+    sources: models.sources,
+    manual: !!learner.options.manual,
     activity: learner.activity,
+    needsEntities: learner.needsEntities,
     trainingError: learner.error,
-    formats: { readable: READABLE, writable: WRITABLE },
+    formats: READABLE,
   };
 }
 
@@ -61,22 +68,37 @@ function createApi(parts: Parts): Hono {
     })
     .get("/status", (c) => c.json(statusOf(parts)))
     .post("/types", async (c) => {
-      const { types, base } = await readJson(c, protocol.typesRequest);
-      project.setTypes(types, base);
-      if (types.some(({ name, was }) => was && was !== name) && project.get("run")) learner.train();
+      const request = await readRequest(c, protocol.typesRequest);
+      await project.inTurn(() => editTypes(project, request));
+      learner.noteChange();
+      return c.json({});
+    })
+    .post("/choice", async (c) => {
+      chooseModel(project, await readRequest(c, protocol.choiceRequest));
       return c.json({});
     })
     .post("/queue", async (c) => {
-      const posts = queue.next(await readJson(c, protocol.queueRequest));
+      const posts = queue.next(await readRequest(c, protocol.queueRequest));
       return c.json(await models.suggest(viewsOf(project, posts)));
     })
-    .get("/posts", (c) => c.json(searchPosts(project, parseWith(protocol.searchRequest, c.req.query()))))
+    .get("/posts", (c) => c.json(searchPosts(project, parseRequest(protocol.searchRequest, c.req.query()))))
     .get("/posts/:id{\\d+}", async (c) => {
       const [view] = await models.suggest(viewsOf(project, [Number(c.req.param("id"))]));
       return view ? c.json(view) : refuse(404, "The project has no such post.");
     })
+    .post("/views", async (c) => c.json(viewsOf(project, (await readRequest(c, protocol.viewsRequest)).ids)))
     .post("/saves", async (c) => {
-      applySave(project, await readJson(c, protocol.saveRequest));
+      const { kind, ...save } = await readRequest(c, protocol.saveRequest);
+      const undone = kind === "undo" && changeOf(project, save.base);
+      if (undone) undo(project, undone, save.person);
+      if (kind !== "undo") applySave(project, { ...save, kind });
+      learner.noteChange(save.entities.map(({ label }) => label));
+      return c.json(viewsOf(project, [save.post]));
+    })
+    .get("/history", (c) => c.json(historyOf(project, parseRequest(protocol.historyRequest, c.req.query()))))
+    .post("/history/:id{\\d+}", async (c) => {
+      const request = await readRequest(c, protocol.undoRequest);
+      await project.inTurn(() => (request.redo ? redo : undo)(project, Number(c.req.param("id")), request.person));
       learner.noteChange();
       return c.json({});
     })
@@ -88,28 +110,32 @@ function createApi(parts: Parts): Hono {
       learner.review();
       return c.json({}, 202);
     })
-    .get("/review", (c) => c.json({ curve: project.get("review")?.curve ?? [], doubts: openSuspects(project) }))
+    .get("/review", (c) => c.json({ curve: project.get("review")?.curve ?? [], suspects: openSuspects(project) }))
     .get("/agreement", (c) => c.json(agreementByPair(project)))
     .post("/tag", async (c) => {
-      const { model, texts } = await readJson(c, protocol.tagRequest);
+      const { model, texts } = await readRequest(c, protocol.tagRequest);
       const tagger = await models.tagger(model);
       const posts = (await tagger.tagAll(texts)).map((entities, at) => ({ text: texts[at], entities }));
       return c.json({ labels: tagger.labels, posts } satisfies protocol.Tagged);
     })
     .post("/summary", async (c) => {
-      const { options, read } = await readUpload(c, protocol.summaryOptions);
-      return c.json(await summarize(await models.tagger(options.model), read({ ignoreLabels: true })));
+      const upload = await readUpload(c, protocol.summaryOptions);
+      const tagger = await models.tagger(upload.options.model);
+      return c.json(await readingOf(upload, summarize(tagger, upload.read({ ignoreLabels: true }))));
+    })
+    .post("/preview", async (c) => {
+      const upload = await readUpload(c, protocol.importOptions);
+      const planning = planImport(project, upload).then(({ result }) => result);
+      return c.json(await readingOf(upload, planning));
     })
     .post("/import", async (c) => {
-      const { file, options, read } = await readUpload(c, protocol.importOptions);
-      const warnings: string[] = [];
-      const documents = await collect(read({ ignoreLabels: false, onWarning: (message) => warnings.push(message) }));
-      const result = await importDocuments(project, documents, { ...options, file });
+      const upload = await readUpload(c, protocol.importOptions);
+      const result = await project.inTurn(async () => applyImport(project, await planImport(project, upload), upload));
       learner.noteChange();
-      return c.json({ ...result, warnings: [...warnings, ...result.warnings] });
+      return c.json(result);
     })
     .get("/export/corpus", (c) => corpusDownload(project, c.req.query()))
-    .get("/export/model", () => download(models.projectBytes(), project, "mixtag"));
+    .get("/export/model", () => download(models.projectBytes(), project.path, "mixtag"));
 }
 
 export function createApp(parts: Parts): Hono {

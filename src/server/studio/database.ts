@@ -2,61 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import Sqlite from "libsql";
 import { MixtagError } from "../../core/errors.ts";
+import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from "./schema.ts";
 
-/** "MXTG", which tells a project from other SQLite files. */
-const APPLICATION_ID = 0x4d585447;
-const SCHEMA_VERSION = 1;
 const LOCK_WAIT_MS = 5000;
-
-// Posts are stored as JSON, whose escapes keep the NULs and lone surrogates that SQLite's text would lose.
-const SCHEMA = `
-  CREATE TABLE settings (name TEXT PRIMARY KEY, json TEXT NOT NULL);
-  CREATE TABLE posts (
-    id INTEGER PRIMARY KEY,
-    state TEXT NOT NULL DEFAULT 'open',  -- state and gold follow from the post's saves
-    gold TEXT,
-    key TEXT NOT NULL UNIQUE,            -- a hash of its text and fields
-    fingerprint INTEGER NOT NULL,        -- shared by copies; in its order, posts are shuffled
-    held_out INTEGER NOT NULL,
-    search TEXT NOT NULL,                -- the text, folded and in lower case
-    document TEXT NOT NULL,
-    fields TEXT                          -- the record's other fields, which only exports read
-  );
-  CREATE INDEX posts_by_state ON posts (state);
-  CREATE INDEX posts_shuffled ON posts (state, held_out, fingerprint);
-  CREATE INDEX posts_by_fingerprint ON posts (fingerprint);
-
-  -- Everything that anyone ever said about a post. Rows are never deleted.
-  CREATE TABLE saves (
-    sequence INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    post INTEGER NOT NULL REFERENCES posts,
-    person TEXT NOT NULL,
-    kind TEXT NOT NULL,
-    entities TEXT NOT NULL,
-    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    current INTEGER NOT NULL DEFAULT 1   -- 0 once a later save has replaced it
-  );
-  CREATE INDEX saves_by_post ON saves (post);
-
-  -- What models make of posts: the suggestions last shown, and how unsure the newest model is of a sample.
-  CREATE TABLE suggestions (post INTEGER PRIMARY KEY REFERENCES posts, entities TEXT NOT NULL);
-  CREATE TABLE doubts (post INTEGER PRIMARY KEY REFERENCES posts, doubt REAL NOT NULL);
-  CREATE INDEX doubts_in_order ON doubts (doubt);
-  CREATE TABLE model (id INTEGER PRIMARY KEY CHECK (id = 1), bytes BLOB NOT NULL);
-
-  CREATE TABLE tallies (state TEXT PRIMARY KEY, posts INTEGER NOT NULL DEFAULT 0);
-  INSERT INTO tallies (state) VALUES ('open'), ('labelled'), ('disputed'), ('skipped');
-  CREATE TRIGGER tally_new AFTER INSERT ON posts BEGIN
-    UPDATE tallies SET posts = posts + 1 WHERE state = new.state;
-  END;
-  CREATE TRIGGER tally_changed AFTER UPDATE OF state ON posts BEGIN
-    UPDATE tallies SET posts = posts + (state = new.state) - (state = old.state);
-  END;
-
-  PRAGMA application_id = ${APPLICATION_ID};
-  PRAGMA user_version = ${SCHEMA_VERSION};
-`;
 
 const NOT_A_PROJECT = ["This is not a studio project.", "Name a new file; posts are imported on the page."] as const;
 
@@ -126,6 +74,15 @@ export class Database {
     });
   }
 
+  /** Runs several statements that take no values. */
+  script(sql: string): void {
+    this.explaining(() => this.sqlite.exec(sql));
+  }
+
+  get schemaVersion(): number {
+    return this.all<{ user_version: number }>("PRAGMA project.user_version")[0].user_version;
+  }
+
   close(): void {
     if (!this.sqlite.open) return;
     this.sqlite.exec("DETACH project");
@@ -139,10 +96,10 @@ export class Database {
     // A table made without the prefix would live in memory and be lost. With no room there, it fails instead.
     this.sqlite.exec("PRAGMA main.max_page_count = 1");
     const [{ application_id: id }] = this.all<{ application_id: number }>("PRAGMA project.application_id");
-    const [{ user_version: version }] = this.all<{ user_version: number }>("PRAGMA project.user_version");
     const [{ tables }] = this.all<{ tables: number }>("SELECT count(*) AS tables FROM project.sqlite_schema");
     if (id === 0 && tables === 0) this.changeSchema(SCHEMA);
     else if (id !== APPLICATION_ID) throw new MixtagError("input", ...NOT_A_PROJECT, { file: this.path });
+    const version = this.schemaVersion;
     if (version > SCHEMA_VERSION) {
       const cause = `The project has schema version ${version}, and this mixtag reads up to ${SCHEMA_VERSION}.`;
       throw new MixtagError("input", cause, "Upgrade mixtag.", { file: this.path });

@@ -1,135 +1,72 @@
-import { createHash } from "node:crypto";
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Document, labelsOf } from "../../core/document.ts";
-import { describeSource, MixtagError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/text/fingerprint.ts";
-import { stringifyJson } from "../../corpus/json-text.ts";
-import { isRetweet } from "../../corpus/retweets.ts";
-import { withoutOverlaps } from "../../corpus/spans.ts";
-import { spansKey } from "./annotations.ts";
+import { baseOf } from "./annotations.ts";
+import { type Entry, isNew, type Plan } from "./import-plan.ts";
+import { paced } from "./paced.ts";
 import { searchable } from "./posts.ts";
-import type { Project } from "./project.ts";
-import { type ImportOptions, type ImportResult, typeName } from "./protocol.ts";
+import { type Project, StaleError } from "./project.ts";
+import type { ImportOptions, ImportResult } from "./protocol.ts";
 import { HELD_OUT_ONE_IN } from "./queue.ts";
-import { isRecorded, record } from "./saves.ts";
-import { MOST_TYPES, withTypes } from "./taxonomy.ts";
+import { annotationsOn, record } from "./saves.ts";
+import type { Upload } from "./transfer.ts";
+import { setTypes } from "./types.ts";
+import { plural } from "./words.ts";
 
-/** Posts in one transaction. Between them the server answers saves. */
-const BATCH = 4000;
-/** Longer than anyone can label in one view. */
-const LONGEST_POST = 20_000;
-
-const hashOf = (...parts: unknown[]): string =>
-  createHash("sha256").update(JSON.stringify(parts)).digest("base64url").slice(0, 22);
-
-/** Why a file's entities are not a person's labels, if they are not. */
-function reasonToIgnoreLabels(documents: readonly Document[]): string | undefined {
-  if (documents.some(({ plain }) => plain)) return "The file tags every word, not entities, so its tags were left out.";
-  if (documents.some(({ entities }) => entities?.some(({ score }) => score !== undefined))) {
-    return "The file's entities have scores, so a model made them. They were not taken as a person's labels.";
+function storePost(project: Project, change: number, entry: Entry): number {
+  const { document, key, fields, stored } = entry;
+  if (stored) {
+    const sql = "UPDATE posts SET origin = ?, state = 'open' WHERE id = ? AND state = 'deleted'";
+    if (isNew(entry)) project.run(sql, change, stored.id);
+    return stored.id;
   }
+  const { text, tokens, columns, labelled } = document;
+  const print = fingerprint(text);
+  return project.run(
+    "INSERT INTO posts (key, fingerprint, held_out, search, document, fields, origin) VALUES (?, ?, ?, ?, ?, ?, ?)",
+    key,
+    print,
+    Number(print % HELD_OUT_ONE_IN === 0),
+    searchable(text),
+    JSON.stringify({ text, tokens, columns, labelled }),
+    fields,
+    change,
+  );
 }
 
-/** The editor has one type for each stretch of text, so it cannot hold entities that overlap. */
-function overlapWarning(documents: readonly Document[]): string | undefined {
-  const affected = documents.filter(({ entities = [] }) => withoutOverlaps(entities).length < entities.length);
-  if (affected.length === 0) return undefined;
-  const first = affected[0].source ? `, the first at ${describeSource(affected[0].source)}` : "";
-  return `Where entities overlap only the longer was kept. Posts affected: ${affected.length}${first}.`;
+/** Enters the import in the history, with what it does to the types. */
+function begin(project: Project, { labelled, types, result }: Plan, { file, options }: Upload<ImportOptions>): number {
+  const before = project.get("types");
+  const retypes = result.addedTypes.length + result.removedTypes.length > 0;
+  if (retypes) setTypes(project, types);
+  const labels = result.labelled > 0 && `, and labels by ${project.admit(result.person)} on ${result.labelled}`;
+  return project.log("import", options.importer, {
+    summary: `${file}: ${plural(result.added, "new post")}${labels || ""}.`,
+    labelled: labelled.length > 0 ? labelled : undefined,
+    types: retypes ? { before, after: project.typeNames } : undefined,
+  });
 }
 
-/** Refuses the whole file before any of it is stored. */
-function check(documents: readonly Document[], withLabels: boolean): void {
-  for (const { text, entities = [], source } of documents) {
-    if (text.length > LONGEST_POST) {
-      const cause = `This post has ${text.length} characters, and the studio takes up to ${LONGEST_POST}.`;
-      throw new MixtagError("limit", cause, "Split it into paragraphs.", source);
-    }
-    if (!withLabels) continue;
-    const bad = entities.find(({ label }) => !typeName.safeParse(label).success);
-    if (bad) {
-      const remedy = "Rename it with `mixtag convert --map`, to at most 60 characters without spaces.";
-      throw new MixtagError("input", `"${bad.label}" cannot be the name of a type.`, remedy, source);
-    }
+/** Carries out a plan as one change. It replaces no labels but those that the preview told of. */
+export async function applyImport(project: Project, plan: Plan, upload: Upload<ImportOptions>): Promise<ImportResult> {
+  const { result } = plan;
+  const { person } = result;
+  if (result.replaced > 0 && upload.options.replacing !== result.replacing) {
+    throw new StaleError(`This would replace labels by ${person} that the preview did not tell of.`);
   }
-  const types = withLabels ? labelsOf(documents).length : 0;
-  if (types > MOST_TYPES) {
-    const cause = `The file has ${types} types, and the studio takes up to ${MOST_TYPES}.`;
-    throw new MixtagError("limit", cause, "Check which column holds the tags.");
-  }
-}
-
-/** Adds a file's types. In a project that was `untouched` they replace the default ones. */
-function adoptTypes(project: Project, names: string[], untouched: boolean): void {
-  const { typeNames } = project;
-  if (names.every((name) => typeNames.includes(name))) return;
-  const kept = project.get("types").filter(({ name }) => !untouched || names.includes(name));
-  project.setTypes(withTypes(kept, names));
-}
-
-/**
- * Adds the posts that are new, and any labels under `person`'s name or else the file's. A post is known by its text,
- * its other fields and how many like it came before in the file, so importing again changes nothing, and finishes an
- * import that was cut short.
- */
-export async function importDocuments(
-  project: Project,
-  documents: readonly Document[],
-  { file, person, dropRetweets, dropDuplicates, ignoreLabels }: ImportOptions & { file: string },
-): Promise<ImportResult> {
-  const ignored = ignoreLabels ? undefined : reasonToIgnoreLabels(documents);
-  const withLabels = !ignoreLabels && !ignored;
-  check(documents, withLabels);
-  const warning = withLabels ? overlapWarning(documents) : ignored;
-  const result: ImportResult = { added: 0, known: 0, dropped: 0, labelled: 0, warnings: warning ? [warning] : [] };
-  const copies = new Map<string, number>();
-  const newTypes = new Set<string>();
-
-  function storePost(document: Document): number | undefined {
-    const { text, tokens, columns, labelled } = document;
-    const fields = document.fields ? stringifyJson(document.fields) : null;
-    const likeness = hashOf(text, fields);
-    copies.set(likeness, (copies.get(likeness) ?? 0) + 1);
-    const key = `${likeness}.${copies.get(likeness)}`;
-    const known = project.first<{ id: number }>("SELECT id FROM posts WHERE key = ?", key);
-    if (known) {
-      result.known++;
-      return known.id;
-    }
-    const print = fingerprint(text);
-    const isCopy = dropDuplicates && project.first("SELECT 1 FROM posts WHERE fingerprint = ? LIMIT 1", print);
-    if (!text.trim() || isCopy || (dropRetweets && isRetweet(document))) return void result.dropped++;
-    result.added++;
-    return project.run(
-      "INSERT INTO posts (key, fingerprint, held_out, search, document, fields) VALUES (?, ?, ?, ?, ?, ?)",
-      key,
-      print,
-      Number(print % HELD_OUT_ONE_IN === 0),
-      searchable(text),
-      JSON.stringify({ text, tokens, columns, labelled }),
-      fields,
-    );
-  }
-
-  function storeLabels(post: number, entities: NonNullable<Document["entities"]>): void {
-    const id = hashOf(post, person, spansKey(entities));
-    // Labels of no stated origin that are already there, as from the project's own export, are nobody's second opinion.
-    const sql = "SELECT 1 FROM saves WHERE post = ? AND entities = ? AND kind IN ('label', 'ruling')";
-    if (isRecorded(project, id) || (!person && project.first(sql, post, spansKey(entities)))) return;
-    record(project, { id, post, person: person ?? file, kind: "label", entities });
-    for (const { label } of entities) newTypes.add(label);
-    result.labelled++;
-  }
-
-  for (let at = 0; at < documents.length; at += BATCH, await nextTurn()) {
+  let change: number | undefined;
+  let overtaken = 0;
+  for await (const batch of paced(plan.entries.filter((entry) => isNew(entry) || entry.labels))) {
     project.transaction(() => {
-      const untouched = project.get("typesVersion") === 0 && !project.first("SELECT 1 FROM saves LIMIT 1");
-      for (const document of documents.slice(at, at + BATCH)) {
-        const post = storePost(document);
-        if (post && withLabels && document.entities) storeLabels(post, withoutOverlaps(document.entities));
+      change ??= begin(project, plan, upload);
+      for (const entry of batch) {
+        const post = storePost(project, change, entry);
+        if (!entry.labels) continue;
+        const save = { id: `import-${change}-${post}`, person, kind: "label" as const, entities: entry.labels };
+        if (entry.stored && baseOf(annotationsOn(project, post), save) !== baseOf(entry.annotations, save)) overtaken++;
+        else record(project, change, post, save);
       }
-      adoptTypes(project, [...newTypes].sort(), untouched);
+      project.advance("version");
     });
   }
-  return result;
+  if (overtaken > 0) result.warnings.push(`${plural(overtaken, "post")} changed meanwhile, and kept the newer labels.`);
+  return { ...result, labelled: result.labelled - overtaken };
 }

@@ -1,10 +1,17 @@
+import type { Entity } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
 import { nodeHost } from "../../node/host/host.ts";
 import { load } from "../../node/host/models.ts";
+import { fillIn } from "../../rules/merge.ts";
 import type { Tagger } from "../../tagger/tagger.ts";
 import type { Project } from "./project.ts";
-import type { ModelName, PostView } from "./protocol.ts";
-import { inTypes } from "./taxonomy.ts";
+import type { ModelName, PostView, TypeSource } from "./protocol.ts";
+import { bundledAmong, inTypes, renamed } from "./taxonomy.ts";
+
+/** With fewer held-out entities of a type than this, a better score on it is as likely luck. */
+const ENOUGH_ENTITIES = 10;
+/** Where the two models' entities overlap, the project's stands if its score is at least this. */
+const LIKELY = 0.5;
 
 /** The bundled model and the project's own, each opened when first needed. */
 export class Models {
@@ -12,10 +19,21 @@ export class Models {
 
   constructor(private readonly project: Project) {}
 
-  /** The project's model takes over unless the bundled one scores better on the held-out posts. */
-  get suggesting(): ModelName {
-    const run = this.project.get("run");
-    return run && run.scores.f1 >= run.bundledF1 ? "project" : "bundled";
+  /** A type that both models know comes from the bundled one until the project's has been shown to do better on it. */
+  get sources(): TypeSource[] {
+    const { project } = this;
+    const run = project.get("run");
+    const rename = project.renamerSince(run?.typesVersion ?? 0);
+    const bundled = bundledAmong(project.typeNames);
+    return project.get("types").map(({ name: type, choice }) => {
+      const learnt = run?.types.find(({ name }) => rename(name) === type);
+      const score = learnt && run?.scores.labels[learnt.name];
+      const isBetter = learnt && score && score.gold >= ENOUGH_ENTITIES && score.f1 > learnt.bundledF1;
+      const models: ModelName[] = bundled.includes(type) ? ["bundled"] : [];
+      if (learnt) models.splice(isBetter ? 0 : 1, 0, "project");
+      const model = choice === "none" ? undefined : (models.find((name) => name === choice) ?? models[0]);
+      return { type, models, model };
+    });
   }
 
   bundledBytes(): Promise<Uint8Array> {
@@ -43,14 +61,27 @@ export class Models {
     const { project } = this;
     const unlabelled = views.filter(({ gold }) => !gold);
     if (unlabelled.length === 0) return views;
-    const found = await (await this.tagger(this.suggesting)).tagAll(unlabelled.map(({ text }) => text));
-    const { typeNames } = project;
+    const texts = unlabelled.map(({ text }) => text);
+    const [own, bundled] = await Promise.all([this.find("project", texts), this.find("bundled", texts)]);
     project.transaction(() => {
       for (const [at, view] of unlabelled.entries()) {
-        view.suggestions = inTypes(found[at], typeNames);
+        const likely = own[at].filter(({ score = 1 }) => score >= LIKELY);
+        view.suggestions = fillIn(fillIn(likely, bundled[at]), own[at]).map(({ text: _, ...span }) => span);
         project.run("INSERT OR REPLACE INTO suggestions VALUES (?, ?)", view.id, JSON.stringify(view.suggestions));
       }
     });
     return views;
+  }
+
+  /** What a model finds of the types that it is the source of. */
+  private async find(name: ModelName, texts: string[]): Promise<Entity[][]> {
+    const { project } = this;
+    const types = this.sources.filter(({ model }) => model === name).map(({ type }) => type);
+    if (types.length === 0) return texts.map(() => []);
+    const { typeNames } = project;
+    const rename = project.renamerSince(project.get("run")?.typesVersion ?? 0);
+    return (await (await this.tagger(name)).tagAll(texts))
+      .map((found) => (name === "bundled" ? inTypes(found, typeNames) : renamed(found, rename)))
+      .map((found) => found.filter(({ label }) => types.includes(label)));
   }
 }

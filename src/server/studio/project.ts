@@ -2,15 +2,18 @@ import { randomUUID } from "node:crypto";
 import { type Document, entityAt } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
 import type { LabelledSpan } from "../../evaluate/score.ts";
-import { spansKey } from "./annotations.ts";
+import { samePerson } from "./annotations.ts";
 import { Database } from "./database.ts";
-import type { EntityType, PostState, Review, Run } from "./protocol.ts";
-import { presetTypes } from "./taxonomy.ts";
+import type { ChangeKind, Counts, EntityType, Renaming, Review, Run } from "./protocol.ts";
+import { presetTypes, renamer } from "./taxonomy.ts";
 
 interface Settings {
   id: string;
   types: EntityType[];
   typesVersion: number;
+  renamings: Renaming[];
+  people: string[];
+  version: number;
   revision: number;
   run: Run | undefined;
   review: Review | undefined;
@@ -20,15 +23,28 @@ const DEFAULTS: Settings = {
   id: "",
   types: presetTypes("Bundled model"),
   typesVersion: 0,
+  renamings: [],
+  people: [],
+  version: 0,
   revision: 0,
   run: undefined,
   review: undefined,
 };
 
+/** What the history keeps of a change besides its saves. Types have the names that they had at `typesVersion`. */
+export interface Detail {
+  typesVersion: number;
+  summary?: string;
+  /** The types that its labels were made for. Absent means all. */
+  labelled?: string[];
+  /** The label set before it, and the names in it afterwards, if it changed the set. */
+  types?: { before: EntityType[]; after: string[] };
+}
+
 /** A change made on an old view of the project. */
 export class StaleError extends MixtagError {
-  constructor(cause: string) {
-    super("input", cause, "Look at the newer work before changing it.");
+  constructor(cause: string, remedy = "Look at the newer work before changing it.") {
+    super("input", cause, remedy);
   }
 }
 
@@ -44,8 +60,10 @@ export function documentOf({ document, gold }: PostRow): Document {
   return spans ? { ...post, entities: spans.map((span) => entityAt(post.text, span, span.label)) } : post;
 }
 
-/** A project's settings and label set. Posts and labels are read and written by the files beside this one. */
+/** A project's settings and history. Posts, labels and types are read and written by the files beside this one. */
 export class Project extends Database {
+  private turn: Promise<unknown> = Promise.resolve();
+
   constructor(path: string) {
     super(path);
     if (!this.get("id")) this.set("id", randomUUID());
@@ -64,60 +82,44 @@ export class Project extends Database {
     return this.get("types").map(({ name }) => name);
   }
 
-  get counts(): Record<PostState, number> {
-    const rows = this.all<{ state: PostState; posts: number }>("SELECT state, posts FROM tallies");
-    return Object.fromEntries(rows.map(({ state, posts }) => [state, posts])) as Record<PostState, number>;
+  get counts(): Counts {
+    const rows = this.all<{ state: string; posts: number }>("SELECT state, posts FROM tallies");
+    return Object.fromEntries(rows.map(({ state, posts }) => [state, posts])) as Counts;
   }
 
-  /** Notes that the training data changed. */
-  revise(): void {
-    this.set("revision", this.get("revision") + 1);
+  advance(counter: "version" | "revision" | "typesVersion"): void {
+    this.set(counter, this.get(counter) + 1);
   }
 
-  /** Replaces the label set. A renamed type is renamed in every label, and a type in use cannot be removed. */
-  setTypes(types: readonly EntityType[], base = this.get("typesVersion")): void {
-    for (const field of ["name", "key", "was"] as const) {
-      const values = types.map((type) => type[field]);
-      const repeated = values.find((value, at) => value && values.indexOf(value) < at);
-      if (repeated) throw new MixtagError("input", `Two types have "${repeated}".`, "Give each its own name and key.");
-    }
-    this.transaction(() => {
-      if (base !== this.get("typesVersion")) throw new StaleError("The label set was changed elsewhere.");
-      const renames = new Map(types.flatMap(({ was, name }) => (was && was !== name ? [[was, name]] : [])));
-      for (const name of this.typeNames) {
-        if (!renames.has(name) && !types.some((type) => (type.was ?? type.name) === name)) this.checkUnused(name);
-      }
-      if (renames.size > 0) this.rename(renames);
-      this.set(
-        "types",
-        types.map(({ name, key }) => ({ name, key })),
-      );
-      this.set("typesVersion", base + 1);
-    });
+  renamerSince(typesVersion: number): (name: string) => string {
+    return renamer(this.get("renamings"), typesVersion);
   }
 
-  private checkUnused(name: string): void {
-    const [{ posts }] = this.all<{ posts: number }>(
-      "SELECT count(DISTINCT post) AS posts FROM saves WHERE current AND instr(entities, ?)",
-      `"label":${JSON.stringify(name)}}`,
-    );
-    if (posts === 0) return;
-    const cause = `The type ${name} is used in ${posts} ${posts === 1 ? "post" : "posts"}.`;
-    throw new MixtagError("input", cause, "Keep it or rename it: removing it would lose those labels.");
+  /** A person's name as the project first saw it. */
+  spellingOf(person: string): string {
+    return this.get("people").find((known) => samePerson(known, person)) ?? person;
   }
 
-  private rename(renames: Map<string, string>): void {
-    for (const [table, column] of [
-      ["saves", "entities"],
-      ["posts", "gold"],
-    ]) {
-      const sql = `SELECT rowid AS id, ${column} AS json FROM ${table} WHERE ${column} <> '[]'`;
-      for (const { id, json } of this.all<{ id: number; json: string }>(sql)) {
-        const spans: LabelledSpan[] = JSON.parse(json);
-        const renamed = spansKey(spans.map((span) => ({ ...span, label: renames.get(span.label) ?? span.label })));
-        if (renamed !== json) this.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, renamed, id);
-      }
-    }
-    this.revise();
+  /** Adds a person to the project if they are new, and gives the spelling of their name. */
+  admit(person: string): string {
+    const people = this.get("people");
+    const spelling = this.spellingOf(person);
+    if (!people.includes(spelling)) this.set("people", [...people, spelling]);
+    return spelling;
+  }
+
+  /** Adds to the history, inside the caller's transaction, and gives the change's id. */
+  log(kind: ChangeKind, person: string | undefined, detail: Partial<Detail>): number {
+    this.advance("version");
+    const json = JSON.stringify({ typesVersion: this.get("typesVersion"), ...detail });
+    const sql = "INSERT INTO changes (kind, person, detail) VALUES (?, ?, ?)";
+    return this.run(sql, kind, this.spellingOf(person ?? ""), json);
+  }
+
+  /** Runs work that spans several transactions, or must not fall between another's, once all such work has ended. */
+  inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => {});
+    return result;
   }
 }

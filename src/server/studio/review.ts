@@ -1,6 +1,6 @@
 import type { Document, Entity } from "../../core/document.ts";
 import { fingerprint } from "../../core/text/fingerprint.ts";
-import { matchesOf, scoreEntities } from "../../evaluate/score.ts";
+import { matchesOf, type Scores, scoreEntities } from "../../evaluate/score.ts";
 import type { Review } from "./protocol.ts";
 
 /** A prediction at least this sure, where the labels say otherwise, is worth a second look. */
@@ -15,14 +15,21 @@ export interface Example {
 /** Trains a model and gives what it finds in `scored`. */
 type Learn = (training: Document[], scored: Document[]) => Promise<Entity[][]>;
 
-export const goldOf = (examples: readonly Example[]): Entity[][] =>
-  examples.map(({ document }) => document.entities ?? []);
+const goldOf = (examples: readonly Example[]): Entity[][] => examples.map(({ document }) => document.entities ?? []);
 
 export function withoutLabels(examples: readonly Example[]): Document[] {
   return examples.map(({ document }) => ({ ...document, entities: undefined, tags: undefined }));
 }
 
-function suspectsAmong(examples: readonly Example[], found: readonly Entity[][]): Review["doubts"] {
+/** Scores what was found in each post on the types that the post was labelled for. */
+export function scoreOn(examples: readonly Example[], found: readonly Entity[][]): Scores {
+  const judged = examples.map(({ document: { labelled } }, at) =>
+    found[at].filter(({ label }) => labelled?.includes(label) ?? true),
+  );
+  return scoreEntities(goldOf(examples), judged);
+}
+
+function suspectsAmong(examples: readonly Example[], found: readonly Entity[][]): Review["suspects"] {
   return examples.flatMap(({ id, document: { entities: gold = [] } }, at) => {
     const agreed = new Set(matchesOf(gold, found[at]).map(([, entity]) => entity));
     const confidence = found[at].reduce(
@@ -41,7 +48,7 @@ export async function reviewOf(
   training: Example[],
   heldOut: Example[],
   learn: Learn,
-): Promise<Omit<Review, "revision">> {
+): Promise<Pick<Review, "curve" | "suspects">> {
   const shuffled = training
     .map((example) => ({ example, place: fingerprint(example.document.text) }))
     .sort((a, b) => a.place - b.place)
@@ -55,15 +62,14 @@ export async function reviewOf(
     { part: otherHalf, judged: half, offCurve: true },
   ];
   const curve: Review["curve"] = [];
-  let doubts: Review["doubts"] = [];
+  let suspects: Review["suspects"] = [];
   for (const { part, judged, offCurve } of steps) {
     if (!goldOf(part).some((entities) => entities.length > 0)) continue;
     const scored = offCurve ? [] : heldOut;
     const documents = part.map(({ document }) => document);
     const found = await learn(documents, withoutLabels([...judged, ...scored]));
-    doubts = doubts.concat(suspectsAmong(judged, found));
-    if (!offCurve)
-      curve.push({ posts: part.length, f1: scoreEntities(goldOf(heldOut), found.slice(judged.length)).f1 });
+    suspects = suspects.concat(suspectsAmong(judged, found));
+    if (!offCurve) curve.push({ posts: part.length, f1: scoreOn(heldOut, found.slice(judged.length)).f1 });
   }
-  return { curve, doubts: doubts.sort((a, b) => b.confidence - a.confidence).slice(0, MOST_SUSPECTS) };
+  return { curve, suspects: suspects.sort((a, b) => b.confidence - a.confidence).slice(0, MOST_SUSPECTS) };
 }

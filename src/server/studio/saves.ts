@@ -2,7 +2,8 @@ import { MixtagError } from "../../core/errors.ts";
 import type { LabelledSpan } from "../../evaluate/score.ts";
 import { baseOf, spansKey, verdictOf } from "./annotations.ts";
 import { documentOf, type PostRow, type Project, StaleError } from "./project.ts";
-import type { Annotation, Save } from "./protocol.ts";
+import type { Annotation, Save, SaveKind } from "./protocol.ts";
+import { renamed } from "./taxonomy.ts";
 
 export function annotationsOn(project: Project, post: number): Annotation[] {
   return project
@@ -26,36 +27,52 @@ function checkSpans(text: string, spans: readonly LabelledSpan[]): void {
   }
 }
 
-export function isRecorded(project: Project, id: string): boolean {
-  return project.first("SELECT 1 FROM saves WHERE id = ?", id) !== undefined;
+/** Works out which of a post's saves count, and from them its state and agreed labels. */
+export function reconcile(project: Project, post: number): void {
+  project.run(
+    `UPDATE saves SET current = sequence IN (
+       SELECT max(sequence) FROM saves JOIN changes ON changes.id = change WHERE post = ?1 AND undone_by IS NULL
+       GROUP BY iif(saves.kind IN ('ruling', 'delete'), '', saves.person)
+     ) WHERE post = ?1`,
+    post,
+  );
+  const [state, gold] = verdictOf(annotationsOn(project, post));
+  // A post whose import was undone stays only for the sake of what people have said of it.
+  const orphan = "SELECT 1 FROM posts JOIN changes ON changes.id = origin WHERE posts.id = ? AND undone_by IS NOT NULL";
+  const gone = state === "open" && project.first(orphan, post);
+  if (project.first("SELECT 1 FROM posts WHERE id = ? AND gold IS NOT ?", post, gold)) project.advance("revision");
+  project.run("UPDATE posts SET state = ?, gold = ? WHERE id = ?", gone ? "deleted" : state, gold, post);
 }
 
-/** Adds to a post's history, inside the caller's transaction. */
-export function record(project: Project, { id, post, person, kind, entities }: Omit<Save, "base">): void {
-  // A ruling replaces the last ruling, and leaves its maker's own label for the measures of agreement.
-  if (kind === "ruling") project.run("UPDATE saves SET current = 0 WHERE post = ? AND kind = 'ruling'", post);
-  else project.run("UPDATE saves SET current = 0 WHERE post = ? AND person = ? AND kind <> 'ruling'", post, person);
-  const sql = "INSERT INTO saves (id, post, person, kind, entities) VALUES (?, ?, ?, ?, ?)";
-  project.run(sql, id, post, person, kind, spansKey(entities));
-  const [state, gold] = verdictOf(annotationsOn(project, post));
-  if (project.first("SELECT 1 FROM posts WHERE id = ? AND gold IS NOT ?", post, gold)) project.revise();
-  project.run("UPDATE posts SET state = ?, gold = ? WHERE id = ?", state, gold, post);
+/** Adds a save to a change, inside the caller's transaction. */
+export function record(project: Project, change: number, post: number, annotation: Annotation): void {
+  const { id, person, kind, entities } = annotation;
+  const sql = "INSERT INTO saves (id, change, post, person, kind, entities) VALUES (?, ?, ?, ?, ?, ?)";
+  project.run(sql, id, change, post, person, kind, spansKey(entities));
+  reconcile(project, post);
+}
+
+export function changeOf(project: Project, save: string | null): number | undefined {
+  return project.first<{ change: number }>("SELECT change FROM saves WHERE id = ?", save)?.change;
 }
 
 /** Stores a save durably, unless it was made without seeing newer work. Sending it again does nothing. */
-export function applySave(project: Project, save: Save): void {
+export function applySave(project: Project, save: Save & { kind: SaveKind }): void {
+  const { id, post, kind, typesVersion = project.get("typesVersion") } = save;
   project.transaction(() => {
-    if (isRecorded(project, save.id)) return;
-    const row = project.first<PostRow>("SELECT document, gold FROM posts WHERE id = ?", save.post);
-    if (!row) throw new MixtagError("input", `The project has no post ${save.post}.`, "Reload the page.");
-    checkSpans(documentOf(row).text, save.entities);
+    if (changeOf(project, id)) return;
+    const row = project.first<PostRow>("SELECT document, gold FROM posts WHERE id = ?", post);
+    if (!row) throw new MixtagError("input", `The project has no post ${post}.`, "Reload the page.");
+    const entities = renamed(save.entities, project.renamerSince(typesVersion));
+    checkSpans(documentOf(row).text, entities);
     const { typeNames } = project;
-    const unknown = save.entities.find(({ label }) => !typeNames.includes(label));
+    const unknown = entities.find(({ label }) => !typeNames.includes(label));
     if (unknown) throw new MixtagError("input", `The project has no type "${unknown.label}".`, "Add it under Data.");
 
-    if (baseOf(annotationsOn(project, save.post), save.person, save.kind) !== save.base) {
-      throw new StaleError(`Post ${save.post} was changed in another tab or by someone else.`);
+    if (baseOf(annotationsOn(project, post), save) !== save.base) {
+      throw new StaleError(`Post ${post} was changed in another tab or by someone else.`);
     }
-    record(project, save);
+    const person = project.admit(save.person);
+    record(project, project.log(kind, person, { labelled: typeNames }), post, { id, person, kind, entities });
   });
 }

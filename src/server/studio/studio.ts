@@ -4,16 +4,16 @@ import { createGuard } from "../guard.ts";
 import { type Listening, listen } from "../listen.ts";
 import { createApp } from "./app.ts";
 import { Learner } from "./learner.ts";
+import { openProject } from "./migration.ts";
 import { Models } from "./models.ts";
 import { type StudioOptions, studioOptions } from "./options.ts";
-import { Project } from "./project.ts";
 
 /** Serves the labelling page for the project in the file `path`, which is made if it is not there. */
 export async function studio(path: string, options: StudioOptions = {}): Promise<Listening> {
   const settings = parseWith(studioOptions, options);
   // Refuses an unsafe address before a project file is made.
   createGuard(settings);
-  const project = new Project(path);
+  const project = openProject(path);
   const models = new Models(project);
   const runner = await openRunner({ threads: 1 });
   const learner = new Learner(project, models, runner, settings);

@@ -5,23 +5,28 @@ import type { Context } from "hono";
 import type * as z from "zod";
 import type { Document } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
-import { parseWith } from "../../core/options.ts";
-import { extensionFor } from "../../corpus/format-names.ts";
-import type { ByteSource } from "../../corpus/input.ts";
+import { extensionFor, type OutputFormat } from "../../corpus/format-names.ts";
+import { type ByteSource, collect } from "../../corpus/input.ts";
 import { type JsonObject, parseJson } from "../../corpus/json-text.ts";
-import { type ReadOptions, writeOptions } from "../../corpus/options.ts";
+import { type Outline, type ReadOptions, type WriteOptions, writeOptions } from "../../corpus/options.ts";
 import { readDocuments } from "../../corpus/read.ts";
-import { writeDocuments } from "../../corpus/write.ts";
+import { type Documents, writeDocuments } from "../../corpus/write.ts";
 import { unpacked } from "../../node/io/streams.ts";
 import { Refusal } from "../errors.ts";
+import { paced } from "./paced.ts";
 import { labelledPages } from "./posts.ts";
 import { documentOf, type Project } from "./project.ts";
+import type { Reading } from "./protocol.ts";
+import { parseRequest } from "./request.ts";
 
 const CHUNK = 2 ** 16;
+const TOKEN_FILES: OutputFormat[] = ["conll", "token-csv", "crfsuite"];
 
-interface Upload<Options> {
+export interface Upload<Options> {
   file: string;
   options: Options;
+  /** Filled in as the file is read. */
+  outline: Outline;
   read(more: ReadOptions): AsyncGenerator<Document[]>;
 }
 
@@ -40,23 +45,36 @@ export async function readUpload<Schema extends z.ZodType<ReadOptions>>(
 ): Promise<Upload<z.output<Schema>>> {
   const { file, posts, options: json = "{}" } = await req.parseBody().catch((): Record<string, undefined> => ({}));
   if (!(file instanceof File)) throw new Refusal(400, "Send a form with a file.", "file");
-  const options = parseWith(schema, parseJson(`${json}`, { file: "options" }));
+  const options = parseRequest(schema, parseJson(`${json}`, { file: "options" }));
   const open = (): ByteSource => {
     if (posts instanceof File) return sourceOf(posts);
     const remedy = 'Choose it under "How to read the file".';
     throw new MixtagError("input", "These annotations need their file of posts.", remedy, { file: file.name });
   };
   const settings = { ...options, posts: posts instanceof File ? posts.name : undefined, signal: req.raw.signal };
+  const outline: Outline = {};
+  const onOutline = (found: Outline): unknown => Object.assign(outline, found);
   return {
     file: file.name,
     options,
-    read: (more) => readDocuments({ ...sourceOf(file), open }, { ...settings, ...more }),
+    outline,
+    read: (more) => readDocuments({ ...sourceOf(file), open }, { ...settings, onOutline, ...more }),
   };
 }
 
-/** A file named after the project. */
-export function download(body: BodyInit, project: Project, extension: string): Response {
-  const name = encodeURIComponent(`${parse(project.path).name}.${extension}`).replace(/['()*]/g, "_");
+/** The outcome of work on an upload. A fault in the file is part of the answer. */
+export async function readingOf<Result>({ outline }: Upload<unknown>, work: Promise<Result>): Promise<Reading<Result>> {
+  try {
+    return { outline, result: await work };
+  } catch (error) {
+    if (error instanceof MixtagError) return { outline, problem: error.message };
+    throw error;
+  }
+}
+
+/** A file named after the project, or after the file that it was made from. */
+export function download(body: BodyInit, path: string, extension: string): Response {
+  const name = encodeURIComponent(`${parse(path).name}.${extension}`).replace(/['()*]/g, "_");
   const disposition = `attachment; filename*=UTF-8''${name}`;
   return new Response(body, {
     headers: { "content-type": "application/octet-stream", "content-disposition": disposition },
@@ -76,14 +94,34 @@ async function* labelledDocuments(project: Project): AsyncGenerator<Document[]> 
   }
 }
 
+/** The posts with only the token columns that all of them have, since a file of tokens has one width. */
+function withCommonColumns(documents: Document[]): Document[] {
+  const names = Object.keys(documents[0]?.columns ?? {}).filter((name) =>
+    documents.every(({ columns }) => columns?.[name]),
+  );
+  return documents.map(({ columns, ...post }) =>
+    columns && names.length > 0
+      ? { ...post, columns: Object.fromEntries(names.map((name) => [name, columns[name]])) }
+      : post,
+  );
+}
+
 /** Written whole before it is sent, so that a post which the format cannot hold gives an error and not half a file. */
-export async function corpusDownload(project: Project, query: object): Promise<Response> {
-  const options = parseWith(writeOptions, query);
+export async function postsDownload(documents: Documents, path: string, options: WriteOptions): Promise<Response> {
+  const { to = "jsonl" } = options;
   const warnings: string[] = [];
   const pieces: (string | Uint8Array)[] = [];
   const onWarning = (message: string): unknown => warnings.push(message);
-  for await (const piece of writeDocuments(labelledDocuments(project), { ...options, onWarning })) pieces.push(piece);
-  const response = download(new Blob(pieces as BlobPart[]), project, extensionFor(options.to ?? "jsonl"));
+  const bom = to === "csv" || to === "tsv" || to === "token-csv";
+  for await (const piece of writeDocuments(documents, { bom, ...options, onWarning })) pieces.push(piece);
+  const response = download(new Blob(pieces as BlobPart[]), path, extensionFor(to));
   response.headers.set("mixtag-warnings", encodeURIComponent(JSON.stringify(warnings.slice(0, 3))));
   return response;
+}
+
+export async function corpusDownload(project: Project, query: object): Promise<Response> {
+  const options = parseRequest(writeOptions, query);
+  const all = await collect(labelledDocuments(project));
+  const documents = options.to && TOKEN_FILES.includes(options.to) ? withCommonColumns(all) : all;
+  return postsDownload(paced(documents), project.path, { ...options, sample: documents });
 }

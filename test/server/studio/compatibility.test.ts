@@ -1,13 +1,20 @@
-// test/fixtures/project-v1.studio was made by mixtag 0.1.0. Later versions must open it as it is.
+// test/fixtures/project-v1.studio was made by mixtag 0.1.0. Later versions must open it whole.
 import { copyFileSync } from "node:fs";
+import Sqlite from "libsql";
 import { expect, test } from "vitest";
 import { scratch } from "../../support/cli.ts";
 import { openStudio } from "../../support/studio.ts";
 
-test("a project of schema version 1 opens with its labels, ruling, scores and model", async () => {
-  const path = scratch()("old.studio");
+function released(name = "old.studio") {
+  const path = scratch()(name);
   copyFileSync("test/fixtures/project-v1.studio", path);
-  const api = await openStudio({}, path);
+  return path;
+}
+
+const rowsOf = (path, sql) => new Sqlite(path).prepare(sql).raw().all();
+
+test("a project of schema version 1 opens with its labels, ruling, scores and model", async () => {
+  const api = await openStudio({}, released());
 
   expect(await api.call("status")).toMatchObject({
     types: [{ name: "CITY" }, { name: "DISH" }],
@@ -32,4 +39,47 @@ test("a project of schema version 1 opens with its labels, ruling, scores and mo
 
   await api.save(next.id, "A", []);
   expect(await api.upload("import", "again.txt", "paella en Valencia")).toMatchObject({ added: 0, known: 1 });
+});
+
+test("the migration keeps every row, and gives the tables of a new project", async () => {
+  const [before, after] = [released(), released()];
+  const suspect = {
+    post: 6,
+    confidence: 0.9,
+    predicted: [],
+    gold: JSON.parse(rowsOf(after, "SELECT gold FROM posts WHERE id = 6")[0][0]),
+  };
+  new Sqlite(after).exec(
+    `UPDATE settings SET json = json_set(json, '$.doubts', json('${JSON.stringify([suspect])}')) WHERE name = 'review'`,
+  );
+  await (await openStudio({}, after)).close();
+  const api = await openStudio({}, after);
+  for (const sql of [
+    "SELECT id, state, gold, fingerprint, held_out, document, fields FROM posts",
+    "SELECT sequence, id, post, person, kind, entities, time, current FROM saves",
+    "SELECT hex(bytes) FROM model",
+    "SELECT * FROM suggestions",
+  ]) {
+    expect(rowsOf(after, sql)).toEqual(rowsOf(before, sql));
+  }
+  expect(rowsOf(after, "SELECT * FROM uncertainties")).toEqual(rowsOf(before, "SELECT * FROM doubts"));
+  expect((await api.call("review")).suspects).toMatchObject([{ id: 6 }]);
+  const shape = `SELECT s.name, c.name, c.type, c."notnull" FROM sqlite_schema s LEFT JOIN pragma_table_info(s.name) c ORDER BY 1, 2`;
+  expect(rowsOf(after, shape)).toEqual(rowsOf((await openStudio()).path, shape));
+});
+
+test("a released project gains a history that can be undone, accent-blind search, and one person for A and a", async () => {
+  const path = released();
+  new Sqlite(path).exec("UPDATE saves SET person = 'a' WHERE post = 2 AND person = 'B'");
+  const api = await openStudio({}, path);
+  expect(await api.call("status")).toMatchObject({
+    people: ["food.jsonl", "A", "B"],
+    counts: { labelled: 14, disputed: 0 },
+  });
+  const [ruling] = (await api.call("history?kind=ruling")).changes;
+  const [imported, ...others] = (await api.call("history?kind=import")).changes;
+  expect([imported.summary, others]).toEqual(["Labels by food.jsonl on 12 posts.", []]);
+  for (const { id } of [ruling, imported]) await api.call(`history/${id}`, {});
+  expect((await api.call("status")).counts).toEqual({ open: 13, labelled: 1, disputed: 1, skipped: 1 });
+  expect((await api.call("posts?text=valéncia")).posts).toHaveLength(1);
 });

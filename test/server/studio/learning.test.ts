@@ -41,12 +41,13 @@ test("training starts by itself, never sees held-out posts, ranks the queue and 
   await api.upload("import", "new.txt", [...unlabelled.map(({ text }) => text), strange].join("\n"));
   await api.upload("import", "labelled.jsonl", jsonLines(labelled));
 
-  const { run, suggestingFrom, counts } = await api.idle();
+  const { run, sources, counts } = await api.idle();
   const heldOut = labelled.filter(isHeldOut);
   expect(run).toMatchObject({ heldOut: heldOut.length, trainedOn: 120 - heldOut.length, bundledF1: 0 });
   expect(run.scores.f1).toBeGreaterThan(0.9);
-  expect(suggestingFrom).toBe("project");
+  expect(sources.map(({ model }) => model)).toEqual([...Array(5).fill("bundled"), "project", "project"]);
   const model = await load(await (await api.download("export/model")).arrayBuffer());
+  expect(model.labels).toEqual(expect.arrayContaining(["PERSON", "LOCATION", "CITY", "DISH"]));
   const seen = labelled.filter(({ text }) => model.data.fingerprints.includes(fingerprint(text)));
   expect(seen).toEqual(labelled.filter((post) => !isHeldOut(post)));
 
@@ -60,14 +61,14 @@ test("training starts by itself, never sees held-out posts, ranks the queue and 
 
   await api.call("review", {});
   await api.idle();
-  const { curve, doubts } = await api.call("review");
+  const { curve, suspects } = await api.call("review");
   expect(curve.map(({ posts }) => posts)).toEqual([8, 4, 2, 1].map((part) => Math.floor(run.trainedOn / part)));
-  expect(doubts.map(({ post }) => post.text)).toEqual([labelled[wrong].text]);
-  const [{ post }] = doubts;
+  expect(suspects.map(({ text }) => text)).toEqual([labelled[wrong].text]);
+  const [post] = suspects;
   await api.save(post.id, "A", [], { kind: "ruling", base: post.annotations[0].id });
-  expect((await api.call("review")).doubts).toEqual([]);
+  expect((await api.call("review")).suspects).toEqual([]);
 
-  const summary = await api.upload("summary", "a.txt", "best tacos in Lima yaar\nbest momos in Lima yaar", {
+  const { result: summary } = await api.upload("summary", "a.txt", "best tacos in Lima yaar\nbest momos in Lima yaar", {
     model: "project",
   });
   expect(summary.entities[0]).toMatchObject({ name: "Lima", label: "CITY", count: 2, examples: { length: 2 } });

@@ -3,12 +3,13 @@ import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import Sqlite from "libsql";
 import { describe, expect, test } from "vitest";
-import { WRITABLE } from "../../../src/corpus/format-names.ts";
+import { extensionFor, READABLE, WRITABLE } from "../../../src/corpus/format-names.ts";
 import { parseCorpus, studio } from "../../../src/node.ts";
 import { scratch } from "../../support/cli.ts";
 import { foodPosts, jsonLines, openStudio, span } from "../../support/studio.ts";
 
 const TEXT = "Messi llega a Miami 😍";
+const BUNDLED = ["PERSON", "LOCATION", "ORGANIZATION", "PRODUCT", "WORK"];
 const MESSI = span(TEXT, "Messi", "PERSON");
 const MIAMI = span(TEXT, "Miami", "LOCATION");
 
@@ -62,7 +63,51 @@ describe("import", () => {
     }
     expect(await api.upload("import", "export.jsonl", await exported(api))).toMatchObject({ added: 0, labelled: 0 });
     expect(readFileSync(api.path).equals(before)).toBe(true);
-    expect((await api.call("status")).types.map(({ name }) => name)).toEqual(["CITY", "DISH"]);
+    expect((await api.call("status")).types.map(({ name }) => name)).toEqual([...BUNDLED, "CITY", "DISH"]);
+  });
+
+  test("of the project's own export, in any format, adds nothing", async () => {
+    const api = await openStudio();
+    const odd = "=RT @a_b:  #ILoveNewYork,\u200b don't\nmiss 👨‍👩‍👧 दिल्ली! http://t.co/x";
+    const records = [
+      {
+        id: 7,
+        user: { name: "x" },
+        seen: null,
+        text: odd,
+        entities: [span(odd, "NewYork", "LOCATION"), span(odd, "दिल्ली", "LOCATION")],
+      },
+      { id: 8, text: TEXT },
+      { id: 9, text: TEXT, entities: [MESSI] },
+      { text: "nada aquí", entities: [] },
+    ];
+    await api.upload("import", "a.jsonl", jsonLines(records), { inputOffsets: "utf16" });
+    await api.upload("import", "b.conll", "Ana\tNNP\tB-PERSON\nva\tV\tO\n\nhola\tX\tO\n");
+    for (const to of WRITABLE.filter((name) => READABLE.includes(name) && !/^(lines|fire|crfsuite)/.test(name))) {
+      const bytes = await (await api.download(`export/corpus?to=${to}`)).arrayBuffer();
+      const result = await api.upload("import", `export.${extensionFor(to)}`, bytes);
+      expect(result, to).toMatchObject({ added: 0, known: 5, labelled: 0 });
+    }
+  });
+
+  test("takes a post with another id for another post, unless told to go by the text", async () => {
+    const api = await openStudio();
+    await api.upload("import", "a.jsonl", jsonLines([{ id: 1, text: TEXT }]));
+    const other = jsonLines([{ id: 2, text: TEXT }]);
+    expect((await api.upload("preview", "b.jsonl", other)).result).toMatchObject({ added: 1, lookalikes: 1 });
+    expect(await api.upload("import", "b.jsonl", other, { matchText: true })).toMatchObject({ added: 0, known: 1 });
+  });
+
+  test("replaces only the labels that its preview told of", async () => {
+    const api = await withOnePost();
+    const base = await api.save(1, "Ann", [MESSI]);
+    const file = ["a.jsonl", jsonLines([{ text: TEXT, entities: [MIAMI] }])];
+    const { replacing, ...plan } = (await api.upload("preview", ...file, { person: "ANN" })).result;
+    expect(plan).toMatchObject({ person: "Ann", replaced: 1 });
+    await api.save(1, "Ann", [MESSI, MIAMI], { base });
+    for (const seen of [{}, { replacing }]) {
+      await expect(api.upload("import", ...file, { person: "Ann", ...seen })).rejects.toThrow("409");
+    }
   });
 
   test("leaves out retweets and duplicates when asked, and reads gzip", async () => {
@@ -186,6 +231,55 @@ test("types can be renamed, but not removed while in use nor changed from a stal
   await expect(api.call("types", { base: 0, types })).rejects.toThrow("409");
 });
 
+describe("undo", () => {
+  const history = async (api) => (await api.call("history")).changes;
+  const typeNames = async (api) => (await api.call("status")).types.map(({ name }) => name);
+
+  test("of an import takes back its posts, labels and types, but not people's work on them", async () => {
+    const api = await openStudio();
+    const posts = foodPosts(3);
+    await api.upload("import", "a.jsonl", jsonLines(posts));
+    await api.save(
+      1,
+      "A",
+      posts[0].entities.filter(({ label }) => label === "DISH"),
+    );
+    await api.call("history/1", {});
+    expect((await api.call("status")).counts).toEqual({ open: 0, labelled: 1, disputed: 0, skipped: 0 });
+    expect(await typeNames(api)).toEqual([...BUNDLED, "DISH"]);
+    await expect(api.call("history/1", { redo: true })).rejects.toThrow("Post 1 has been changed since");
+    await api.call("history/2", {});
+    expect((await api.call("posts")).posts).toEqual([]);
+    await api.call("history/1", { redo: true });
+    expect((await api.call("posts")).posts.map(({ gold }) => gold)).toEqual(posts.map(({ entities }) => entities));
+    await api.call("history/1", {});
+    expect(await api.upload("import", "a.jsonl", jsonLines(posts))).toMatchObject({ added: 3, labelled: 3 });
+    expect((await api.call("status")).counts.labelled).toBe(3);
+  });
+
+  test("of a save is refused once another has replaced it", async () => {
+    const api = await withOnePost();
+    const base = await api.save(1, "A", [MESSI]);
+    await api.save(1, "A", [MIAMI], { base });
+    await expect(api.save(1, "A", [], { kind: "undo", base })).rejects.toThrow("409");
+    await api.call(`history/${(await history(api))[0].id}`, {});
+    expect((await firstPost(api)).gold).toEqual([MESSI]);
+  });
+
+  test("of a swap of names also renames labels saved since, and a save on the old names is renamed", async () => {
+    const api = await withOnePost();
+    const types = [
+      { name: "LOCATION", key: "1", was: "PERSON" },
+      { name: "PERSON", key: "2", was: "LOCATION" },
+    ];
+    await api.call("types", { base: 0, types });
+    await api.save(1, "A", [MESSI], { typesVersion: 0 });
+    expect((await firstPost(api)).gold).toEqual([{ ...MESSI, label: "LOCATION" }]);
+    await api.call("history/2", {});
+    expect([(await firstPost(api)).gold, await typeNames(api)]).toEqual([[MESSI], BUNDLED]);
+  });
+});
+
 test("search ignores case, takes its text literally, and pages", async () => {
   const api = await openStudio();
   await api.upload("import", "a.txt", ["ÁVILA 100%", "दिल्ली", ...foodPosts(40).map(({ text }) => text)].join("\n"));
@@ -196,6 +290,6 @@ test("search ignores case, takes its text literally, and pages", async () => {
   expect(await found({ text: "' OR 1=1 --" })).toEqual([]);
   await api.save(2, "A", [], { kind: "skip" });
   expect(await found({ state: "skipped" })).toEqual([2]);
-  expect(await api.call("posts")).toMatchObject({ more: true, posts: { length: 30 } });
-  expect(await api.call("posts?after=30")).toMatchObject({ more: false, posts: { length: 12 } });
+  expect(await api.call("posts")).toMatchObject({ next: 30, posts: { length: 30 } });
+  expect(await api.call("posts?after=30")).toEqual({ posts: expect.objectContaining({ length: 12 }) });
 });

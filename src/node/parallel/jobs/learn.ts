@@ -1,11 +1,11 @@
-import type { Document, Entity } from "../../../core/document.ts";
+import { type Document, type Entity, labelsOf } from "../../../core/document.ts";
 import { uncertaintyOf } from "../../../tagger/uncertainty.ts";
 import { train } from "../../host/train.ts";
 import type { JobContext } from "./job.ts";
 
 export interface LearnInput {
   training: Document[];
-  options: { recipe?: string; resources?: string; seed?: number };
+  options: { recipe?: string; resources?: string; seed?: number; extend?: boolean };
   /** Posts for the new model to tag. */
   scored: Document[];
   /** Posts to rank by how unsure the new model is of them. With these, the model itself comes back too. */
@@ -26,7 +26,7 @@ export async function run(
   const tagger = await train(training, { ...options, ...control, threads: 1 });
   return {
     found: await tagger.tagAll(scored),
-    uncertainties: ranked ? await uncertaintyOf(tagger, ranked) : [],
+    uncertainties: ranked ? await uncertaintyOf(tagger, ranked, labelsOf(training)) : [],
     model: ranked && (await tagger.toBytes()),
   };
 }
