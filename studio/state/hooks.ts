@@ -22,6 +22,11 @@ export interface Studio {
 export const StudioContext = createContext<Studio>(undefined as never);
 export const useStudio = (): Studio => useContext(StudioContext);
 
+/** A model's types after the project's, so that a type has one colour in every view. */
+export function useColourOrder(labels: readonly string[] = []): string[] {
+  return [...new Set([...useStudio().status.types.map(({ name }) => name), ...labels])];
+}
+
 /** A choice that this browser remembers. */
 export function usePreference<Value extends string>(name: string, initial: Value): [Value, (value: Value) => void] {
   const [value, setValue] = useState(() => (localStorage.getItem(`mixtag.${name}`) as Value | null) ?? initial);

@@ -151,3 +151,30 @@ test("exports keep their labels, open in Excel, and add nothing when imported", 
     await button(page, "Cancel").click();
   }
 });
+
+test("Try keeps its file, pages through all the posts behind a name, and gives its results away", async () => {
+  const { page } = await empty();
+  const rows = Array.from({ length: 60 }, (_, at) => `${at},I am flying to London today ${at}`);
+  await page
+    .locator(".drop input")
+    .setInputFiles({ name: "trip.csv", mimeType: "", buffer: Buffer.from(`id,note\n${rows.join("\n")}`) });
+  await sees(page, "No text was found");
+  const box = page.getByLabel("Other text field");
+  await box.pressSequentially("n");
+  await sees(page, 'There is no text in "n"');
+  await page.keyboard.type("ote");
+  await sees(page, "60 posts with London");
+  expect(await box.evaluate((input) => input === document.activeElement)).toBe(true);
+
+  await go(page, "Data");
+  await go(page, "Try");
+  await button(page, "Later posts").click();
+  const behind = page.getByRole("region", { name: "Posts behind the entity" }).locator(".post");
+  await soon(() => behind.last().textContent()).toBe("I am flying to London today 59");
+  await page.getByLabel("Download as").selectOption("Tagged posts, JSON Lines");
+  const tagged = await downloaded(page, "Download");
+  expect(tagged.name).toBe("trip-tagged.jsonl");
+  expect(JSON.parse(`${tagged.bytes}`.split("\n")[59])).toMatchObject({ id: "59", entities: [{ text: "London" }] });
+  await page.getByLabel("Download as").selectOption("All names, CSV");
+  expect(`${(await downloaded(page, "Download")).bytes}`).toMatch(/^\ufeff.*\r?\nLOCATION,London,60/);
+});

@@ -17,7 +17,7 @@ import * as protocol from "./protocol.ts";
 import { Queue } from "./queue.ts";
 import { parseRequest, readRequest } from "./request.ts";
 import { applySave, changeOf } from "./saves.ts";
-import { summarize } from "./summary.ts";
+import { TaggedFiles } from "./tagged-files.ts";
 import { corpusDownload, download, readingOf, readUpload } from "./transfer.ts";
 import { chooseModel, editTypes } from "./types.ts";
 
@@ -55,6 +55,7 @@ function statusOf({ project, models, learner }: Parts): protocol.Status {
 function createApi(parts: Parts): Hono {
   const { project, models, learner } = parts;
   const queue = new Queue(project);
+  const tagged = new TaggedFiles();
   const id = project.get("id");
   return new Hono()
     .use((c, next) => {
@@ -121,8 +122,15 @@ function createApi(parts: Parts): Hono {
     .post("/summary", async (c) => {
       const upload = await readUpload(c, protocol.summaryOptions);
       const tagger = await models.tagger(upload.options.model);
-      return c.json(await readingOf(upload, summarize(tagger, upload.read({ ignoreLabels: true }))));
+      return c.json(await readingOf(upload, tagged.add(upload.file, tagger, upload.read({ ignoreLabels: true }))));
     })
+    .get("/summary/:id/posts", (c) => {
+      const { entity, from } = parseRequest(protocol.behindRequest, c.req.query());
+      return c.json(tagged.postsBehind(c.req.param("id"), entity, from));
+    })
+    .get("/summary/:id/export", (c) =>
+      tagged.download(c.req.param("id"), parseRequest(protocol.taggedExport, c.req.query())),
+    )
     .post("/preview", async (c) => {
       const upload = await readUpload(c, protocol.importOptions);
       const planning = planImport(project, upload).then(({ result }) => result);

@@ -86,6 +86,17 @@ const uploadOptions = readOptions.omit({ posts: true });
 
 export const summaryOptions = uploadOptions.extend({ model: modelName.default("bundled") });
 
+export const behindRequest = z.strictObject({
+  /** The entity's place in the file's summary. */
+  entity: z.coerce.number().int().min(0),
+  from: z.coerce.number().int().min(0).default(0),
+});
+
+export const taggedExport = z.strictObject({
+  what: z.enum(["tagged", "names"]),
+  to: z.enum(["xlsx", "csv", "json", "jsonl", "html"]),
+});
+
 export const importOptions = uploadOptions.extend({
   person: personName.optional().describe("who made the file's labels (default: the file's name)"),
   dropRetweets: z.boolean().optional().describe("leave out retweets"),
@@ -97,6 +108,7 @@ export const importOptions = uploadOptions.extend({
 });
 
 export type ImportOptions = z.input<typeof importOptions>;
+export type TaggedExport = z.output<typeof taggedExport>;
 export type ModelName = z.output<typeof modelName>;
 export type ModelChoice = NonNullable<z.output<typeof choiceRequest>["choice"]>;
 export type EntityType = z.output<typeof entityType> & { choice?: ModelChoice };
@@ -245,8 +257,9 @@ export interface Tagged {
 }
 
 export interface FileSummary {
+  id: string;
   labels: readonly string[];
   posts: number;
   /** Most mentioned first. */
-  entities: { label: string; name: string; count: number; posts: number; examples: TaggedText[] }[];
+  entities: { label: string; name: string; count: number }[];
 }

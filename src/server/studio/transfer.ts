@@ -109,12 +109,13 @@ function withCommonColumns(documents: Document[]): Document[] {
 /** Written whole before it is sent, so that a post which the format cannot hold gives an error and not half a file. */
 export async function postsDownload(documents: Documents, path: string, options: WriteOptions): Promise<Response> {
   const { to = "jsonl" } = options;
+  const extension = options.extension ?? extensionFor(to);
   const warnings: string[] = [];
   const pieces: (string | Uint8Array)[] = [];
   const onWarning = (message: string): unknown => warnings.push(message);
-  const bom = to === "csv" || to === "tsv" || to === "token-csv";
+  const bom = extension === "csv" || extension === "tsv";
   for await (const piece of writeDocuments(documents, { bom, ...options, onWarning })) pieces.push(piece);
-  const response = download(new Blob(pieces as BlobPart[]), path, extensionFor(to));
+  const response = download(new Blob(pieces as BlobPart[]), path, extension);
   response.headers.set("mixtag-warnings", encodeURIComponent(JSON.stringify(warnings.slice(0, 3))));
   return response;
 }

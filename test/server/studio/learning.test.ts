@@ -71,7 +71,7 @@ test("training starts by itself, never sees held-out posts, ranks the queue and 
   const { result: summary } = await api.upload("summary", "a.txt", "best tacos in Lima yaar\nbest momos in Lima yaar", {
     model: "project",
   });
-  expect(summary.entities[0]).toMatchObject({ name: "Lima", label: "CITY", count: 2, examples: { length: 2 } });
+  expect(summary.entities[0]).toMatchObject({ name: "Lima", label: "CITY", count: 2 });
 });
 
 test("a failed training is reported, and labelling goes on", async () => {
