@@ -22,6 +22,7 @@ const MOST_LISTED = 10_000;
 /** One thing's counts while the log is replayed. */
 interface Row {
   resolved: Resolved;
+  rank: number;
   posts: number;
   retweets: number;
   first: number;
@@ -105,13 +106,15 @@ export interface ReportTools {
   /** Finds the things that corrections name and no post links to. */
   linker?: Linker;
   store?: PageStore;
+  /** Hears of each post in turn, with the places in `things` of those that it names. */
+  onPost?: (things: number[]) => void;
 }
 
 /** The report on a stream of arrays of posts that have their entities. */
 export async function buildReport(
   batches: Iterable<readonly Document[]> | AsyncIterable<readonly Document[]>,
   options: CountOptions = {},
-  { linker, store = inMemory() }: ReportTools = {},
+  { linker, store = inMemory(), onPost }: ReportTools = {},
 ): Promise<Report> {
   const { corrections, skipInvalid, signal, onProgress, onWarning, ...plain } = options;
   const { top, examples, title } = parseWith(countOptions, plain);
@@ -121,7 +124,7 @@ export async function buildReport(
   await log.close();
   const { things, merges, idle } = resolve(log.tally, corrections, linker);
   const empty = { posts: 0, retweets: 0, first: Infinity, last: -Infinity, dated: 0, recent: 0, seenIn: 0 };
-  const rows = things.map((resolved): Row => ({ resolved, ...empty }));
+  const rows = things.map((resolved, rank): Row => ({ resolved, rank, ...empty }));
   const replay = replayer(log, rows);
 
   // The totals, and the span of the dates.
@@ -138,6 +141,7 @@ export async function buildReport(
   };
   await replay((post, named) => {
     count(all, post);
+    onPost?.(named.map(({ rank }) => rank));
     for (const row of named) count(row, post);
     for (const [at, counts] of byValue.entries()) counts.add(post.values[at], 1);
     if (!Number.isNaN(post.time)) byHour.add(periodOf(post.time, "hour"), 1);

@@ -58,6 +58,7 @@ interface FormProps extends Props {
   outline?: Outline;
   /** Reading failed, so the options that might mend it are shown. */
   failed: boolean;
+  /** The file's labels are wanted, rather than its dates. */
   labelled?: boolean;
 }
 
@@ -92,6 +93,12 @@ export function ReadingOptionsForm({ outline = {}, failed, labelled, ...props }:
           {choice("from", "Format (--from)", optionsOf(useStudio().status.formats))}
           <Field name="textField" label="Other text field, such as user.bio" {...props} />
           <Field name="encoding" label="Encoding (--encoding)" {...props} />
+          {!labelled && (
+            <>
+              <Field name="dateField" label="Date column, or none (--date-field)" {...props} />
+              {choice("dateOrder", "Order of dates (--date-order)", optionsOf(["dmy", "mdy", "ymd"]))}
+            </>
+          )}
           {labelled && (
             <>
               <Field name="tagColumn" label="Tag column (--tag-column)" {...props} />

@@ -12,9 +12,11 @@ const NAMES = 50;
 
 /** Each is what to download, and its format. */
 const DOWNLOADS = {
-  "names xlsx": "All names, Excel",
-  "names csv": "All names, CSV",
-  "names json": "All names, JSON",
+  "report html": "Whole report, web page with timeline and map",
+  "report xlsx": "Whole report, Excel",
+  "report json": "Whole report, JSON",
+  "report csv": "All names, CSV",
+  "report geojson": "Places, GeoJSON",
   "tagged xlsx": "Tagged posts, Excel",
   "tagged csv": "Tagged posts, CSV",
   "tagged jsonl": "Tagged posts, JSON Lines",
@@ -22,7 +24,7 @@ const DOWNLOADS = {
 };
 
 function Downloads({ id }: FileSummary): JSX.Element {
-  const [choice, setChoice] = useKept("try download", "names xlsx");
+  const [choice, setChoice] = useKept("try download", "report html");
   const [{ result, error, busy }, start] = useTask<string[]>([choice]);
   const [what, to] = choice.split(" ");
   const save = (): void => start(() => download(request(`summary/${id}/export`, { what, to })));
@@ -134,7 +136,7 @@ export function FileCard({ model }: { model: string }): JSX.Element {
   return (
     <Card
       title="What a file talks about"
-      hint="See the names in it, and take them away. Nothing is added to the project."
+      hint="See who and what it names, and download the report. Nothing is added to the project."
     >
       <DropZone onFile={(chosen) => choose({ file: chosen, options: {} })}>
         <strong>{file ? `${busy ? "Tagging " : ""}${file.name}` : "Drop a file of posts here, or choose one"}</strong>

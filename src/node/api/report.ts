@@ -80,27 +80,32 @@ function formatOf(path: string, to?: ReportFormat): ReportFormat {
   throw new MixtagError("usage", cause, `End it in one of .${REPORT_FORMATS.join(", .")}.`, { file: path });
 }
 
+/** A report's file, in pieces. */
+export async function* reportContents(
+  report: Report,
+  format: ReportFormat,
+  { table, bom }: ReportFileOptions,
+): AsyncGenerator<string | Uint8Array> {
+  if (format === "html") {
+    const read = (name: string): Promise<string> => readFile(packageFile(`dist/report/${name}`), "utf8");
+    yield htmlOf(report, { script: await read("page.js"), style: await read("page.css") });
+    return;
+  }
+  let text = bom && /sv$/.test(format) ? "\ufeff" : "";
+  for (const piece of reportPieces(report, format, table)) {
+    if (typeof piece !== "string") yield piece;
+    else text += piece;
+    if (text.length < PIECE) continue;
+    yield text;
+    text = "";
+  }
+  if (text) yield text;
+}
+
 /** Writes a report to a file (atomically), in the format that its name asks for, or to `-`, standard output. */
 export async function writeReport(report: Report, path: string, options: ReportFileOptions = {}): Promise<void> {
   const { to, table, bom } = parseWith(reportFileOptions, options);
-  const format = formatOf(path, to);
-  async function* pieces(): AsyncGenerator<string | Uint8Array> {
-    if (format === "html") {
-      const read = (name: string): Promise<string> => readFile(packageFile(`dist/report/${name}`), "utf8");
-      yield htmlOf(report, { script: await read("page.js"), style: await read("page.css") });
-      return;
-    }
-    let text = bom && /sv$/.test(format) ? "\ufeff" : "";
-    for (const piece of reportPieces(report, format, table)) {
-      if (typeof piece !== "string") yield piece;
-      else text += piece;
-      if (text.length < PIECE) continue;
-      yield text;
-      text = "";
-    }
-    if (text) yield text;
-  }
-  await writePieces(pieces(), path);
+  await writePieces(reportContents(report, formatOf(path, to), { table, bom }), path);
 }
 
 /** How the outputs are to be written. Refuses an option that would leave no trace in them. */

@@ -122,7 +122,7 @@ function createApi(parts: Parts): Hono {
     .post("/summary", async (c) => {
       const upload = await readUpload(c, protocol.summaryOptions);
       const tagger = await models.tagger(upload.options.model);
-      return c.json(await readingOf(upload, tagged.add(upload.file, tagger, upload.read({ ignoreLabels: true }))));
+      return c.json(await readingOf(upload, tagged.add(upload, tagger)));
     })
     .get("/summary/:id/posts", (c) => {
       const { entity, from } = parseRequest(protocol.behindRequest, c.req.query());

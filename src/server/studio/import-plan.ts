@@ -2,8 +2,8 @@
 import { type Document, labelsOf } from "../../core/document.ts";
 import { describeSource, MixtagError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/text/fingerprint.ts";
-import { isRetweet } from "../../corpus/clean.ts";
 import { collect } from "../../corpus/input.ts";
+import { isRetweet } from "../../corpus/retweets.ts";
 import { withoutOverlaps } from "../../corpus/spans.ts";
 import type { LabelledSpan } from "../../evaluate/score.ts";
 import { ownAnnotation, spansKey, verdictOf, withSave } from "./annotations.ts";

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { type Outline, readOptions } from "../../corpus/options.ts";
 import type { Agreement } from "../../evaluate/agreement.ts";
 import type { LabelledSpan, Scores } from "../../evaluate/score.ts";
+import { countOptions, REPORT_FORMATS } from "../../report/options.ts";
 
 // A message that is a whole sentence is shown as it is.
 const personName = z
@@ -84,7 +85,10 @@ export const tagRequest = z.strictObject({
 /** How to read an upload. No option may name a file on the server. */
 const uploadOptions = readOptions.omit({ posts: true });
 
-export const summaryOptions = uploadOptions.extend({ model: modelName.default("bundled") });
+export const summaryOptions = uploadOptions.extend({
+  ...countOptions.pick({ dateField: true, dateOrder: true }).shape,
+  model: modelName.default("bundled"),
+});
 
 export const behindRequest = z.strictObject({
   /** The entity's place in the file's summary. */
@@ -92,10 +96,10 @@ export const behindRequest = z.strictObject({
   from: z.coerce.number().int().min(0).default(0),
 });
 
-export const taggedExport = z.strictObject({
-  what: z.enum(["tagged", "names"]),
-  to: z.enum(["xlsx", "csv", "json", "jsonl", "html"]),
-});
+export const taggedExport = z.discriminatedUnion("what", [
+  z.strictObject({ what: z.literal("report"), to: z.enum(REPORT_FORMATS) }),
+  z.strictObject({ what: z.literal("tagged"), to: z.enum(["xlsx", "csv", "jsonl", "html"]) }),
+]);
 
 export const importOptions = uploadOptions.extend({
   person: personName.optional().describe("who made the file's labels (default: the file's name)"),
@@ -108,6 +112,7 @@ export const importOptions = uploadOptions.extend({
 });
 
 export type ImportOptions = z.input<typeof importOptions>;
+export type SummaryOptions = z.input<typeof summaryOptions>;
 export type TaggedExport = z.output<typeof taggedExport>;
 export type ModelName = z.output<typeof modelName>;
 export type ModelChoice = NonNullable<z.output<typeof choiceRequest>["choice"]>;

@@ -1,13 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { parse } from "node:path";
-import type { Document } from "../../core/document.ts";
-import type { WriteOptions } from "../../corpus/options.ts";
-import { EntityCounter, nameKey } from "../../corpus/summary.ts";
+import type { Report } from "../../report/types.ts";
 import type { TaggedDocument, Tagger } from "../../tagger/tagger.ts";
 import { Refusal } from "../errors.ts";
 import { paced } from "./paced.ts";
-import type { FileSummary, TaggedExport, TaggedText } from "./protocol.ts";
-import { postsDownload } from "./transfer.ts";
+import type { FileSummary, SummaryOptions, TaggedExport, TaggedText } from "./protocol.ts";
+import { download, postsDownload, type Upload } from "./transfer.ts";
 
 const PAGE = 50;
 /** Older files are forgotten while there are more than this many, or more posts than that. */
@@ -16,36 +14,36 @@ const [MOST_FILES, MOST_POSTS] = [8, 500_000];
 interface TaggedFile {
   name: string;
   posts: TaggedDocument[];
-  /** For each of the summary's entities, the posts that mention it. */
+  report: Report;
+  /** For each of the report's things, the posts that name it. */
   behind: TaggedDocument[][];
 }
-
-const keyOf = (label: string, name: string): string => `${label} ${nameKey(name)}`;
 
 /** The files that were last dropped into Try, tagged. They stay in memory, and never enter the project. */
 export class TaggedFiles {
   private readonly files = new Map<string, TaggedFile>();
 
-  async add(name: string, tagger: Tagger, batches: AsyncIterable<Document[]>): Promise<FileSummary> {
-    const counter = new EntityCounter();
+  async add({ file: name, options, read }: Upload<SummaryOptions>, tagger: Tagger): Promise<FileSummary> {
     const posts: TaggedDocument[] = [];
-    const mentions = new Map<string, TaggedDocument[]>();
-    for await (const batch of batches) {
-      for (const [at, entities] of (await tagger.tagAll(batch)).entries()) {
-        const post = tagger.withEntities(batch[at], entities);
-        posts.push(post);
-        counter.add(post);
-        for (const key of new Set(entities.map(({ label, text }) => keyOf(label, text)))) {
-          mentions.get(key)?.push(post) ?? mentions.set(key, [post]);
-        }
-      }
+    for await (const batch of read({ ignoreLabels: true })) {
+      const found = await tagger.tagAll(batch, { link: true });
+      for (const [at, post] of batch.entries()) posts.push(tagger.withEntities(post, found[at]));
     }
-    const entities = counter
-      .summary(Number.POSITIVE_INFINITY)
-      .flatMap(({ label, names }) => names.map(({ name, count }) => ({ label, name, count })))
-      .sort((a, b) => b.count - a.count);
+    const behind: TaggedDocument[][] = [];
+    let seen = 0;
+    function onPost(things: number[]): void {
+      for (const thing of things) {
+        behind[thing] ??= [];
+        behind[thing].push(posts[seen]);
+      }
+      seen++;
+    }
+    const { dateField, dateOrder, skipInvalid } = options;
+    const { buildReport } = await import("../../report/build.ts");
+    const report = await buildReport(paced(posts), { dateField, dateOrder, skipInvalid }, { onPost });
     const id = randomUUID();
-    this.keep(id, { name, posts, behind: entities.map(({ label, name }) => mentions.get(keyOf(label, name)) ?? []) });
+    this.keep(id, { name, posts, report, behind });
+    const entities = report.things.map(({ type: label, name, mentions: count }) => ({ label, name, count }));
     return { id, labels: tagger.labels, posts: posts.length, entities };
   }
 
@@ -55,12 +53,14 @@ export class TaggedFiles {
     return { total: all.length, posts: all.slice(from, from + PAGE).map(({ text, entities }) => ({ text, entities })) };
   }
 
-  download(id: string, { what, to }: TaggedExport): Promise<Response> {
-    const { name, posts } = this.file(id);
+  async download(id: string, { what, to }: TaggedExport): Promise<Response> {
+    const { name, posts, report } = this.file(id);
     const path = `${parse(name.replace(/\.gz$/, "")).name}-${what}.${to}`;
-    const options: WriteOptions =
-      what === "tagged" ? { to, sample: posts } : { to: "summary", extension: to, top: Number.MAX_SAFE_INTEGER };
-    return postsDownload(paced(posts), path, { ...options, predicted: true });
+    if (what === "tagged") return postsDownload(paced(posts), path, { to, sample: posts, predicted: true });
+    const { reportContents } = await import("../../node/api/report.ts");
+    const pieces: (string | Uint8Array)[] = [];
+    for await (const piece of reportContents(report, to, { bom: true })) pieces.push(piece);
+    return download(new Blob(pieces as BlobPart[]), path, to);
   }
 
   private file(id: string): TaggedFile {

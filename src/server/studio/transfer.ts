@@ -109,7 +109,7 @@ function withCommonColumns(documents: Document[]): Document[] {
 /** Written whole before it is sent, so that a post which the format cannot hold gives an error and not half a file. */
 export async function postsDownload(documents: Documents, path: string, options: WriteOptions): Promise<Response> {
   const { to = "jsonl" } = options;
-  const extension = options.extension ?? extensionFor(to);
+  const extension = extensionFor(to);
   const warnings: string[] = [];
   const pieces: (string | Uint8Array)[] = [];
   const onWarning = (message: string): unknown => warnings.push(message);
