@@ -69,6 +69,7 @@ function isTime({ own, before, after }: Match): boolean {
 }
 
 function isPeriod({ own, before, after }: Match): boolean {
+  if (is(own[0], "<year>") && is(own[1], "saal", "sal", "साल") && !spelling(own[0]).endsWith("00")) return false;
   // `Twice a week` is a rate.
   if (is(own[0], "a", "an") && is(before[0], "<period>", "times", "once", "twice")) return false;
   const isOne =
@@ -105,9 +106,12 @@ function isMoney({ own, after }: Match): boolean {
   return !(is(own.at(-1), "<currencySign>") && is(after[0], "<number>") && after[0].start === own.at(-1)?.end);
 }
 
+const isDistance = ({ own }: Match): boolean => !(is(own[0], "one") && is(own[1], "foot"));
+
 const SENSES: Record<string, ((match: Match) => boolean) | undefined> = {
   COUNT: isCount,
   DATE: isDate,
+  DISTANCE: isDistance,
   MONEY: isMoney,
   MONTH: isMonth,
   PERIOD: isPeriod,
@@ -118,5 +122,8 @@ const SENSES: Record<string, ((match: Match) => boolean) | undefined> = {
 /** Whether the parts from `start` to `end`, which match a pattern of this label, mean such a value. */
 export function isMeant(label: string, parts: readonly Part[], start: number, end: number): boolean {
   const before = parts.slice(Math.max(start - 2, 0), start).reverse();
+  // In `1 . 5km`, the 5 is the end of a number.
+  const isTail = is(before[0], ".", "،") && is(before[1], "<dayNumber>") && /^\d/.test(spelling(parts[start]));
+  if (isTail && ["DISTANCE", "MONEY", "PERIOD", "QUANTITY"].includes(label)) return false;
   return SENSES[label]?.({ own: parts.slice(start, end), before, after: parts.slice(end, end + 4) }) ?? true;
 }

@@ -50,7 +50,7 @@ export const VALUE_WORDS = {
   period: words(`
     seconds sec secs minute minutes min mins hour hours hr hrs day days night nights week weeks wk wks fortnight month
     months year years yr yrs decade decades century centuries segundos minuto minutos hora horas día dia días dias
-    semana semanas mes meses año años década décadas siglo siglos minit ghanta ghante ghanton ghonta din dino diner
+    semana semanas mes meses año años década décadas siglo siglos minit ghanta ghante ghanton ghonta din dino
     hafta hafte mahina mahine mahino saal sal saalo saalon salo salon baras soptaho mash mas bochor bachor bosor bochorer
     सेकंड मिनट घंटा घंटे घंटों दिन दिनों हफ़्ते हफ्ते सप्ताह महीना महीने महीनों साल सालों वर्ष वर्षों दशक`),
   currencySign: words("$ € £ ¥ ₹ ৳ rs inr usd eur gbp npr bdt tk mxn pkr रु"),

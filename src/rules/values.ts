@@ -6,6 +6,7 @@ import { type Part, partsOf } from "./value-parts.ts";
 import { isMeant } from "./value-senses.ts";
 
 const NUMBER = "<number>|<numberWord>|<ambiguousNumber> <numberWord>|<ambiguousNumber>? <scale>? <scale>?";
+const RANGE = "<number> -|–|to|a <number> -?";
 const SUM = "<number> <scale>|<shortScale>?";
 const MONTH = "<month>|<ambiguousMonth>";
 const DAY_NUMBER = "<dayNumber> +<ordinalEnding>?";
@@ -20,6 +21,7 @@ const PATTERNS = {
     `<currencySign> .? ${SUM} <currency>?`,
     `${NUMBER} +<shortScale>? <currency>|<currencySign>`,
     "<number>|<numberWord>|<ambiguousNumber> <scale> de <currency>",
+    "<currencySign> <number> ++ <scale>",
     "<number> / -",
     "<currencySign> .? <number> / -",
   ],
@@ -54,14 +56,16 @@ const PATTERNS = {
   ],
   DISTANCE: [
     `${NUMBER} -? <distance>`,
+    `${RANGE} <distance>`,
     "<number> +mi",
     "<number> +m (away|long|high|tall|deep|wide|from|race|dur|dure)",
   ],
-  QUANTITY: [`${NUMBER} -? <measure>`, "<number> ° c|f?", `${NUMBER} per|por cent|ciento`, "<number> km / h|hr"],
+  QUANTITY: [`${NUMBER} -? <measure>`, `${RANGE} <measure>`, "<number> ° c|f?", `${NUMBER} per|por cent|ciento`, "<number> km / h|hr"],
   YEAR: ["(<beforeTime>|<yearWord>) <year>", "<year> (<yearWord>)", "<year> +s"],
   PERIOD: [
     `${NUMBER} -? <period>`,
     `${NUMBER} -? <period> +- +old|olds`,
+    `${RANGE} <period>`,
     "a|an <singlePeriod>",
     "half an hour",
     "<dayNumber>|36|48|72 +h",

@@ -28,6 +28,7 @@ test.each([
   "[2 COUNT] tickets, at least [11 COUNT] confirmed, [dos COUNT] policías, [4 COUNT] ta phone, the [first COUNT] time",
   "7:26 he laughs, Mark 6:35, one day I will, twice a week, Ant and Dec, budget 2000 only",
   "on the [24th DATE] or the [4th COUNT] floor, [6:30-8:30pm TIME], for [one day PERIOD], a [5-year-old PERIOD]",
+  "[13 to 18 inches DISTANCE] in [6 - 7 days PERIOD], [2013 YEAR] saal theke, on one foot, [$45+ billion MONEY]",
   "I may march, he sat in the sun, do it once, no one, I am here",
   "gr8 2day b4 s23 <3 24/7 @user123 #top10 http://a.co/12/08/2015 call 9876543210 now",
 ])("%s", (expected) => {
