@@ -125,7 +125,10 @@ if (isWanted("raw")) {
   for (const [corpus, posts] of Object.entries({ "btc section E": sectionE, "neel2016 training": neel })) {
     const f1 = async (tokensOf: (post: Document) => Document["tokens"]): Promise<string> => {
       const cut = posts.map((post) => ({ ...post, tokens: tokensOf(post) }));
-      return percent((await evaluate(cut, { model, untyped: true })).f1);
+      // Given the model, `evaluate` would keep the tokens from it.
+      const found = await model.tagAll(cut.map(({ text, tokens }) => ({ text, tokens })));
+      const predictions = cut.map(({ text }, at) => ({ text, entities: found[at] }));
+      return percent((await evaluate(cut, { predictions, untyped: true, allLabels: true })).f1);
     };
     rows.push({
       corpus,

@@ -2,6 +2,7 @@
 import { JOB_THREAD, packageFile } from "./node/io/package-files.ts";
 
 export * from "./api.ts";
+export { readCorpus, streamCorpus, writeCorpus } from "./node/api/corpus-files.ts";
 export type { ConvertOptions } from "./node/api/corpus-tools.ts";
 export type { DataOptions } from "./node/api/data.ts";
 export type { DistillOptions } from "./node/api/distill.ts";
@@ -12,7 +13,6 @@ export { type TagStreamOptions, tagBatches, tagStream } from "./node/api/tag-str
 export { type LoadOptions, load, save } from "./node/host/models.ts";
 export type { TrainOptions } from "./node/host/train.ts";
 export { DATA_SETS } from "./node/io/catalogue.ts";
-export { readCorpus, streamCorpus, writeCorpus } from "./node/io/corpus.ts";
 export type { WorkerOptions } from "./node/parallel/options.ts";
 export type { QueueWorker } from "./node/parallel/queue/worker.ts";
 export type { ServeOptions } from "./server/options.ts";

@@ -1,16 +1,18 @@
 // `convert`, `check` and `split` on files.
+
 import { readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Document } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/text/fingerprint.ts";
 import { type CheckedFile, type CheckReport, checkDocuments } from "../../corpus/check.ts";
-import { Cleaner, type CleanOptions } from "../../corpus/clean.ts";
+import { Cleaner, type CleanOptions, cleanOptions } from "../../corpus/clean.ts";
 import { extensionFor, type InputFormat, type OutputFormat, WRITABLE } from "../../corpus/format-names.ts";
 import { firePostsPath } from "../../corpus/formats/posts.ts";
-import type { ReadOptions, WriteOptions } from "../../corpus/options.ts";
+import { type ReadOptions, readOptions, type WriteOptions, writeOptions } from "../../corpus/options.ts";
 import type { Problem } from "../../corpus/problems.ts";
-import { type SplitOptions, splitCorpus } from "../../corpus/split.ts";
+import { type SplitOptions, splitCorpus, splitOptions } from "../../corpus/split.ts";
+import { refuseUnknown } from "../../corpus/unused-options.ts";
 import { writeDocuments } from "../../corpus/write.ts";
 import { guardInputs, type Paths, readCorpus, streamCorpus, writeCorpus } from "../io/corpus.ts";
 import { isAmong, STANDARD } from "../io/streams.ts";
@@ -22,6 +24,7 @@ export async function convert(
   paths: Paths,
   options: ConvertOptions = {},
 ): Promise<{ posts: number; dropped: Cleaner["dropped"] }> {
+  refuseUnknown(options, readOptions, cleanOptions, writeOptions);
   const { output = STANDARD, onWarning } = options;
   await guardInputs(output, paths, options);
   const cleaner = new Cleaner(options);
@@ -41,6 +44,7 @@ export async function convert(
 
 /** Counts and faults of some corpora. A bad record is one more problem, and does not stop the run. */
 export async function check(paths: Paths, options: ReadOptions = {}): Promise<CheckReport> {
+  refuseUnknown(options, readOptions);
   const found: Problem[] = [];
   const files: CheckedFile[] = [];
   for (const file of [paths].flat()) {
@@ -100,6 +104,7 @@ export async function split(
   paths: Paths,
   options: ReadOptions & SplitOptions & WriteOptions & { output: string },
 ): Promise<{ path: string; documents: Document[] }[]> {
+  refuseUnknown(options, readOptions, splitOptions, writeOptions);
   if (!options.output || basename(options.output) === STANDARD) {
     throw new MixtagError("usage", "The parts need a folder.", "Name one with --output.");
   }

@@ -26,7 +26,7 @@ import { namesOnly } from "../../rules/options.ts";
 import { Tagger } from "../../tagger/tagger.ts";
 import { hostWith, nodeHost } from "../host/host.ts";
 import { readModel, readModelData } from "../host/models.ts";
-import { type Corpus, cleanCorpora, documentsOf } from "../host/train.ts";
+import { type Corpus, cleanCorpora, documentsOf, readTogether } from "../host/train.ts";
 import { contentHash } from "../io/content-hash.ts";
 import { readBytes, writeAtomically } from "../io/files.ts";
 import { readLists } from "../io/name-files.ts";
@@ -151,9 +151,11 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
 
   const read = tokenizerFor(models[0]);
   const tags = tagsOf(models[0]);
-  const readLabelled = (corpus: Corpus): Promise<readonly Document[]> =>
-    documentsOf(corpus, { ...labelOptions.parse(settings), ...control });
-  const [training, held] = cleanCorpora([await readLabelled(labelled), await readLabelled(dev)], labelling, control);
+  const corpora = await readTogether({ ...labelOptions.parse(settings), ...control }, async (how) => [
+    await documentsOf(labelled, how),
+    await documentsOf(dev, how),
+  ]);
+  const [training, held] = cleanCorpora(corpora, labelling, control);
   const examplesOf = (corpus: readonly Document[]): Example[] =>
     corpus.map((post) => {
       checkLabels(post, false);

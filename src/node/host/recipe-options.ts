@@ -52,3 +52,9 @@ export async function checkResources(job: TrainingJob): Promise<void> {
   const cause = `This folder holds none of the recipe's resources, such as ${wanted[0]}.`;
   throw new MixtagError("resource", cause, remedyForMissing(wanted[0], folder), { file: folder });
 }
+
+/** For a caller that will train much later, and should hear now that it cannot. */
+export async function checkRecipe(name: string, resources?: string): Promise<void> {
+  const { recipe, file } = await readRecipe(name);
+  await checkOptions({ resources }, [{ recipe, source: { file }, options: { resources, seed: 0 } }]);
+}

@@ -3,7 +3,9 @@ import type * as z from "zod";
 import { type Document, labelsOf } from "../../core/document.ts";
 import { type Control, otherOptions, parseWith } from "../../core/options.ts";
 import { Cleaner, type CleanOptions, cleanOptions } from "../../corpus/clean.ts";
+import type { InputFormat } from "../../corpus/format-names.ts";
 import { type ReadOptions, readOptions } from "../../corpus/options.ts";
+import { refuseUnread } from "../../corpus/unused-options.ts";
 import { checkNames } from "../../evaluate/select.ts";
 import { defaultRecipe, trainModel } from "../../models/train.ts";
 import type { Resources, TrainingJob } from "../../models/training/job.ts";
@@ -40,6 +42,17 @@ export function trainingResources(folder: string | undefined, recipeFolder: stri
   return { ...openResources(folder, recipeFolder, control), model: (name) => readModelData(name, control) };
 }
 
+/** Runs `read`, which reads several corpora with the same options, and refuses an option that fits none of them. */
+export async function readTogether<Result>(
+  options: ReadOptions,
+  read: (options: ReadOptions) => Promise<Result>,
+): Promise<Result> {
+  const formats: InputFormat[] = [];
+  const result = await read({ ...options, onFormat: (format) => formats.push(format) });
+  refuseUnread(options, formats);
+  return result;
+}
+
 /** Some corpora as `options` clean them. A copy of a post in an earlier corpus counts as a duplicate. */
 export function cleanCorpora(
   corpora: readonly (readonly Document[])[],
@@ -62,7 +75,10 @@ export async function train(corpus: Corpus, options: TrainOptions = {}): Promise
   const cleaning = parseWith(cleanOptions, given);
 
   const named = wanted === undefined ? undefined : await readRecipe(wanted);
-  const read = [await documentsOf(corpus, reading), await documentsOf(dev, reading)];
+  const read = await readTogether(reading, async (how) => [
+    await documentsOf(corpus, how),
+    await documentsOf(dev, how),
+  ]);
   const [documents, held] = cleanCorpora(read, cleaning, control);
   const { recipe, file } = named ?? (await readRecipe(defaultRecipe(documents, settings)));
   const job: TrainingJob = {

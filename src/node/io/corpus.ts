@@ -1,10 +1,11 @@
 import type { Document } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
-import { checkOutputName, extensionOf, formatNamedBy } from "../../corpus/format-names.ts";
+import { checkOutputName, extensionOf, formatNamedBy, type InputFormat } from "../../corpus/format-names.ts";
 import { firePostsPath, neelPostsPath } from "../../corpus/formats/posts.ts";
 import { collect } from "../../corpus/input.ts";
 import type { ReadOptions, WriteOptions } from "../../corpus/options.ts";
 import { readDocuments } from "../../corpus/read.ts";
+import { refuseUnread } from "../../corpus/unused-options.ts";
 import { type Documents, writeDocuments } from "../../corpus/write.ts";
 import { Spool } from "./spool.ts";
 import { openSource, refuseOverwrite, STANDARD, writePieces } from "./streams.ts";
@@ -12,9 +13,17 @@ import { openSource, refuseOverwrite, STANDARD, writePieces } from "./streams.ts
 /** One path or several; `-` is standard input. */
 export type Paths = string | readonly string[];
 
-/** The posts of some files in flat memory: one array for each chunk read. */
+/**
+ * The posts of some files in flat memory: one array for each chunk read. A caller that listens with `onFormat` may read
+ * more files with these options, and so judges for itself whether they are used.
+ */
 export async function* streamCorpus(paths: Paths, options: ReadOptions = {}): AsyncGenerator<Document[]> {
-  for (const path of [paths].flat()) yield* readDocuments(openSource(path, options.signal), options);
+  const files = [paths].flat();
+  const formats: InputFormat[] = [];
+  const onFormat = (format: InputFormat): void => {
+    if (formats.push(format) === files.length) refuseUnread(options, formats);
+  };
+  for (const path of files) yield* readDocuments(openSource(path, options.signal), { onFormat, ...options });
 }
 
 export function readCorpus(paths: Paths, options?: ReadOptions): Promise<Document[]> {

@@ -1,4 +1,5 @@
 import { parseWith } from "../../core/options.ts";
+import { checkRecipe } from "../../node/host/recipe-options.ts";
 import { openRunner } from "../../node/parallel/open.ts";
 import { createGuard } from "../guard.ts";
 import { type Listening, listen } from "../listen.ts";
@@ -13,6 +14,7 @@ export async function studio(path: string, options: StudioOptions = {}): Promise
   const settings = parseWith(studioOptions, options);
   // Refuses an unsafe address before a project file is made.
   createGuard(settings);
+  await checkRecipe(settings.recipe ?? "compact", settings.resources);
   const project = openProject(path);
   const models = new Models(project);
   const runner = await openRunner({ threads: 1 });

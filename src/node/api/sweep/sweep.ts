@@ -19,7 +19,7 @@ import type { Trial } from "../../../experiment/trial.ts";
 import { defaultRecipe } from "../../../models/train.ts";
 import { VALUE_LABELS } from "../../../rules/values.ts";
 import { checkOptions } from "../../host/recipe-options.ts";
-import { type Corpus, cleanCorpora, documentsOf } from "../../host/train.ts";
+import { type Corpus, cleanCorpora, documentsOf, readTogether } from "../../host/train.ts";
 import { contentHash } from "../../io/content-hash.ts";
 import { writeAtomically } from "../../io/files.ts";
 import { Journal } from "../../io/journal.ts";
@@ -140,7 +140,9 @@ export async function sweep(corpora: readonly Corpus[], options: SweepOptions = 
     throw new MixtagError("usage", "A sweep writes to a folder.", remedy, { file: `${output}` });
   }
   const reading = { ...parseWith(readOptions, options), ...control, onProblem };
-  const named = await readCorpora(corpora, { dev, test, names: settings.names }, reading, postFilters.parse(settings));
+  const named = await readTogether(reading, (how) =>
+    readCorpora(corpora, { dev, test, names: settings.names }, how, postFilters.parse(settings)),
+  );
   const splits = splitsOf(named, settings);
   const posts = [...new Set(named.flatMap(({ train, dev = [], test = [] }) => [train, dev, test].flat()))];
 

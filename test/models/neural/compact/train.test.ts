@@ -104,16 +104,7 @@ test("the command trains from scratch on a file of vectors", () => {
       .map((post) => JSON.stringify(post))
       .join("\n"),
   );
-  const flags = [
-    "--recipe",
-    "compact-scratch",
-    "--vectors",
-    path("vectors.txt"),
-    "--threads",
-    "1",
-    "--dev",
-    path("posts.jsonl"),
-  ];
+  const flags = ["--recipe", "compact-scratch", "--vectors", path("vectors.txt"), "--threads", "1"];
   expect(mixtag(["train", path("posts.jsonl"), "-o", path("m.mixtag"), ...flags, "--iterations", "15"]).status).toBe(0);
   return load(path("m.mixtag")).then((tagger) =>
     expect(f1On(tagger, posts(60, "unseen", BASE_LABELS))).toBeGreaterThan(0.8),
@@ -126,7 +117,7 @@ test("refuses what cannot work, with a remedy", async () => {
   await expect(train(posts(8, "seen", {}), from)).rejects.toThrow(/No post has an entity/);
   await expect(train([], from)).rejects.toThrow(/no posts/);
   await expect(train(documents, { ...from, l1: 1 })).rejects.toThrow(/--l1 has no effect/);
-  await expect(train(documents, { ...from, recipe: "linear" })).rejects.toThrow(/cannot start from another/);
+  await expect(train(documents, { ...from, recipe: "linear" })).rejects.toThrow(/--base has no effect/);
   await expect(train(documents, { ...from, recipe: { kind: "compact", width: 32 } })).rejects.toThrow(/Keep its size/);
   await expect(train(documents, { base: path("none.mixtag") })).rejects.toThrow(/none.mixtag: There is no such file/);
   writeFileSync(from.base, await (await train(documents, { recipe: "linear", threads: 1 })).toBytes());
