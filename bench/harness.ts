@@ -74,12 +74,15 @@ export async function crfsuiteSystem(
 
 export interface Usage {
   seconds: number;
+  /** Of all threads, in the program and in the kernel. */
+  cpuSeconds: number;
   megabytes: number;
 }
 
 /** Runs the command from start to exit, with its output thrown away. */
 export function command(...args: string[]): Usage {
-  const report = "data:text/javascript,process.on('exit',()=>console.error('\\n'+process.resourceUsage().maxRSS))";
+  const report =
+    "data:text/javascript,process.on('exit',()=>console.error('\\n'+JSON.stringify(process.resourceUsage())))";
   const start = performance.now();
   const { status, stderr } = spawnSync(process.execPath, ["--import", report, CLI, ...args], {
     encoding: "utf8",
@@ -87,7 +90,8 @@ export function command(...args: string[]): Usage {
   });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(stderr);
-  return { seconds, megabytes: Number(stderr.trim().split("\n").at(-1)) * 1024e-6 };
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split("\n").at(-1) ?? "");
+  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS * 1024e-6 };
 }
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];

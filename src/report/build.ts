@@ -6,12 +6,12 @@ import type { Document } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
 import { parseWith } from "../core/options.ts";
 import { describeProblem, quote, Reporter } from "../corpus/problems.ts";
-import type { Linker } from "../link/linker.ts";
 import { Votes } from "../things/drafts.ts";
-import { type Resolved, resolve } from "../things/resolve.ts";
+import { type Resolved, type ResolveOptions, resolve } from "../things/resolve.ts";
 import { ExampleSample } from "./examples.ts";
 import { type LoggedPost, type Page, type PageStore, PostLog } from "./log.ts";
 import { type CountOptions, countOptions, type Interval } from "./options.ts";
+import { HOUR } from "./parse-date.ts";
 import { intervalFor, periodName, periodOf } from "./periods.ts";
 import { firstRecentPeriod, risingAmong } from "./rising.ts";
 import type { Counts, Report, Rising, Thing } from "./types.ts";
@@ -102,9 +102,7 @@ function inMemory(): PageStore {
   return { add: (page) => pages.push(page), all: () => pages };
 }
 
-export interface ReportTools {
-  /** Finds the things that corrections name and no post links to. */
-  linker?: Linker;
+export interface ReportTools extends Omit<ResolveOptions, "corrections"> {
   store?: PageStore;
   /** Hears of each post in turn, with the places in `things` of those that it names. */
   onPost?: (things: number[]) => void;
@@ -114,7 +112,7 @@ export interface ReportTools {
 export async function buildReport(
   batches: Iterable<readonly Document[]> | AsyncIterable<readonly Document[]>,
   options: CountOptions = {},
-  { linker, store = inMemory(), onPost }: ReportTools = {},
+  { store = inMemory(), onPost, ...tools }: ReportTools = {},
 ): Promise<Report> {
   const { corrections, skipInvalid, signal, onProgress, onWarning, ...plain } = options;
   const { top, examples, title } = parseWith(countOptions, plain);
@@ -122,7 +120,7 @@ export async function buildReport(
   const log = new PostLog({ ...options, examples }, reporter, store);
   for await (const posts of batches) await log.add(posts);
   await log.close();
-  const { things, merges, idle } = resolve(log.tally, corrections, linker);
+  const { things, merges, idle } = resolve(log.tally, { ...tools, corrections });
   const empty = { posts: 0, retweets: 0, first: Infinity, last: -Infinity, dated: 0, recent: 0, seenIn: 0 };
   const rows = things.map((resolved, rank): Row => ({ resolved, rank, ...empty }));
   const replay = replayer(log, rows);
@@ -148,7 +146,7 @@ export async function buildReport(
   });
   const interval = intervalOf(log, all.last - all.first, options);
   const byPeriod = new Votes<number>();
-  if (interval) for (const [hour, posts] of byHour) byPeriod.add(periodOf(hour * 3_600_000, interval), posts);
+  if (interval) for (const [hour, posts] of byHour) byPeriod.add(periodOf(hour * HOUR, interval), posts);
 
   // What is rising, which may be far from the top.
   const recentFrom = firstRecentPeriod(byPeriod);

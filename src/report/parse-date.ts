@@ -1,6 +1,8 @@
 // Reads a date as exports and people write it. `Date.parse` will not do: it takes 01/02/2024 for January, and reads a
 // time with no zone in the machine's own.
 
+import { EXCEL_EPOCH } from "../corpus/workbook.ts";
+
 /** Milliseconds since 1970. A reading that is no date is NaN. */
 export interface ParsedDate {
   dayFirst: number;
@@ -18,8 +20,6 @@ const LANGUAGES = ["en", "es", "hi", "bn", "pt", "fr", "de", "it"];
 /** Hours from UTC. Abbreviations with several meanings, such as IST, CST and BST, are left out. */
 const ZONES = { z: 0, utc: 0, gmt: 0, est: -5, edt: -4, cdt: -5, mst: -7, mdt: -6, pst: -8, pdt: -7, cet: 1, cest: 2 };
 const FILLER = /^(?:st|nd|rd|th|of|at|on|de|del|a|las?|le|um|t|º)$/;
-/** Day 0 of Excel's serial numbers. */
-const EXCEL_EPOCH = Date.UTC(1899, 11, 30);
 
 const ISO = /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d):(\d\d)(?:\.\d+)?(Z|\+00:?00)?$/;
 const CLOCK = /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?=\s*[ap]\.? ?m\b))\s*(?:([ap])\.? ?m\b\.?)?/;

@@ -1,6 +1,6 @@
 import { LIMITS } from "../corpus/limits.ts";
 import { formatRow } from "../corpus/rows.ts";
-import { type Cell, writeWorkbook } from "../corpus/workbook.ts";
+import { type Cell, type Sheet, writeWorkbook } from "../corpus/workbook.ts";
 import { geoJsonOf } from "./geojson.ts";
 import type { ReportFormat, ReportTable } from "./options.ts";
 import { TABLES } from "./tables.ts";
@@ -8,8 +8,14 @@ import type { Report } from "./types.ts";
 
 export const sheetName = (table: ReportTable): string => table[0].toUpperCase() + table.slice(1);
 
+function columnFor(heading: Cell): { width: number; isDate: boolean } {
+  const isDate = /_seen$|_from$|^(?:hour|day|week|month)$/.test(`${heading}`);
+  const isText = /name|^(?:id|into|value|spelling)$/.test(`${heading}`);
+  return { width: heading === "spellings" ? 44 : isText ? 26 : isDate ? 19 : 15, isDate };
+}
+
 /** A table that is too long for one sheet goes on in others. */
-function* sheetsOf(report: Report, table: ReportTable): Generator<{ name: string; rows: Iterable<Cell[]> }> {
+function* sheetsOf(report: Report, table: ReportTable): Generator<Sheet> {
   let length = -1;
   for (const _ of TABLES[table](report)) length++;
   if (length === 0 && table !== "things" && table !== "merges") return;
@@ -22,7 +28,7 @@ function* sheetsOf(report: Report, table: ReportTable): Generator<{ name: string
   const most = LIMITS.rows - 1;
   for (let sheet = 0; sheet === 0 || sheet * most < length; sheet++) {
     const name = sheetName(table) + (sheet > 0 ? ` ${sheet + 1}` : "");
-    yield { name, rows: part(Math.min(most, length - sheet * most)) };
+    yield { name, columns: header.map(columnFor), rows: part(Math.min(most, length - sheet * most)) };
   }
 }
 

@@ -11,7 +11,7 @@ export interface Cue {
    * - `qualified`: an unknown place stands before the name of a region, `beside`.
    * - `short`: the post also has the person's full name, `beside`.
    * - `title`: a person's title stands before it.
-   * - `storm`: it is part of a storm's name.
+   * - `storm`: it begins with a word such as `hurricane`.
    */
   cue?: "labelled" | "neighbour" | "qualified" | "short" | "title" | "storm";
   beside?: string;
@@ -21,9 +21,7 @@ export interface Cue {
 const WINDOW = 6;
 const STORM_WORDS = "hurr?ica(?:ne|n)|huracán|superstorm|typhoon|cyclone|tropical ?storm";
 const STORM = new RegExp(`(?:${STORM_WORDS})[ _]?#?(\\p{L}{3,20})`, "giu");
-const STORM_WORD = new RegExp(`^(?:${STORM_WORDS})$`, "iu");
-const STORM_BEFORE = new RegExp(`(?:${STORM_WORDS})[ _]?#?$`, "iu");
-const STORM_NAME = new RegExp(`^(?:${STORM_WORDS})[ _]?\\p{L}+$`, "iu");
+const STORM_NAME = new RegExp(`^(?:the )?(?:${STORM_WORDS})(?:[ _]?\\p{L}+)?$`, "iu");
 export const TITLES =
   "president|pres|pm|cm|senator|sen|gov|governor|mayor|premier|rep|judge|officer|coach|mrs?|ms|dr|sir|shri|sri|señora?";
 const TITLE_BEFORE = new RegExp(`\\b(?:${TITLES})\\.? $`, "iu");
@@ -33,23 +31,17 @@ export function stormsIn(text: string): string[] {
   return text.search(STORM) < 0 ? [] : Array.from(text.matchAll(STORM), ([, name]) => keyOf(name));
 }
 
-const types = new Map<string, string>();
-
 /** The bundled label that a model's own stands for, or else that label itself. */
-export function typeOf(label: string): string {
-  if (!types.has(label) && types.size < 1000) types.set(label, typeOfLabel(label) ?? label);
-  return types.get(label) ?? label;
-}
+export const typeOf = (label: string): string => typeOfLabel(label) ?? label;
 
 function areNeighbours(a: Link, b: Link): boolean {
   if (a.id === b.id || a.country === undefined || a.country !== b.country) return false;
   return (a.region ?? a.name) === (b.region ?? b.name);
 }
 
-function isStorm(text: string, { text: name, start, end, link }: Entity, before: string): boolean {
-  if (STORM_WORD.test(name)) return !text.startsWith(",", end);
-  // `Hurricane Sandy`, but not `after the hurricane Boston was dark`, which the vote on its name decides.
-  return link ? start > 0 && STORM_BEFORE.test(before) && link.region !== undefined : STORM_NAME.test(name);
+/** `Hurricane Sandy` or `Hurricane`, but not `Hurricane, Utah`. */
+function isStorm(text: string, { text: name, end }: Entity): boolean {
+  return STORM_NAME.test(name) && !text.startsWith(",", end);
 }
 
 function fullNameAmong(others: readonly Entity[], { text, label }: Entity): string | undefined {
@@ -71,10 +63,13 @@ export function cueOf({ text, entities = [] }: Document, index: number): Cue {
   if (score === undefined) return { cue: "labelled" };
   if (type !== "PERSON" && type !== "LOCATION") return {};
 
-  const before = text.slice(Math.max(0, start - 16), start);
-  if (isStorm(text, entity, before)) return { cue: "storm" };
-  if (type === "PERSON") return TITLE_BEFORE.test(before) ? { cue: "title" } : {};
-  if (link) return others.some((other) => other.link && areNeighbours(link, other.link)) ? { cue: "neighbour" } : {};
+  if (isStorm(text, entity)) return { cue: "storm" };
+  if (type === "PERSON") return TITLE_BEFORE.test(text.slice(Math.max(0, start - 12), start)) ? { cue: "title" } : {};
+  if (link) {
+    const isNeighbour = (other: Entity): unknown =>
+      other.link && areNeighbours(link, other.link) && !isStorm(text, other);
+    return others.some(isNeighbour) ? { cue: "neighbour" } : {};
+  }
   const next = entities[index + 1];
   const isQualified = next?.link?.country && !next.link.region && text.slice(end, next.start) === ", ";
   return isQualified ? { cue: "qualified", beside: next.link?.name } : {};

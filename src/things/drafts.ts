@@ -13,7 +13,16 @@ export interface Draft {
 
 /** Why a spelling counts for a thing. */
 export type Reason =
-  "same letters" | "linked" | "most posts" | "short form" | "spelling" | "other script" | "storm" | "corrected";
+  | "same letters"
+  | "linked"
+  | "most posts"
+  | "short form"
+  | "spelling"
+  | "other script"
+  | "nearby"
+  | "storm"
+  | "common word"
+  | "corrected";
 
 export interface Member {
   form: Form;

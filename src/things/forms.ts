@@ -23,17 +23,24 @@ const RETWEET_WEIGHT = 0.25;
 /** Past so many forms the rarer half is forgotten, so memory stays flat. */
 const MOST_FORMS = 300_000;
 const MOST_STORMS = 10_000;
+const MOST_WORDS = 100_000;
+const LOWER_CASE_A = 97;
 
 /** A slice would keep alive the whole chunk of the file that it was cut from. */
 export const detached = (text: string): string => (text.length < 13 ? text : structuredClone(text));
 
+/** Capitals throughout make a word another: `US`, `WHO`. */
+export const mayBeCommonWord = (text: string): boolean => /^\p{L}\p{Ll}{2,}$/u.test(text);
+
 export class FormTally {
   /** Whether rare forms were forgotten, so that a count may be a little low. */
   approximate = false;
-  /** Mentions by the label that they were found with, forgotten ones included. */
-  forgotten = new Map<string, number>();
+  /** The mentions of forgotten forms, by label. */
+  readonly forgotten = new Map<string, number>();
   /** The weight of posts that name a storm, by the key of its name. */
   readonly storms = new Map<string, number>();
+  /** For each word that the model doubtfully took for a name, how often posts have had it in lower case since. */
+  readonly inLowerCase = new Map<string, number>();
   private byText = new Map<string, Form[]>();
   private size = 0;
   private nextId = 0;
@@ -46,6 +53,10 @@ export class FormTally {
     for (const key of stormsIn(post.text)) {
       const seen = this.storms.get(key);
       if (seen || this.storms.size < MOST_STORMS) this.storms.set(detached(key), (seen ?? 0) + share);
+    }
+    for (const word of post.text.split(" ")) {
+      const seen = word.charCodeAt(0) >= LOWER_CASE_A ? this.inLowerCase.get(word) : undefined;
+      if (seen !== undefined) this.inLowerCase.set(word, seen + 1);
     }
     if (this.size > this.capacity) this.forget();
     return (post.entities ?? []).map(({ text, label, link, score = 1 }, index) => {
@@ -64,6 +75,8 @@ export class FormTally {
         const [own, beside] = [known?.[0].text ?? detached(text), cue.beside && detached(cue.beside)];
         form = { id: this.nextId++, text: own, label, link, sure, cue: cue.cue, beside, mentions: 0, weight: 0 };
         this.keep(form);
+        const word = !sure && mayBeCommonWord(own) && own.toLowerCase();
+        if (word && !this.inLowerCase.has(word) && this.inLowerCase.size < MOST_WORDS) this.inLowerCase.set(word, 0);
       }
       form.mentions++;
       form.weight += share * score;

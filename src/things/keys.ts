@@ -15,10 +15,13 @@ export function wordsOf(name: string): string[] {
     .filter(Boolean);
 }
 
+/** The short `a` of a middle syllable, which Hindi does not sound: `Mamata` is also `Mamta`. */
+const SCHWA = /(?<=[aeiou][^aeiou]{1,2})a(?=[^aeiou])/g;
+
 /** What `Kejriwal`, `kejrivaal` and `Kejreewal` share: letters that romanisations exchange are made one. */
 export function soundOf(key: string): string {
   const folded = key.replace(/ee/g, "i").replace(/oo/g, "u").replace(/w/g, "v").replace(/ph/g, "f").replace(/q/g, "k");
-  return /\d/.test(key) ? key : squeeze(folded, 1);
+  return /\d/.test(key) ? key : squeeze(folded, 1).replace(SCHWA, "");
 }
 
 /** The Devanagari and Bengali blocks are laid out alike. From U+0901 and U+0981, a Latin sound for each code point. */

@@ -1,15 +1,19 @@
 // From the names in a collection of posts to the things that they stand for. forms.ts counts mentions with the cues of
-// their posts (cues.ts). Here each form starts with its link or its letters; settle.ts then lets the collection vote,
-// variants.ts merges spellings, and corrections.ts has the last word. Summaries and reports both count these things.
+// their posts (cues.ts). Here each form starts with its link or its letters. Then non-names.ts drops some,
+// settle.ts and nearby.ts let the collection choose among senses, variants.ts merges spellings, and corrections.ts has
+// the last word. Summaries and reports both count these things.
 
 import type { Link } from "../core/document.ts";
 import type { Linker } from "../link/linker.ts";
 import { idOfName } from "../link/table.ts";
 import { type Correction, correct } from "./corrections.ts";
+import { typeOf } from "./cues.ts";
 import { type Draft, groupBy, type Member, move, type Reason, votesOf } from "./drafts.ts";
 import type { Form, FormTally } from "./forms.ts";
 import { keyOf } from "./keys.ts";
-import { dropStorms, settle } from "./settle.ts";
+import { linkNearby } from "./nearby.ts";
+import { dropNonNames } from "./non-names.ts";
+import { settle } from "./settle.ts";
 import { mergeVariants } from "./variants.ts";
 
 export interface Resolved extends Link {
@@ -47,7 +51,10 @@ function firstDrafts(forms: readonly Form[]): Member[] {
   const identity = ({ form: { link, label, cue, beside = "" }, key }: Member): string =>
     link ? link.id : `\n${label}\n${cue === "short" ? keyOf(beside) : key}`;
   for (const own of groupBy(members, identity).values()) {
-    const draft = { label: votesOf(own, ({ form }) => form.label).leader() as string, link: own[0].form.link };
+    const { link } = own[0].form;
+    const labels = votesOf(own, ({ form }) => form.label);
+    const fits = (label: string): boolean => !link || link.lat !== undefined || typeOf(label) !== "LOCATION";
+    const draft = { label: (labels.leader(fits) ?? labels.leader()) as string, link };
     for (const member of own) {
       member.draft = draft;
       if (!draft.link && member.form.cue === "short") member.reason = "short form";
@@ -97,13 +104,21 @@ function mergesInto(thing: Resolved | undefined, members: readonly Member[]): Me
   })).sort((a, b) => b.mentions - a.mentions);
 }
 
-/** `linker` gives the things that corrections name and no post links to. */
-export function resolve(tally: FormTally, corrections: readonly Correction[] = [], linker?: Linker): Resolution {
+export interface ResolveOptions {
+  corrections?: readonly Correction[];
+  /** Finds the things that no post links to: namesakes near the collection's places, and those of corrections. */
+  linker?: Linker;
+  /** The posts were linked with `near`, which says where they are from better than their places do. */
+  isHinted?: boolean;
+}
+
+export function resolve(tally: FormTally, { corrections = [], linker, isHinted }: ResolveOptions = {}): Resolution {
   const members = firstDrafts(tally.forms());
-  dropStorms(members, tally.storms);
+  dropNonNames(members, tally);
   // The full name's spellings merge before its short forms vote, and the short forms' spellings after.
   mergeVariants(members.filter(({ form }) => form.text.includes(" ")));
   settle(members);
+  if (linker && !isHinted) linkNearby(members, linker);
   mergeVariants(members);
   followFullNames(members);
   const idle = correct(members, corrections, linker);

@@ -9,45 +9,50 @@ const CLEAR_MAJORITY = 0.75;
 /** Less evidence than this is an accident. */
 const LEAST_EVIDENCE = 1.5;
 /** For each mention that is to follow it, the evidence needed: to fill a gap, and to overrule a link. */
-const EVIDENCE_NEEDED = { unlinked: 0.1, linked: 0.25 };
+const EVIDENCE_NEEDED = { unlinked: 0.08, linked: 0.5 };
 /** Many people share a given name, and many names share their initials, so these say less than a surname does. */
-const SAY = { surname: 1, givenName: 0.2, initials: 0.5, rest: 0.5 };
+const SAY = { surname: 1, givenName: 0.3, initials: 0.5, rest: 0.5 };
 /** A label with this share of a name's votes is a real second sense, for mentions that the model was sure of or not. */
 const SECOND_SENSE = { sure: 0.15, doubtful: 0.35 };
 /** A model that scores a name's mentions lower than this on average is guessing. */
 const GUESSWORK = 0.7;
 
 const GENERIC = {
-  LOCATION: /^(?:county|parish|district|city|province|nation)$/,
+  LOCATION: /^(?:county|parish|district|province|nation)$/,
   ORGANIZATION: /^(?:inc|corp|corporation|company|group|ltd|party|church|baptist|university|foundation|fc)$/,
 } as Record<string, RegExp | undefined>;
 const MINOR_WORD = /^(?:of|the|and|for|de|la)$/;
 
-/** The keys that a name of several words may be shortened to, each with how much it says of them. */
-function shortForms(name: string, type: string): [key: string, say: number][] {
+/** The keys that a name of several words may be shortened to, each with what it is of that name. */
+function shortForms(name: string, type: string, places: ReadonlySet<string>): [string, keyof typeof SAY][] {
   const words = wordsOf(name);
-  if (words.length < 2 || words.length > 6) return [];
-  const forms: [string, number][] = [];
-  if (type === "PERSON") forms.push([words[words.length - 1], SAY.surname], [words[0], SAY.givenName]);
+  if (words.length < 2 || words.length > 6 || words[0] === words[1]) return [];
+  const forms: [string, keyof typeof SAY][] = [];
+  if (type === "PERSON") forms.push([words[words.length - 1], "surname"], [words[0], "givenName"]);
   const rest = words.slice(0, words.findLastIndex((word) => !GENERIC[type]?.test(word)) + 1);
-  if (rest.length < words.length) forms.push([rest.join(""), SAY.rest]);
-  if (type === "ORGANIZATION" || type === "WORK") {
-    const initials = words.map((word) => (MINOR_WORD.test(word) ? "" : word[0]));
-    forms.push([initials.join(""), SAY.initials]);
-  }
-  return forms.filter(([key]) => key.length >= 3);
+  if (rest.length < words.length) forms.push([rest.join(""), "rest"]);
+  // The `Stampede` of `Calgary Stampede`.
+  if (type === "ORGANIZATION" && places.has(words[0])) forms.push([words.slice(1).join(""), "rest"]);
+  const long = forms.filter(([key]) => key.length >= 3);
+  if (type !== "ORGANIZATION" && type !== "WORK") return long;
+  return [...long, [words.map((word) => (MINOR_WORD.test(word) ? "" : word[0])).join(""), "initials"]];
 }
 
 /** For each of the keys, the things with a longer name that it may be short for, weighed by that name's mentions. */
 function bearersOf(members: readonly Member[], keys: ReadonlyMap<string, unknown>): Map<string, Votes<Draft>> {
   const bearers = new Map<string, Votes<Draft>>();
-  for (const { form, draft } of members) {
-    if (!draft || !form.text.includes(" ")) continue;
-    for (const [key, say] of shortForms(form.text, typeOf(draft.label))) {
-      if (!keys.has(key)) continue;
+  const places = new Set(members.flatMap(({ form, key }) => (form.link?.lat === undefined ? [] : key)));
+  for (const [draft, own] of groupBy(members, (member) => member.draft)) {
+    const long = own.filter(({ form }) => form.text.includes(" "));
+    if (!draft || long.length === 0) continue;
+    const [asLong, inAll] = [long, own].map((some) => some.reduce((sum, { form }) => sum + form.weight, 0));
+    const shortened = new Map(long.flatMap(({ form }) => shortForms(form.text, typeOf(draft.label), places)));
+    for (const [key, kind] of shortened) {
+      if (key.length < 2 || !keys.has(key)) continue;
       const votes = bearers.get(key) ?? new Votes<Draft>();
       bearers.set(key, votes);
-      votes.add(draft, say * form.weight);
+      // Someone who is named a lot, by any name, is likelier to go by a given name too.
+      votes.add(draft, SAY[kind] * (kind === "givenName" ? inAll : asLong));
     }
   }
   return bearers;
@@ -81,7 +86,14 @@ function settleName(members: readonly Member[], bearers: Votes<Draft>): void {
   const isGuesswork = guessed.size === labels.size;
   for (const [{ label }, weight] of bearers) if (isGuesswork || labels.has(label)) labels.add(label, weight / 2);
   const senses = new Map([...labels.keys()].map((label) => [label, usualSense(members, bearers, label)]));
-  const usual = labels.leader((label) => senses.get(label)?.[0]);
+  let usual = labels.leader((label) => senses.get(label)?.[0]);
+  // Posts are written from a campus or a shop, which makes no place of a known organisation.
+  const firm = [...senses].find(([label, [sense]]) => typeOf(label) === "ORGANIZATION" && sense?.link)?.[0];
+  const isPremises = firm && usual && typeOf(usual) === "LOCATION" && !senses.get(usual)?.[0]?.link;
+  if (isPremises) {
+    labels.set(firm, labels.of(firm) + labels.of(usual as string)).set(usual as string, 0);
+    usual = firm;
+  }
 
   for (const member of members) {
     const { form, draft } = member;
@@ -108,19 +120,5 @@ export function settle(members: readonly Member[]): void {
   const bearers = bearersOf(members, byKey);
   for (const [key, named] of byKey) {
     if (bearers.has(key) || (named.length > 1 && !isLong(named))) settleName(named, bearers.get(key) ?? none);
-  }
-}
-
-/** Leaves out the names of storms, which models take for people and the linker for towns. */
-export function dropStorms(members: readonly Member[], storms: ReadonlyMap<string, number>): void {
-  const open = members.filter(
-    ({ form }) => form.cue !== "labelled" && /^(?:PERSON|LOCATION)$/.test(typeOf(form.label)),
-  );
-  const weights = votesOf(open, ({ key }) => (storms.has(key) ? key : undefined));
-  for (const member of open) {
-    const { form, key } = member;
-    const named = storms.get(key) ?? 0;
-    const isStorm = named >= LEAST_EVIDENCE && named >= EVIDENCE_NEEDED.linked * weights.of(key);
-    if (form.cue === "storm" ? isStorm || !storms.has(key) : isStorm && !form.cue) move(member, undefined, "storm");
   }
 }

@@ -9,16 +9,19 @@ import { isIndic, keyOf, skeletonOf, soundOf, wordsOf } from "./keys.ts";
 const SHORTEST_MISSPELT = 6;
 const TIMES_COMMONER = 3;
 const SHORTEST_SOUND = 5;
+/** A clipped name, such as `Cong`, has this many letters at least, and its full form is this many times as common. */
+const CLIPPED = { letters: 4, times: 10 };
 const SHORTEST_SKELETON = 4;
 /** Only the commonest names are indexed for misspellings, each under a key for every letter. */
 const MOST_INDEXED = 20_000;
 const LONGEST_INDEXED = 40;
 
 const ADDITIONS = /^the\s+|'s?$/gi;
-const PERSONAL_ADDITIONS = new RegExp(
-  `^(?:${TITLES})\\.?\\s+|\\s\\p{L}\\.?(?=\\s)|\\s*(?:ji+|bhai|sahab|saheb|जी)$|\\s+(?:sir|jee)$`,
-  "giu",
-);
+const PERSONAL_ADDITIONS = new RegExp(`^(?:${TITLES})\\.?\\s+|\\s\\p{L}\\.?(?=\\s)`, "giu");
+const ENDINGS = new Map([
+  ["PERSON", /\s*(?:ji+|jee|bhai|sahab|saheb|जी)$|\s+sir$/i],
+  ["ORGANIZATION", /\s+(?:party|inc|corp|ltd)\.?$/i],
+]);
 
 /** The spellings with one key and label. */
 interface Name {
@@ -42,10 +45,10 @@ function namesOf(members: readonly Member[]): Name[] {
   });
 }
 
-/** The key without titles, initials and endings. */
-function bareKey({ text, label }: Name): string {
+/** The name without articles, titles and initials. */
+function withoutAdditions({ text, label }: Name): string {
   const bare = fold(text).replace(ADDITIONS, "");
-  return keyOf(typeOf(label) === "PERSON" ? bare.replace(PERSONAL_ADDITIONS, "") : bare);
+  return typeOf(label) === "PERSON" ? bare.replace(PERSONAL_ADDITIONS, "") : bare;
 }
 
 /** Two keys share one of these if they differ by one letter left out, added, replaced or swapped. */
@@ -68,7 +71,8 @@ function isSlip(key: string, name: Name): boolean {
     const at = head - start;
     start += word.length;
     // With no other word to go by, it takes a longer one.
-    return word.length >= SHORTEST_MISSPELT + Number(words.length === 1) && at > 0 && at + meant.length < word.length;
+    const least = SHORTEST_MISSPELT + (words.length > 1 ? 0 : typed && meant && !isSwap ? 2 : 1);
+    return word.length >= least && at > 0 && at + meant.length < word.length;
   });
 }
 
@@ -77,10 +81,18 @@ export function mergeVariants(members: readonly Member[]): void {
   // Each index holds the first name to claim a key, which is a linked one or else the commonest.
   const index = new Map<string, Name>();
   const slot = (kind: string, { label }: Name, key: string): string => `${kind}${label}\n${key}`;
+  const hasIndic = names.some(({ key }) => isIndic(key));
   let indexed = 0;
 
   function enter(name: Name): void {
-    const slots = [slot("=", name, bareKey(name)), slot("~", name, soundOf(name.key))];
+    const slots = [slot("=", name, name.key), slot("~", name, soundOf(name.key))];
+    // `The Home Depot` stands for `Home Depot`, but `Dr. Smith` not for every `Smith`.
+    const bare = withoutAdditions(name);
+    if (bare.includes(" ")) slots.push(slot("=", name, keyOf(bare)));
+    if (typeOf(name.label) === "ORGANIZATION" && name.weight >= CLIPPED.times && !name.text.includes(" ")) {
+      for (let end = CLIPPED.letters; end < name.key.length - 2; end++)
+        slots.push(slot(".", name, name.key.slice(0, end)));
+    }
     if (hasIndic) slots.push(slot(isIndic(name.key) ? "i" : "l", name, skeletonOf(name.key)));
     if (name.weight >= TIMES_COMMONER / 2 && name.key.length <= LONGEST_INDEXED && indexed++ < MOST_INDEXED) {
       slots.push(...deletionsOf(name.key).map((key) => slot("-", name, key)));
@@ -89,20 +101,25 @@ export function mergeVariants(members: readonly Member[]): void {
   }
 
   function originalOf(name: Name): [Name | undefined, Reason] {
-    const bare = bareKey(name);
+    const bare = keyOf(withoutAdditions(name).replace(ENDINGS.get(typeOf(name.label)) ?? "", ""));
+    const commoner = (kind: string, key: string, times: number): Name | undefined => {
+      const other = index.get(slot(kind, name, key));
+      return other && other.weight >= times * name.weight ? other : undefined;
+    };
     const [sound, skeleton] = [soundOf(bare), hasIndic ? skeletonOf(bare) : ""];
-    let found = bare.length >= 3 ? index.get(slot("=", name, bare)) : undefined;
-    if (sound.length >= SHORTEST_SOUND) found ??= index.get(slot("~", name, sound));
+    let found = bare.length >= 3 ? commoner("=", bare, 0) : undefined;
+    // `Colin` and `Collin` may be two people, but hardly with one surname.
+    if (bare.length >= SHORTEST_SOUND) found ??= commoner("~", sound, name.text.includes(" ") ? 0 : 1);
+    found ??= commoner(".", bare, CLIPPED.times);
     if (!found && bare.length >= SHORTEST_MISSPELT && bare.length <= LONGEST_INDEXED) {
       found = deletionsOf(bare)
-        .map((key) => index.get(slot("-", name, key)))
-        .find((other) => other && other.weight >= TIMES_COMMONER * name.weight && isSlip(bare, other));
+        .map((key) => commoner("-", key, TIMES_COMMONER))
+        .find((other) => other && isSlip(bare, other));
     }
     if (found || skeleton.length < SHORTEST_SKELETON) return [found, "spelling"];
     return [index.get(slot(isIndic(bare) ? "l" : "i", name, skeleton)), "other script"];
   }
 
-  const hasIndic = names.some(({ key }) => isIndic(key));
   for (const name of names) if (name.home.link) enter(name);
   const merged = new Map<Draft, [Draft, Reason]>();
   const final = (draft: Draft): Draft => (merged.has(draft) ? final(merged.get(draft)?.[0] as Draft) : draft);

@@ -2,8 +2,9 @@ import { readFile } from "node:fs/promises";
 import * as z from "zod";
 import type { Document } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
-import { type Control, otherOptions, parseWith } from "../../core/options.ts";
+import { type Control, otherOptions, parseWith, pickOptions, refuseUnused } from "../../core/options.ts";
 import { tokenize } from "../../core/text/tokenize.ts";
+import { Cleaner, cleanOptions } from "../../corpus/clean.ts";
 import { extensionOf } from "../../corpus/format-names.ts";
 import { readOptions } from "../../corpus/options.ts";
 import { badInput } from "../../corpus/problems.ts";
@@ -18,7 +19,7 @@ import { listOptions } from "../../rules/options.ts";
 import type { ModelSource } from "../../tagger/load.ts";
 import { checkStream, Tagger } from "../../tagger/tagger.ts";
 import type { Correction } from "../../things/corrections.ts";
-import { load } from "../host/models.ts";
+import { load, withListFiles } from "../host/models.ts";
 import { guardInputs, type Paths, streamCorpus } from "../io/corpus.ts";
 import { readCorrections } from "../io/corrections.ts";
 import { packageFile } from "../io/package-files.ts";
@@ -42,6 +43,8 @@ export const sourceOptions = z.strictObject({
 
 export const taggingOptions = tagStreamOptions.omit({ link: true, offsets: true, values: true });
 
+const labelOptions = readOptions.pick({ inputScheme: true, tagNames: true, misaligned: true, acceptPredictions: true });
+
 const SCHEMAS = [countOptions, reportFileOptions, sourceOptions, taggingOptions, listOptions, readOptions];
 
 export type ReportFileOptions = z.input<typeof reportFileOptions>;
@@ -62,10 +65,8 @@ export type ReportOptions = z.input<typeof countOptions> &
 /** Characters gathered before they are written. */
 const PIECE = 2 ** 18;
 
-function optionsOf<Schema extends z.ZodObject>(schema: Schema, options: object): z.input<Schema> {
-  const own = Object.entries(options).filter(([name, value]) => name in schema.shape && value !== undefined);
-  return Object.fromEntries(own) as z.input<Schema>;
-}
+const optionsOf = <Schema extends z.ZodObject>(schema: Schema, options: object): z.input<Schema> =>
+  pickOptions(options, Object.keys(schema.shape)) as z.input<Schema>;
 
 function formatOf(path: string, to?: ReportFormat): ReportFormat {
   const named = REPORT_FORMATS.find((format) => format === extensionOf(path).replace(/^htm$/, "html"));
@@ -114,37 +115,36 @@ function fileOptionsOf(outputs: readonly string[], options: ReportOptions): Repo
   const { by, interval } = options;
   const formats = outputs.map((path) => formatOf(path, to));
   const isTable = (format: string): boolean => /sv$/.test(format);
-  const refuse = (cause: string, remedy: string): never => {
-    throw new MixtagError("usage", cause, remedy);
-  };
-  if (to && outputs.length === 0) refuse("--to has no output to write.", "Name one with --output.");
-  if ((table || bom) && !formats.some(isTable)) {
-    refuse(`${table ? "--table" : "--bom"} applies only to CSV and TSV.`, "Leave it out, or write one of those.");
-  }
-  if (table === "breakdown" && !by) refuse("The breakdown needs a column.", "Name one with --by.");
+  if (outputs.length === 0) refuseUnused({ to }, "without --output");
+  if (!formats.some(isTable)) refuseUnused({ table, bom }, "except on CSV and TSV");
+  if (table === "breakdown" && !by)
+    throw new MixtagError("usage", "A breakdown needs a column.", "Name one with --by.");
   // A page, a workbook or JSON shows everything, and so does the result where nothing is written.
   if (formats.length === 0 || formats.some((format) => /^(?:html|xlsx|json)$/.test(format))) return { to, table, bom };
   const shown = table ?? (formats.some(isTable) ? (by ? "breakdown" : interval && "timeline") : undefined);
-  const idle = by && shown !== "breakdown" ? "--by" : interval && !/timeline|rising/.test(`${shown}`) && "--interval";
-  if (idle) refuse(`${idle} would not show in this output.`, "Write .xlsx, .html or .json, which hold every table.");
+  const unseen = { by: shown !== "breakdown" && by, interval: !/timeline|rising/.test(`${shown}`) && interval };
+  refuseUnused(unseen, "on this output", "Write .xlsx, .html or .json, which hold every table.");
   return { to, table: shown, bom };
 }
 
 /** Posts that came with their entities. Files keep no links, so those that have none are linked here. */
 async function* withLinks(posts: Posts, linker: Linker, options: ReportOptions): AsyncGenerator<Document[]> {
-  const { near, labels, minScore = 0 } = options;
+  const { near, minScore = 0 } = options;
   if (near !== undefined) linker.checkNear(near);
+  const cleaner = new Cleaner(optionsOf(cleanOptions, options));
   let [read, isLabelled] = [0, false];
   for await (const batch of posts) {
-    yield [batch].flat().map((given) => {
+    const linked = [batch].flat().map((given) => {
       const post: Document = typeof given === "string" ? { text: given } : given;
       const { text, entities = [] } = post;
       [read, isLabelled] = [read + 1, isLabelled || post.entities !== undefined];
+      // The linker knows the `ab` of `#abflood` only when it looks for places itself. Labels stay as they are.
+      const findPlaces = post.predicted && entities.some(({ label }) => label === "LOCATION");
       const isLinked = entities.length === 0 || entities.some(({ link }) => link);
-      const linked = isLinked ? entities : linker.link({ text, tokens: tokenize(text) }, entities, { near });
-      const wanted = linked.filter(({ label, score = 1 }) => score >= minScore && (labels?.includes(label) ?? true));
-      return { ...post, entities: wanted };
+      const found = isLinked ? entities : linker.link({ text, tokens: tokenize(text) }, entities, { near, findPlaces });
+      return { ...post, entities: found.filter(({ score = 1 }) => score >= minScore) };
     });
+    yield cleaner.clean(linked);
   }
   if (read > 0 && !isLabelled) throw badInput("The posts have no entities for --tagged to count.", "Leave it out.");
 }
@@ -159,14 +159,9 @@ export async function report(input: Paths | Posts, options: ReportOptions = {}):
   const counting = optionsOf(countOptions, plain);
   parseWith(countOptions, counting);
   const lists = optionsOf(listOptions, plain);
-  const { tagged, skipInvalid, gazetteer, ignore, retype, handles, queue } = plain;
-  if (tagged && (ignore ?? retype ?? handles ?? queue)) {
-    const remedy = "Leave out --ignore, --retype, --handles and --queue, or --tagged.";
-    throw new MixtagError("usage", "With --tagged, nothing is tagged.", remedy);
-  }
-  if (model instanceof Tagger && Object.keys(lists).length > 0) {
-    throw new MixtagError("usage", "Lists cannot be added to a tagger here.", "Give them to `load`.");
-  }
+  const { tagged, skipInvalid, gazetteer, ignore, retype, handles, queue, queueWait, threads } = plain;
+  if (tagged) refuseUnused({ ignore, retype, handles, queue, queueWait, threads }, "with --tagged");
+  else refuseUnused(optionsOf(labelOptions, plain), "without --tagged");
   const outputs = [output].flat();
   const writing = fileOptionsOf(outputs, options);
   const read = [isPaths(input) ? input : [], model, given, gazetteer, ignore, retype].flat();
@@ -175,7 +170,8 @@ export async function report(input: Paths | Posts, options: ReportOptions = {}):
 
   const control = { signal, onProgress, onWarning };
   const corrections = typeof given === "string" ? await readCorrections(given, control) : given;
-  const tagger = model instanceof Tagger ? model : await load(model, lists);
+  const opened = model instanceof Tagger ? model : await load(model, { threads, signal, onProgress });
+  const tagger = await withListFiles(opened, lists);
   const linker = await tagger.linker();
   const reading = { ...optionsOf(readOptions, plain), ...control, ignoreLabels: !tagged, readPredictions: tagged };
   const posts = isPaths(input) ? streamCorpus(input, reading) : input;
@@ -186,7 +182,8 @@ export async function report(input: Paths | Posts, options: ReportOptions = {}):
 
   const store = await Spool.open<Page>();
   const settings = { ...counting, ...control, corrections, skipInvalid };
-  const result = await buildReport(batches, settings, { linker, store }).finally(() => store.close());
+  const tools = { linker, store, isHinted: plain.near !== undefined };
+  const result = await buildReport(batches, settings, tools).finally(() => store.close());
   for (const path of outputs) await writeReport(result, path, writing);
   return result;
 }

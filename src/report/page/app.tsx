@@ -97,7 +97,7 @@ export function App({ report }: { report: PageData }): JSX.Element {
         </div>
         {chosen && <Details key={chosen.id} thing={chosen} report={report} />}
       </main>
-      <Merges merges={report.merges} />
+      <Merges report={report} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 // The places, on outlines that travel inside the page.
-import { type CircleMarker, circleMarker, GeoJSON, geoJSON, type LatLngTuple, Map as Leaflet } from "leaflet";
+import { type CircleMarker, circleMarker, control, geoJSON, type LatLngTuple, Map as Leaflet } from "leaflet";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { feature, mesh } from "topojson-client";
@@ -9,10 +9,10 @@ import type { Thing } from "../types.ts";
 import { counted } from "./format.ts";
 import type { Choice } from "./ranking.tsx";
 
-const LARGEST_RADIUS = 26;
+const LARGEST_RADIUS = 20;
 const MOST_LABELS = 14;
 /** The first view holds the places that have this share of the mentions. */
-const IN_VIEW = 0.85;
+const IN_VIEW = 0.9;
 
 function drawOutlines(map: Leaflet): void {
   const [countries, usa] = [world, states].map((text) => JSON.parse(text));
@@ -27,7 +27,7 @@ function drawOutlines(map: Leaflet): void {
   }
   const borders = mesh(usa, usa.objects.states, (a, b) => a !== b);
   geoJSON(land, { interactive: false, style: { className: "land" } }).addTo(map);
-  new GeoJSON(borders, { interactive: false, style: { className: "border" } }).addTo(map);
+  geoJSON(borders, { interactive: false, style: { className: "border" } }).addTo(map);
 }
 
 /** Leaflet would take a string for HTML. */
@@ -66,7 +66,8 @@ export function PlaceMap({ places, chosen, choose }: Choice & { places: Thing[] 
       left -= mentions;
       return left + mentions > 0;
     });
-    map.fitBounds(main.map(position), { padding: [36, 36], maxZoom: 6 });
+    map.fitBounds(main.map(position), { padding: [36, 36], maxZoom: 5 });
+    control.scale({ imperial: false }).addTo(map);
     drawOutlines(map);
     const markers = new Map<Thing, CircleMarker>();
     for (const place of places) {

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Merge } from "../../things/resolve.ts";
-import { number } from "./format.ts";
+import type { Report } from "../types.ts";
+import { number, whereabouts } from "./format.ts";
 
 const STEP = 100;
 
@@ -9,7 +10,8 @@ const STEP = 100;
 const doubt = ({ reason }: Merge): number =>
   ["same letters", "linked"].indexOf(reason) < 0 ? 2 : Number(reason === "linked");
 
-export function Merges({ merges }: { merges: Merge[] }): JSX.Element {
+export function Merges({ report: { merges, things } }: { report: Report }): JSX.Element {
+  const places = useMemo(() => new Map(things.map((thing) => [thing.id, whereabouts(thing)])), [things]);
   const [query, setQuery] = useState("");
   const [shown, setShown] = useState(STEP);
   const found = merges
@@ -43,7 +45,9 @@ export function Merges({ merges }: { merges: Merge[] }): JSX.Element {
                 <td dir="auto">{spelling}</td>
                 <td>{foundAs}</td>
                 <td>{number(mentions)}</td>
-                <td title={id}>{into ?? <span class="quiet">left out</span>}</td>
+                <td title={id}>
+                  {into} <span class="quiet small">{id ? (places.get(id) ?? "") : "left out"}</span>
+                </td>
                 <td>{type}</td>
                 <td>{reason}</td>
               </tr>

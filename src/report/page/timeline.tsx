@@ -17,7 +17,7 @@ function charts({ posts, interval }: Timeline, things: Thing[], width: number, c
     marginTop: 18,
     marginBottom: 22,
     x: { type: "utc", ticks: width / 100 },
-    y: { label: "All posts", labelArrow: false, ticks: 1, tickFormat: "~s" },
+    y: { label: "All posts", labelArrow: false, ticks: 1, tickFormat: "~s", nice: true },
     marks: [
       rectY(periods, {
         x: "date",

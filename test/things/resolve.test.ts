@@ -1,0 +1,158 @@
+import { describe, expect, test } from "vitest";
+import { EntityCounter } from "../../src/api.ts";
+import { buildReport } from "../../src/report/build.ts";
+import { FormTally } from "../../src/things/forms.ts";
+import { post } from "../corpus/support.ts";
+import { tagged, times } from "./support.ts";
+
+async function rows(posts, corrections?) {
+  const { things } = await buildReport([posts.flat()], { corrections });
+  return things.map(({ name, type, mentions }) => `${name} ${type} ${mentions}`);
+}
+
+const town = times(20, "[Moore](LOCATION 0.8 Moore), [Oklahoma](LOCATION 0.9 Oklahoma)");
+
+describe("what most posts say", () => {
+  test("settles a doubtful type, but not one that a post shows", async () => {
+    const posts = [
+      town,
+      times(8, "pray for [Moore](PERSON 0.6)"),
+      tagged("ask Mrs [Moore](PERSON 0.6)"),
+      tagged("[Demi Moore](PERSON) is here. go [Moore](PERSON 0.6)"),
+    ];
+    expect(await rows(posts)).toEqual([
+      "Moore LOCATION 28",
+      "Oklahoma LOCATION 20",
+      "Demi Moore PERSON 2",
+      "Moore PERSON 1",
+    ]);
+  });
+
+  test("leaves a real second sense, and labels without scores", async () => {
+    expect(await rows([times(10, "[Jordan](LOCATION 0.95)"), times(6, "[Jordan](PERSON 0.95)")])).toHaveLength(2);
+    expect(await rows([town, post("[Moore](PERSON)")])).toContain("Moore PERSON 1");
+  });
+
+  test("chooses among namesakes, unless a post places its own elsewhere", async () => {
+    const west = [
+      times(9, "[West](LOCATION 0.8 WestTX), [Texas](LOCATION 0.9 Texas)"),
+      times(4, "[West](LOCATION 0.6 WestCM)"),
+    ];
+    expect(await rows([...west, tagged("[west](LOCATION)")])).toEqual(["West LOCATION 14", "Texas LOCATION 9"]);
+    const berlin = [
+      times(9, "[Berlin](LOCATION 0.9 Berlin)"),
+      tagged("[Berlin](LOCATION), [Vermont](LOCATION 0.9 Vermont)"),
+    ];
+    expect(await rows(berlin)).toEqual(["Berlin LOCATION 9", "Berlin LOCATION 1", "Vermont LOCATION 1"]);
+  });
+
+  test("takes a short name for the collection's own long one", async () => {
+    const bare = times(6, "[Harris](PERSON 0.6 Kamala)");
+    expect(await rows([bare])).toEqual(["Kamala Harris PERSON 6"]);
+    expect(await rows([bare, times(9, "[Ed Harris](PERSON)")])).toEqual(["Ed Harris PERSON 15"]);
+    expect(await rows([bare, times(40, "[Harris County](LOCATION 0.9 Harris)")])).toEqual([
+      "Harris County LOCATION 46",
+    ]);
+    const either = [times(6, "[Perry](PERSON)"), times(5, "[Rick Perry](PERSON)"), times(5, "[Katy Perry](PERSON)")];
+    expect(await rows(either)).toHaveLength(3);
+  });
+
+  test("leaves out storms and common words, and says so", async () => {
+    const posts = [
+      times(3, "Hurricane Zelda is coming"),
+      times(5, "[Zelda](PERSON) took our roof"),
+      tagged("hum [karen](PERSON 0.6)"),
+      times(30, "kya karen yaar"),
+    ];
+    const { things, merges } = await buildReport([posts.flat()]);
+    expect(things).toEqual([]);
+    expect(merges.map(({ spelling, reason }) => `${spelling}: ${reason}`)).toEqual([
+      "Zelda: storm",
+      "karen: common word",
+    ]);
+  });
+});
+
+describe("spellings", () => {
+  test("of an unknown name merge, each with its reason", async () => {
+    const others = [
+      "Vorkiwal",
+      "vorkivaal",
+      "Vorkiwalji",
+      "Tarun Vorkiawl",
+      "Dr. Tarun K. Vorkiwal",
+      "वोरकीवाल",
+      "#TarunVorkiwal",
+    ];
+    const posts = [times(9, "[Tarun Vorkiwal](PERSON)"), others.map((name) => tagged(`[${name}](PERSON)`))];
+    const { things, merges } = await buildReport([posts.flat()]);
+    expect(things).toMatchObject([{ name: "Tarun Vorkiwal", id: "name:Tarun_Vorkiwal", mentions: 16 }]);
+    expect(Object.fromEntries(merges.map(({ spelling, reason }) => [spelling, reason]))).toEqual({
+      Vorkiwal: "short form",
+      vorkivaal: "spelling",
+      Vorkiwalji: "spelling",
+      "Tarun Vorkiawl": "spelling",
+      "Dr. Tarun K. Vorkiwal": "spelling",
+      वोरकीवाल: "other script",
+      "#TarunVorkiwal": "same letters",
+    });
+  });
+
+  test.each([
+    ["Mark Smith", "Mary Smith"],
+    ["Daniel", "Daniela"],
+    ["Galaxy S22", "Galaxy S23"],
+    ["Apollo 1", "Apollo 11"],
+    ["Brendan", "Brandan"],
+    ["😀", "😡"],
+  ])("%s and %s stay apart", async (common, rare) => {
+    expect(await rows([times(20, `[${common}](PERSON)`), tagged(`[${rare}](PERSON)`)])).toHaveLength(2);
+  });
+
+  test("initials and clipped names find an organisation", async () => {
+    const posts = [
+      times(20, "[River Rescue Society](ORGANIZATION) [Parliament](ORGANIZATION)"),
+      tagged("[RRS](ORGANIZATION) [Parl](ORGANIZATION)"),
+    ];
+    expect(await rows(posts)).toEqual(["River Rescue Society ORGANIZATION 21", "Parliament ORGANIZATION 21"]);
+  });
+});
+
+describe("corrections", () => {
+  const posts = [times(5, "[Modi](PERSON 0.9 Modi)"), times(3, "[Feku](PERSON)"), times(2, "[NaMo](PERSON 0.9 Modi)")];
+
+  test.each([
+    [{ spelling: "feku", name: "Narendra Modi" }, ["Narendra Modi PERSON 10"]],
+    [{ spelling: "Feku", name: "wikidata:Q1" }, ["Narendra Modi PERSON 10"]],
+    [{ spelling: "Feku", name: "NaMo" }, ["Narendra Modi PERSON 10"]],
+    [{ spelling: "Feku", name: "-" }, ["Narendra Modi PERSON 7"]],
+    [{ spelling: "Feku", type: "NICKNAME" }, ["Narendra Modi PERSON 7", "Feku NICKNAME 3"]],
+    [{ spelling: "NaMo", name: "NaMo" }, ["Narendra Modi PERSON 5", "Feku PERSON 3", "NaMo PERSON 2"]],
+    [{ spelling: "Feku", foundAs: "WORK", name: "-" }, ["Narendra Modi PERSON 7", "Feku PERSON 3"]],
+  ])("%o", async (correction, expected) => {
+    expect(await rows(posts, [correction])).toEqual(expected);
+  });
+
+  test("two spellings can be given one new name", async () => {
+    const corrections = ["Feku", "NaMo"].map((spelling) => ({ spelling, name: "Nicknames" }));
+    expect(await rows(posts, corrections)).toEqual(["Narendra Modi PERSON 5", "Nicknames PERSON 5"]);
+  });
+});
+
+test("a summary has the rows of a report", () => {
+  const counter = new EntityCounter();
+  for (const each of [...times(2, "[NY](LOCATION 0.9 NYC)"), tagged("[nyc](LOCATION 0.9 NYC)")]) counter.add(each);
+  expect(counter.summary()).toEqual([
+    { label: "LOCATION", mentions: 3, names: [{ name: "New York City", count: 3, spellings: ["NY", "nyc"] }] },
+  ]);
+});
+
+test("a full tally forgets rare names and keeps the counts of common ones", () => {
+  const tally = new FormTally(100);
+  for (let at = 0; at < 1000; at++) tally.add(tagged(`[Common](PERSON) [Rare${at}](PERSON)`));
+  const forms = tally.forms();
+  expect(forms.length).toBeLessThanOrEqual(102);
+  expect(forms[0]).toMatchObject({ text: "Common", mentions: 1000 });
+  expect(tally.approximate).toBe(true);
+  expect(tally.forgotten.get("PERSON") + forms.length - 1).toBe(1000);
+});
