@@ -21,7 +21,9 @@ export function workPath(name: string): string {
 
 /** Every unlabelled post, file by file. */
 export const allPosts = (): string[] =>
-  readdirSync(dataPath("unlabelled")).flatMap((file) => unlabelledPosts(file.replace(".txt", "")));
+  readdirSync(dataPath("unlabelled"))
+    .filter((file) => file.endsWith(".txt"))
+    .flatMap((file) => unlabelledPosts(file.replace(".txt", "")));
 
 /** Half a million distinct names from the public lists. */
 export function manyNames(): string[] {
