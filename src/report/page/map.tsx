@@ -66,7 +66,7 @@ export function PlaceMap({ places, chosen, choose }: Choice & { places: Thing[] 
       left -= mentions;
       return left + mentions > 0;
     });
-    map.fitBounds(main.map(position), { padding: [36, 36], maxZoom: 5 });
+    map.fitBounds(main.map(position), { padding: [36, 36], maxZoom: 6 });
     control.scale({ imperial: false }).addTo(map);
     drawOutlines(map);
     const markers = new Map<Thing, CircleMarker>();

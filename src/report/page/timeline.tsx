@@ -5,19 +5,20 @@ import type { Thing, Timeline } from "../types.ts";
 import { counted, dateOf, dateText } from "./format.ts";
 
 const COLOURS = ["#4269d0", "#e8a317", "#ff725c", "#3ca951", "#a463f2"];
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 function charts({ posts, interval }: Timeline, things: Thing[], width: number, chosen?: Thing): Element[] {
   const periods = Object.keys(posts).map((name) => ({ name, date: dateOf(name) }));
   const step = interval === "week" ? "monday" : interval;
-  const marginLeft = 44;
+  const margins = { marginLeft: 44, marginRight: 16 };
   const all = plot({
     width,
-    marginLeft,
+    ...margins,
     height: 74,
     marginTop: 18,
     marginBottom: 22,
     x: { type: "utc", ticks: width / 100 },
-    y: { label: "All posts", labelArrow: false, ticks: 1, tickFormat: "~s", nice: true },
+    y: { label: "All posts", labelArrow: false, ticks: 1, tickFormat: (count: number) => compact.format(count), nice: true },
     marks: [
       rectY(periods, {
         x: "date",
@@ -49,7 +50,7 @@ function charts({ posts, interval }: Timeline, things: Thing[], width: number, c
   const y = { grid: true, ticks: 4, tickFormat: (count: number) => (count % 1 ? "" : count.toLocaleString("en")) };
   const x = { type: "utc", domain, axis: null } as const;
   return [
-    plot({ width, marginLeft, height: 150, marginTop: 8, marginBottom: 6, x, y, marks: [ruleY([0]), lines] }),
+    plot({ width, ...margins, height: 150, marginTop: 8, marginBottom: 6, x, y, marks: [ruleY([0]), lines] }),
     all,
   ];
 }
@@ -79,7 +80,7 @@ export function TimelineChart(props: { timeline: Timeline; things: Thing[]; chos
           </span>
         ))}
       </p>
-      <div ref={box} />
+      <div ref={box} class="charts" />
     </>
   );
 }
