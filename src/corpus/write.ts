@@ -13,6 +13,7 @@ import type { Writer } from "./writer.ts";
 export type Documents = readonly Document[] | AsyncIterable<readonly Document[]>;
 
 const TAGGED: OutputFormat[] = ["conll", "conllu", "token-csv", "huggingface", "crfsuite"];
+const WITHOUT_OFFSETS: OutputFormat[] = [...TAGGED, "html", "highlight", "summary", "lines"];
 /** Formats with no place for a score, so that nothing shows who made the entities. */
 const UNSCORED: OutputFormat[] = [...TAGGED, "spacy", "doccano", "mentions", "fire"];
 /** Formats in which an unlabelled post among labelled ones would pass for a post with no entities. */
@@ -21,9 +22,11 @@ const UNIFORM: OutputFormat[] = [...TABLES, "conll", "conllu", "crfsuite", "ment
 /** Characters gathered before they are passed on. */
 const PIECE = 2 ** 20;
 
-function refuseIdleOptions({ to = "jsonl", scheme, top, bom }: WriteOptions): void {
+function refuseIdleOptions({ to = "jsonl", scheme, offsets, allPosts, top, bom }: WriteOptions): void {
   const idle =
     (scheme && !TAGGED.includes(to) && "--scheme") ||
+    (offsets && WITHOUT_OFFSETS.includes(to) && "--offsets") ||
+    (allPosts && !TABLES.includes(to) && "--all-posts") ||
     (top && to !== "summary" && "--top") ||
     (bom && to === "xlsx" && "--bom");
   if (idle) throw new MixtagError("usage", `${idle} has no effect on ${to}.`, "Leave it out, or choose another --to.");

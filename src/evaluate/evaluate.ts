@@ -88,7 +88,7 @@ export function checkTypes(system: System, pairing: TypePairing, warn: (message:
   const { options, respelt, missing, extra, isDisjoint } = pairing;
   if (options.untyped) return;
   if (respelt.length > 0) warn(`Types spelt otherwise were paired, as by --map ${respelt.join(",")}.`);
-  if (missing.length === 0 || extra.length === 0 || !(isModel(system) || isDisjoint)) return;
+  if (missing.length === 0 || extra.length === 0) return;
   const cause = `The gold file has ${missing.join(", ")}, and the system has ${extra.join(", ")} instead.`;
   const remedy = `Pair any that mean the same, as in --map ${missing[0]}=${extra[0]}, or use --untyped.`;
   if (isDisjoint && isModel(system)) throw new MixtagError("usage", cause, remedy);
@@ -98,8 +98,8 @@ export function checkTypes(system: System, pairing: TypePairing, warn: (message:
 /** The system's types that cannot be judged, because the gold file never uses them. */
 function unscoredTypes(gold: readonly Document[], system: System, { options, missing, extra }: TypePairing): string[] {
   if (options.allLabels || options.labels || !gold.some(({ entities, plain }) => entities?.length && !plain)) return [];
-  // Without types, a further one may be the system's name for a gold type that it seems to lack.
-  if (options.untyped && missing.length > 0) return [];
+  // A further type may be the system's name for a gold type that it seems to lack.
+  if (missing.length > 0) return [];
   // A typing model is given its spans, and two files of tags are scored as conlleval scores them.
   return (isModel(system) ? system.data.kind === "typing" : hasTags(system) && hasTags(gold)) ? [] : extra;
 }

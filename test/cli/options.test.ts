@@ -37,6 +37,7 @@ test("serve's options for tagging stand where a request is silent", async () => 
 
 test.each([
   ["tag --text hi --text-field body", /--text-field has no effect/],
+  ["tag --text hi --to conll --offsets utf8", /--offsets has no effect/],
   ["tag --text hi --queue-wait 5", /--queue-wait has no effect/],
   ["tag --text hi --text ho", /--text takes one value/],
   ["eval gold --predictions out --gazetteer names", /--gazetteer has no effect/],

@@ -122,9 +122,10 @@ describe("choosing entities", () => {
     }
     expect(await evaluate(gold, { predictions, allLabels: true })).toMatchObject({ precision: 1 / 4, unscored: {} });
     expect((await evaluate(gold, { predictions, labels: ["FOOD", "PLACE"] })).precision).toBe(1 / 3);
-    // Untyped, PLACE may be the system's name for CITY.
+    // PLACE may be the system's name for CITY.
     const cities = marked("sushi in [CITY Goa]", "hi Bo");
     expect((await evaluate(cities, { predictions, untyped: true })).recall).toBe(1);
+    expect((await evaluate(cities, { predictions })).predicted).toBe(4);
   });
 
   test("posts left out of the gold file are left out of the predictions", async () => {

@@ -27,7 +27,7 @@ const inputOptions = readOptions.omit({ inputScheme: true, tagNames: true, misal
 function outputOptions(flags: Flags, output: string): WriteOptions {
   const given = flagsOf(writeOptions, flags);
   const onScreen = output === STANDARD && process.stdout.isTTY;
-  const to = given.to ?? formatNamedBy(output) ?? (onScreen && !given.tokens ? "highlight" : "jsonl");
+  const to = given.to ?? formatNamedBy(output) ?? (onScreen && !given.tokens && !given.offsets ? "highlight" : "jsonl");
   return { allPosts: false, predicted: true, ...given, to, colour: onScreen && process.stdout.hasColors() };
 }
 
@@ -60,6 +60,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
   const tagger = await load(model, { ...lists, threads: tagging.threads, signal, onProgress });
   // A typing model labels the spans that the input has.
   reading.ignoreLabels = tagger.data.kind !== "typing";
+  if (reading.ignoreLabels) refuseUnused({ inputOffsets: reading.inputOffsets }, "unless the model is a typing model");
   const posts: Document[] | AsyncIterable<Document[]> = text === undefined ? streamCorpus(paths, reading) : [{ text }];
   const watching = { signal, onWarning, onProgress: output === STANDARD ? undefined : onProgress };
   const tagged = tagBatches(posts, { ...tagging, ...watching, model: tagger });
