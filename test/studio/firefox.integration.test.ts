@@ -21,10 +21,14 @@ test("import, label, undo, settle, train and export in Firefox", { timeout: 300_
   });
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
+  page.setDefaultTimeout(90_000);
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
+  // Waiting for visibility also polls, without which a change of text alone goes unnoticed.
   const find = (tag, text) =>
-    page.waitForSelector(`xpath///${tag}[starts-with(normalize-space(), "${text}")][not(@disabled)]`);
+    page.waitForSelector(`xpath///${tag}[starts-with(normalize-space(), "${text}")][not(@disabled)]`, {
+      visible: true,
+    });
   const click = async (tag, text) => (await find(tag, text)).click();
 
   await page.goto(`${api.url}/#data`);
@@ -65,7 +69,7 @@ test("import, label, undo, settle, train and export in Firefox", { timeout: 300_
   await find("p", "Nothing is left to settle");
   await click("a", "Learn");
   await click("button", "Train now");
-  await page.waitForSelector("svg.curve", { timeout: 90_000 });
+  await page.waitForSelector("svg.curve");
   await click("a", "Data");
   await click("button", "Download corpus");
   await soon(

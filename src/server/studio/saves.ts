@@ -70,7 +70,7 @@ export function applySave(project: Project, save: Save & { kind: SaveKind }): vo
     if (unknown) throw new MixtagError("input", `The project has no type "${unknown.label}".`, "Add it under Data.");
 
     if (baseOf(annotationsOn(project, post), save) !== save.base) {
-      throw new StaleError(`Post ${post} was changed in another tab or by someone else.`);
+      throw new StaleError("The post was changed in another tab or by someone else.", "Choose which to keep.");
     }
     const person = project.admit(save.person);
     record(project, project.log(kind, person, { labelled: typeNames }), post, { id, person, kind, entities });

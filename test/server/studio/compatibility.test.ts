@@ -1,13 +1,14 @@
-// test/fixtures/project-v1.studio was made by mixtag 0.1.0. Later versions must open it whole.
+// test/fixtures/project-v1.studio was made by mixtag 0.1.0, and project-v2.studio from it under schema version 2.
+// Later versions must open them whole.
 import { copyFileSync } from "node:fs";
 import Sqlite from "libsql";
 import { expect, test } from "vitest";
 import { scratch } from "../../support/cli.ts";
 import { openStudio } from "../../support/studio.ts";
 
-function released(name = "old.studio") {
-  const path = scratch()(name);
-  copyFileSync("test/fixtures/project-v1.studio", path);
+function released(version = 1) {
+  const path = scratch()("old.studio");
+  copyFileSync(`test/fixtures/project-v${version}.studio`, path);
   return path;
 }
 
@@ -82,4 +83,18 @@ test("a released project gains a history that can be undone, accent-blind search
   for (const { id } of [ruling, imported]) await api.call(`history/${id}`, {});
   expect((await api.call("status")).counts).toEqual({ open: 13, labelled: 1, disputed: 1, skipped: 1 });
   expect((await api.call("posts?text=valéncia")).posts).toHaveLength(1);
+});
+
+test("a project of schema version 2 opens with its history, and its renamed types still reach its model", async () => {
+  const api = await openStudio({}, released(2));
+  const [next] = await api.call("queue", { person: "A", order: "uncertain" });
+  expect(next.suggestions).toMatchObject([{ label: "FOOD" }, { label: "CITY" }]);
+  const [deletion, merge] = (await api.call("history")).changes;
+  expect(merge.summary).toBe("Renamed DISH to FOOD. Merged City into CITY.");
+  for (const { id } of [deletion, merge]) await api.call(`history/${id}`, {});
+  expect(await api.call("status")).toMatchObject({
+    types: [{ name: "CITY" }, { name: "DISH" }, { name: "City" }],
+    counts: { open: 1, labelled: 14, disputed: 1, skipped: 1 },
+  });
+  expect((await api.call("posts?text=arepas")).posts).toMatchObject([{ gold: [{ label: "City" }] }]);
 });
