@@ -1,7 +1,7 @@
 // Builds models/links.bin. docs/linking.md says where its inputs come from.
 import { encodeModel } from "../src/core/model/file.ts";
 import { writeAtomically } from "../src/node/io/files.ts";
-import { weighAmbiguity } from "./link-table/ambiguity.ts";
+import { addMisspellings, weighAmbiguity } from "./link-table/ambiguity.ts";
 import { Draft } from "./link-table/draft.ts";
 import { addGeoNames } from "./link-table/geonames.ts";
 import { addThings } from "./link-table/things.ts";
@@ -14,6 +14,7 @@ addGeoNames(draft);
 addWrittenPlaces(draft);
 addThings(draft);
 weighAmbiguity(draft);
+addMisspellings(draft);
 
 const table = draft.encode();
 const bytes = await encodeModel(table);

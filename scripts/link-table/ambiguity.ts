@@ -1,33 +1,52 @@
 // Lowers the odds of names that often mean something else: short ones, common words, and names that many people bear.
 import { CapitalisationCounter } from "../../src/core/text/capitalisation.ts";
 import { kilometresBetween } from "../../src/link/geography.ts";
-import { nameKey } from "../../src/link/key.ts";
+import { ANY_LETTER, nameKey } from "../../src/link/key.ts";
+import { SHORTEST_MISSPELT, TYPO_COST } from "../../src/link/senses.ts";
 import { FLAGS, isPlace } from "../../src/link/table.ts";
 import { postsOf } from "../post-sources.ts";
-import type { Draft, Item, Naming } from "./draft.ts";
+import { byStanding, type Draft, type Item, type Naming } from "./draft.ts";
 import { lexiconText } from "./sources.ts";
 
 const POSTS = ["en-semeval", "en-reddit", "en-tweeteval", "en-bluesky-news-2026", "es", "es-en", "hi-en", "bn-en"];
 /** In log-odds, by the length of a key in Latin letters. */
-const SHORTNESS_COSTS = [6, 6, 5, 4, 2, 1, 0.3];
+const SHORTNESS_COSTS = [6, 6, 5, 4, 2, 0.7, 0, -0.5];
+const LONG_NAME_COST = -1;
+/** For each unit of a place's odds, the most uses of its name in POSTS that it explains; and those in lower case. */
+const USES = 0.03;
+const LOWER_CASE_USES = 0.002;
+/** Likewise, the people who may bear its name. */
+const PERSONAL_USES = 0.0003;
+const UNUSED: Usage = { uses: 0, lower: 0, isCommonWord: false };
+/** Every country has its West Coast, so such a name needs its post's support, whoever has it officially. */
+const GENERIC =
+  /^(?:the|el|(?:north|south|east|west)(?:ern)?|cent(?:ral|re|er|ro)|upper|lower|far|coast|side|end|capital|nacional|region|province|district|down|mid|old|town|city){1,3}$/;
+const GENERIC_LOG_ODDS = -2.5;
 const COMMON_WORD_COST = 4;
 /** Of two nested places with one name, the less usual is left for a qualifier to choose. */
 const NESTED_COST = 4;
 /** No context can make up for less. */
 const HOPELESS = -8;
 
-/** The keys of words that posts seldom capitalise inside a sentence. */
-function commonWords(draft: Draft): Set<string> {
+/** How often posts use a word, and how often in lower case. */
+interface Usage {
+  uses: number;
+  lower: number;
+  isCommonWord: boolean;
+}
+
+function usages(draft: Draft): Map<string, Usage> {
   const counter = new CapitalisationCounter((word) => {
     const key = /^\p{Script=Latin}+$/u.test(word) ? nameKey(word) : undefined;
     return key && draft.namings.has(key) ? key : undefined;
   });
   for (const origin of POSTS) for (const post of postsOf(origin)) counter.add(post);
-  const common = [...counter.counts].filter(
-    ([, { inSentence, capitalised }]) =>
-      inSentence >= 4 && capitalised < (inSentence >= 200 ? 0.45 : 0.25) * inSentence,
+  return new Map(
+    [...counter.counts].map(([key, { uses, inSentence, capitalised }]) => {
+      const isCommonWord = inSentence >= 4 && capitalised < (inSentence >= 200 ? 0.45 : 0.25) * inSentence;
+      return [key, { uses, lower: inSentence - capitalised, isCommonWord }];
+    }),
   );
-  return new Set(common.map(([key]) => key));
 }
 
 /** For each first or last name, how many notable people bear it. */
@@ -51,9 +70,7 @@ function isNested(outer: Item, inner: Item): boolean {
 
 /** `Madrid` is the city and `Mexico` the country. Left level, neither would be probable enough to link. */
 function settleNested(namings: Naming[]): void {
-  const standing = ({ item, logOdds, isWritten }: Naming): number =>
-    logOdds + (item.kind === "country" ? 9 : item.kind === "town" ? 2.5 : 0) + (isWritten ? 2 : 0);
-  const places = namings.filter(({ item }) => item.position).sort((a, b) => standing(b) - standing(a));
+  const places = namings.filter(({ item }) => item.position).sort(byStanding);
   for (const [at, naming] of places.entries()) {
     const usual = places.slice(0, at).find(({ item }) => isNested(item, naming.item) || isNested(naming.item, item));
     if (!usual) continue;
@@ -62,38 +79,88 @@ function settleNested(namings: Naming[]): void {
   }
 }
 
-/** A surname alone is a guess at its best-known bearer, which the cost of its other bearers then weighs. */
-function addSurnames(draft: Draft): void {
+/** Guesses, which the costs below then weigh: `Murdoch`, `Bashar Assad`, `Beatles`, a film's subtitle. */
+function addShortForms(draft: Draft): void {
   for (const item of draft.items) {
-    const words = item.name.split(" ");
-    if (item.kind === "person" && words.length === 2 && words[1].length > 3 && item.fame >= 2.5) {
-      draft.name(item, words[1], 2);
+    if (isPlace(item) || item.fame < 2.5) continue;
+    const words = item.name.split(/[ -]/);
+    const last = words[words.length - 1];
+    if (item.kind !== "person") {
+      const [, short] = /^The (.+)$/.exec(item.name) ?? /: (\S+ .+)$/.exec(item.name) ?? [];
+      if (short && !/^(?:Part|Season|Vol|Chapter|Episode)\b/.test(short)) draft.name(item, short, 1.5);
+    } else if (/^\p{Lu}\p{Ll}{3}/u.test(last) && !/^(?:The|Lil|Big|Young) | (?:the|of) /.test(item.name)) {
+      if (words.length === 2) draft.name(item, last, 2);
+      if (words.length === 3) draft.name(item, `${words[0]} ${last}`, 2);
+    }
+  }
+}
+
+/** What a name loses, in log-odds, to the unknown people who bear it too. */
+function bearersCost({ item, spelling, isWritten }: Naming, people: Map<string, number>): number {
+  const [first, last, ...others] = spelling.split(" ").map((word) => people.get(nameKey(word)) ?? 0);
+  if (item.kind !== "person" || others.length > 0) return 0;
+  if (last === undefined) return (isWritten ? 0.9 : 1.1) * Math.log1p(first);
+  return (isWritten ? 0.5 : 1.5) * Math.log1p((first * last) / 2000);
+}
+
+function weigh(naming: Naming, key: string, usage: Usage, placeOdds: number, people: Map<string, number>): void {
+  const { item, spelling, isWritten } = naming;
+  const isOneWord = !/[ -]/.test(spelling);
+  const isAbbreviation = !/\p{Ll}/u.test(spelling) && /\p{Lu}/u.test(spelling);
+  const isLatin = /^[a-z\d]+$/.test(key);
+  const shortness = isLatin ? (SHORTNESS_COSTS[key.length] ?? LONG_NAME_COST) : key.length <= 3 ? 3 : 0;
+  const expected = Math.exp(naming.logOdds);
+  // People write famous places in lower case too.
+  const isFrequent = usage.lower > 1 + LOWER_CASE_USES * expected;
+  const isCommonWord = usage.isCommonWord && (isPlace(item) ? isFrequent || key.length <= 4 : isOneWord);
+  const isPersonal = (people.get(key) ?? 0) >= 3 + PERSONAL_USES * expected;
+
+  if (isCommonWord) naming.flags |= FLAGS.commonWord;
+  if (isAbbreviation && (isCommonWord || key.length <= 2)) naming.flags |= FLAGS.capitals;
+  const isUsual = isWritten || nameKey(item.name) === key || item.kind === "region";
+  const isClear = isPlace(item) ? !isFrequent && !isPersonal && (key.length > 4 || !isWritten) && key.length > 3 : true;
+  if (isUsual && isClear && !isCommonWord && !isAbbreviation && !(naming.flags & FLAGS.demonym)) {
+    naming.flags |= FLAGS.distinctive;
+  }
+
+  let cost = bearersCost(naming, people);
+  if (!isWritten) {
+    const surplus = Math.max(
+      usage.uses - USES * (isPlace(item) ? placeOdds : expected),
+      isOneWord ? (people.get(key) ?? 0) : 0,
+      0,
+    );
+    cost += shortness + (isCommonWord ? COMMON_WORD_COST : item.kind === "person" ? 0 : 0.4 * Math.log1p(surplus));
+  } else if (isPlace(item)) cost += (isAbbreviation ? shortness : Math.min(0, shortness)) + (isCommonWord ? 2 : 0);
+  else if (isCommonWord && !isAbbreviation) cost += 1;
+  naming.logOdds -= cost;
+  if (!isWritten && isPlace(item) && (GENERIC.test(key) || (isCommonWord && item.kind !== "town"))) {
+    naming.logOdds = Math.min(naming.logOdds, GENERIC_LOG_ODDS);
+    naming.flags &= ~FLAGS.distinctive;
+  }
+}
+
+/** Lets a misspelling be looked up with a few keys, and not with one for each letter of the alphabet. */
+export function addMisspellings(draft: Draft): void {
+  for (const [key, namings] of [...draft.namings]) {
+    if (key.length < SHORTEST_MISSPELT || !/^[a-z]+$/.test(key)) continue;
+    const known = namings.filter(
+      ({ item, logOdds, flags }) => isPlace(item) && logOdds > TYPO_COST + 1 && flags & FLAGS.distinctive,
+    );
+    for (let at = 1; known.length > 0 && at < key.length; at++) {
+      const pattern = key.slice(0, at) + ANY_LETTER + key.slice(at + 1);
+      draft.namings.set(pattern, [...(draft.namings.get(pattern) ?? []), ...known]);
     }
   }
 }
 
 export function weighAmbiguity(draft: Draft): void {
-  addSurnames(draft);
-  const [common, people] = [commonWords(draft), bearers()];
+  addShortForms(draft);
+  const [usageOf, people] = [usages(draft), bearers()];
   for (const [key, namings] of draft.namings) {
     settleNested(namings);
-    const shortness = /^[a-z\d]+$/.test(key) ? (SHORTNESS_COSTS[key.length] ?? 0) : key.length <= 3 ? 3 : 0;
-    const borne = Math.log1p(people.get(key) ?? 0);
-    for (const naming of namings) {
-      const { item, spelling, isWritten } = naming;
-      const isOneWord = !/[ -]/.test(spelling);
-      const isAbbreviation = !/\p{Ll}/u.test(spelling) && /\p{Lu}/u.test(spelling);
-      // People write famous places in lower case, as they do common words.
-      const isFamous = isPlace(item) && naming.logOdds >= 7 && key.length > 4 && (isWritten || item.kind === "country");
-      const isCommon = common.has(key) && !isFamous && (isOneWord || isPlace(item));
-      if (isCommon) naming.flags |= FLAGS.commonWord;
-      if (isAbbreviation && (isCommon || key.length <= 2)) naming.flags |= FLAGS.capitals;
-      if (!isWritten) naming.logOdds -= shortness + (isCommon ? COMMON_WORD_COST : 0);
-      else if (isPlace(item)) naming.logOdds -= (isAbbreviation ? shortness : 0) + (isCommon ? 2 : 0);
-      else naming.logOdds -= isCommon && !isAbbreviation ? 1 : 0;
-      if (isOneWord && item.kind === "person") naming.logOdds -= (isWritten ? 0.9 : 1.1) * borne;
-      if (isOneWord && isPlace(item) && item.kind !== "country") naming.logOdds -= 0.4 * borne;
-    }
+    const placeOdds = namings.reduce((sum, { item, logOdds }) => sum + (isPlace(item) ? Math.exp(logOdds) : 0), 0);
+    for (const naming of namings) weigh(naming, key, usageOf.get(key) ?? UNUSED, placeOdds, people);
     draft.namings.set(
       key,
       namings.filter(({ logOdds }) => logOdds > HOPELESS),

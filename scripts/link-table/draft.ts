@@ -1,5 +1,4 @@
 // The table while it is being built, and its encoding.
-import { hashString } from "../../src/core/util/hash.ts";
 import type { Point } from "../../src/link/geography.ts";
 import { nameKey } from "../../src/link/key.ts";
 import {
@@ -10,6 +9,7 @@ import {
   KINDS,
   type Kind,
   NO_PARENT,
+  openingOf,
   packPosting,
   type TableData,
 } from "../../src/link/table.ts";
@@ -36,10 +36,16 @@ export interface Naming {
   isWritten: boolean;
 }
 
+const standingOf = ({ item, logOdds, isWritten }: Naming): number =>
+  logOdds + (item.kind === "country" ? 9 : item.kind === "town" ? 2.5 : 0) + (isWritten ? 2 : 0);
+
+/** Puts first what people mean by a name that nested places share: the country, or else a town of some size. */
+export const byStanding = (a: Naming, b: Naming): number => standingOf(b) - standingOf(a);
+
 /** Namesakes beyond this many are too small to be meant. */
 const MOST_SENSES = 40;
 /** Places' names of several words are looked for in unmarked text down to these log-odds. */
-const LEAST_SOUGHT = 3.5;
+const LEAST_SOUGHT = 2.5;
 
 export class Draft {
   readonly items: Item[] = [];
@@ -86,9 +92,12 @@ export class Draft {
     const buckets = new Int32Array(BUCKETS + 1);
     for (const { bucket } of records) buckets[bucket + 1]++;
     for (let bucket = 0; bucket < BUCKETS; bucket++) buckets[bucket + 1] += buckets[bucket];
-    const firstWords = records
+    const openings = records
       .filter(({ item, spelling, logOdds }) => item.position && spelling.includes(" ") && logOdds >= LEAST_SOUGHT)
-      .map(({ spelling }) => hashString(nameKey(spelling.split(" ")[0])));
+      .flatMap(({ spelling }) => {
+        const [first, second] = spelling.split(" ").map(nameKey);
+        return [openingOf(first), openingOf(second, openingOf(first))];
+      });
 
     return {
       ids: Int32Array.from(items, ({ id }) => id),
@@ -110,7 +119,7 @@ export class Draft {
       postings: Uint32Array.from(records, ({ item, logOdds, flags }) =>
         packPosting(indices.get(item) as number, logOdds, flags),
       ),
-      firstWords: Int32Array.from(new Set(firstWords)).sort(),
+      openings: Int32Array.from(new Set(openings)).sort(),
     };
   }
 }

@@ -12,8 +12,10 @@ interface Row {
   /** Its class. */
   sort: string;
   names: string[];
-  /** Wikipedia gives the bare name to this thing, not to a namesake. */
-  isPrimary: boolean;
+  /** Of its article in the English Wikipedia. */
+  title: string;
+  /** It dates from before 1900. */
+  isOld: boolean;
   fame: number;
 }
 
@@ -42,15 +44,45 @@ const CLASSES: [Kind, RegExp][] = [
 const MEDIA = [
   /album|k-pop|latin-music/,
   /film/,
-  /(?<!film |book-)series|tv-|show|drama|cartoon|podcast/,
+  /series|tv-|show|drama|cartoon|podcast/,
   /book|novel|work$/,
   /game/,
-  /car|automobile/,
+  /^cars|automobile/,
   /aircraft/,
 ];
+
+/** The classes that a written organisation of some topic can have. A shop's class is `shop` and its category. */
+const CLASSES_OF_TOPICS: [topic: RegExp, sort: RegExp][] = [
+  [/^parties/, /party|organization|business/],
+  [/^agencies/, /organi[sz]ation|agency|bank/],
+  [/^bands/, /band|group|duo/],
+  [/^football/, /^football/],
+  [/^media/, /newspaper|website|channel|network|station|agency|compan|business/],
+  [/^banks/, /^(?!shop )|bank|telecom|mobile|insurance|financ|money/],
+  [/^(?:retailers|fashion|vehicles)/, /^(?!.*(?:band|group|duo))/],
+  [/./, /^(?!shop |.*(?:band|group|duo))/],
+];
+
+/** What Wikipedia puts in brackets after a namesake of some topic. */
+const CALLINGS: [topic: RegExp, calling: RegExp][] = [
+  [/^actors/, /act(?:or|ress)\)/],
+  [/^(?:singers|rappers)/, /(?:singer|musician|rapper)\)/],
+  [/^bands/, /(?:band|group)\)/],
+  [/compan|brands|studios|vehicles|retailers/, /\((?:company|brand)\)/],
+];
 const ALIAS_COST = 0.5;
+/** About 1,000 page views. */
+const LEAST_FAME = -1;
 
 const familyOf = (kind: Kind): Kind => (kind === "product" ? "organization" : kind);
+const mediumOf = (name: string): RegExp | undefined => MEDIA.find((pattern) => pattern.test(name));
+
+/** A row's name as posts write it: without a legal form, a club's letters, an article or a middle initial. */
+function plainName(name: string, kind: Kind): string {
+  if (kind === "person") return name.replace(/(?<=\p{Ll}) \p{Lu}\. /u, " ");
+  if (kind !== "organization") return name;
+  return name.replace(/^(?:The|FC|S\.C\.) (?=.+ )|,? (?:Inc\.|(?:A\.)?F\.C\.|[FC][CF]|Corporation)$/g, "");
+}
 
 function wikidataRows(): Row[] {
   const rows = new Map<number, Row>();
@@ -58,96 +90,130 @@ function wikidataRows(): Row[] {
     const sort = row.class ?? split(row.instance_of)[0] ?? "";
     const [kind] = CLASSES.find(([, pattern]) => pattern.test(sort)) ?? [];
     const id = -Number(row.qid.slice(1));
-    if (!kind || !row.label || /^Q\d+$/.test(row.label) || rows.has(id)) continue;
     const title = (row.class ? decodeURIComponent(row.enwiki) : row.enwiki).replaceAll("_", " ");
-    const isPrimary = title !== "" && !/\)$|, /.test(title);
-    const fame = Math.max(-1, Math.min(4, Math.log(Number(row.page_views) / 3000))) - (isPrimary ? 0 : 2);
-    const names = [row.label, title.replace(/ \(.*\)$/, ""), row.label.replace(/,? (?:Inc\.|F\.C\.|Corporation)$/, "")];
-    if (fame > -2) rows.set(id, { id, kind, sort, names: [...new Set(names.filter(Boolean))], isPrimary, fame });
+    const fame = Math.min(4, Math.log(Number(row.page_views) / 3000)) - (hasNamesakes(title) ? 2 : 0);
+    if (!kind || !title || rows.has(id) || !(fame > LEAST_FAME)) continue;
+    // Some labels have lost a sign that tells two things apart, as that of Google+ has.
+    const spellings = [title, ...(title.startsWith(row.label) ? [] : [row.label])].map((name) =>
+      name.replace(/ \(.*\)$/, ""),
+    );
+    const names = [...new Set(spellings.flatMap((name) => [name, plainName(name, kind)]))].filter(
+      (name) => !/^(?:Q\d+)?$/.test(name),
+    );
+    rows.set(id, { id, kind, sort, title, names, isOld: Number(row.year) < 1900, fame });
   }
   for (const { qid, hi } of lexicon("names/wikidata-hindi.tsv")) rows.get(-Number(qid.slice(1)))?.names.push(hi);
   // A brand's shops may have its name where its id is another thing's, so only names with one id count.
   const brands = lexicon("names/brands-nsi.tsv").filter(({ qid }) => /^Q\d+$/.test(qid));
   const ids = new Map<string, Set<string>>();
   for (const { qid, name } of brands) ids.set(nameKey(name), (ids.get(nameKey(name)) ?? new Set()).add(qid));
-  for (const { qid, name, countries } of brands) {
+  for (const { qid, name, categories, countries } of brands) {
     const id = -Number(qid.slice(1));
     const isWidespread = /\b(?:001|us|gb|ca|au|in|mx|es)\b/.test(countries);
     if (rows.has(id) || ids.get(nameKey(name))?.size !== 1 || !isWidespread) continue;
-    rows.set(id, { id, kind: "organization", sort: "shop", names: [name], isPrimary: false, fame: 1 });
+    rows.set(id, {
+      id,
+      kind: "organization",
+      sort: `shop ${categories}`,
+      title: name,
+      names: [name],
+      isOld: false,
+      fame: 1,
+    });
   }
   return [...rows.values()];
 }
 
-function isSameThing({ topic }: WrittenName, kind: Kind, row: Row): boolean {
-  if (familyOf(row.kind) !== familyOf(kind)) return false;
-  if (row.sort === "shop") return /retailers|fashion|banks|vehicles/.test(topic);
-  const [medium, written] = [row.sort, topic].map((name) => MEDIA.find((pattern) => pattern.test(name)));
-  if (kind === "work" || (kind === "product" && written) || (row.kind === "product" && medium)) {
-    return medium !== undefined && medium === written && row.isPrimary;
-  }
-  if (kind === "person" && /^fictional/.test(topic) !== /^fictional/.test(row.sort)) return false;
-  return (
-    row.isPrimary || (kind === "organization" && row.fame > 0 && /band|group/.test(row.sort) === (topic === "bands"))
-  );
+/** Wikipedia gives the bare name to another thing, or to none. */
+function hasNamesakes(title: string): boolean {
+  return title.endsWith(")");
 }
 
-/** Those of aliases/things.txt, whose lines start with a label. They add to the things of the same name. */
+/** Whether a row that shares a written thing's name is that thing. In doubt it is not, and the thing goes without an id. */
+function isSameThing({ topic, spellings }: WrittenName, kind: Kind, row: Row): boolean {
+  if (familyOf(row.kind) !== familyOf(kind)) return false;
+  if (hasNamesakes(row.title)) {
+    return spellings.includes(row.title) || CALLINGS.some(([of, calling]) => of.test(topic) && calling.test(row.title));
+  }
+  if (kind === "person") {
+    const canBeOld = /history|authors|politicians|directors|business|fictional/.test(topic);
+    return /^fictional/.test(topic) === /^fictional/.test(row.sort) && (canBeOld || !row.isOld);
+  }
+  if (kind === "work" || (mediumOf(topic) && kind === "product") || (row.kind === "product" && mediumOf(row.sort))) {
+    return mediumOf(topic) !== undefined && mediumOf(topic) === mediumOf(row.sort);
+  }
+  return CLASSES_OF_TOPICS.find(([of]) => of.test(topic))?.[1].test(row.sort) ?? false;
+}
+
+/** Those of aliases/things.txt, whose lines start with a label. They add to a written thing that has their first name. */
 function furtherNames(): WrittenName[] {
   return aliasLines("things.txt").map(([label, ...spellings]) => ({ label, topic: "further", rank: 30, spellings }));
 }
 
-export function addThings(draft: Draft): void {
-  const rows = wikidataRows();
+/** Adds the written things, and gives the item of each row that is one of them. */
+function addWrittenThings(draft: Draft, rows: Row[]): Map<Row, Item> {
   const rowsByKey = new Map<string, Row[]>();
   for (const row of rows) {
-    for (const key of new Set(row.names.map(nameKey))) if (!rowsByKey.get(key)?.push(row)) rowsByKey.set(key, [row]);
+    for (const key of new Set([row.title, ...row.names].map(nameKey))) {
+      if (!rowsByKey.get(key)?.push(row)) rowsByKey.set(key, [row]);
+    }
   }
   const itemsOfRows = new Map<Row, Item>();
   const byName = new Map<string, Item>();
+  const media = new Map<Item, Set<RegExp | undefined>>();
 
   for (const written of [...writtenNames(), ...furtherNames()]) {
     const { label, topic, rank, spellings } = written;
     if (label === "LOCATION" || topic === "given-names") continue;
     const kind = label.toLowerCase() as Kind;
     const fame = 5.5 - 0.5 * Math.log1p(rank);
-    // An alias of one word may be a namesake's whole name.
+    // A short alias may be a namesake's whole name, and a product's alias that of its series.
     const matches = spellings
-      .filter((spelling, at) => at === 0 || (kind !== "work" && / .* |\w{3} \w{3}/.test(spelling)))
+      .filter(
+        (spelling, at) => at === 0 || (kind !== "work" && kind !== "product" && / .* |\w{3} \w{3}/.test(spelling)),
+      )
       .map((spelling) => (rowsByKey.get(nameKey(spelling)) ?? []).filter((row) => isSameThing(written, kind, row)))
       .find((found) => found.length > 0);
     const row = matches?.length === 1 ? matches[0] : undefined;
     const identity = `${familyOf(kind)} ${nameKey(spellings[0])}`;
+    const extended = topic === "further" ? spellings.flatMap((spelling) => draft.named(spelling)) : [];
     const item =
-      byName.get(identity) ?? (row && itemsOfRows.get(row)) ?? draft.add({ kind, name: spellings[0], id: 0, fame });
+      byName.get(identity) ??
+      (row && itemsOfRows.get(row)) ??
+      extended.find((naming) => naming.item.kind === kind)?.item ??
+      draft.add({ kind, name: spellings[0], id: 0, fame });
     byName.set(identity, item);
     item.fame = Math.max(item.fame, fame);
     if (row && !item.id && !itemsOfRows.has(row)) {
       item.id = row.id;
       itemsOfRows.set(row, item);
     }
+    if (kind === "work") media.set(item, (media.get(item) ?? new Set()).add(mediumOf(topic)));
     for (const [at, spelling] of spellings.entries()) {
       draft.name(item, spelling, item.fame - fame + (at > 0 ? ALIAS_COST : 0), { isWritten: true });
     }
   }
+  // A book and its film are one title, which has the id of neither.
+  for (const [item, { size }] of media) if (size > 1) item.id = 0;
+  return itemsOfRows;
+}
 
-  for (const row of rows) {
-    const { id, kind, names, fame, isPrimary } = row;
-    let item = itemsOfRows.get(row);
-    if (!item && kind === "landmark") {
-      // A landmark is of use only with a position, which a written one has.
-      const written = draft.named(names[0]).find((naming) => naming.item.kind === kind && !naming.item.id);
-      if (written && isPrimary) written.item.id = id;
-      continue;
-    }
-    // A row that may or may not be a written thing would only split that thing's mentions.
-    const isWritten = (name: string): boolean =>
-      draft.named(name).some((naming) => naming.isWritten && familyOf(naming.item.kind) === familyOf(kind));
-    if (!item && isWritten(names[0])) continue;
-    item ??= draft.add({ kind, name: names[0], id, fame });
-    for (const name of names) draft.name(item, name, item.fame - fame);
+function addRow(draft: Draft, { id, kind, title, names, fame }: Row, known?: Item): void {
+  if (kind === "landmark") {
+    // A landmark is of use only with a position, which a written one has.
+    const written = draft.named(title).find(({ item }) => item.kind === kind && item.position && item.name === title);
+    if (written) written.item.id = id;
+    return;
   }
+  // A row that may or may not be a written thing would only split that thing's mentions.
+  const isWritten = (name: string): boolean =>
+    draft.named(name).some((naming) => naming.isWritten && familyOf(naming.item.kind) === familyOf(kind));
+  if (!known && names.some(isWritten)) return;
+  const item = known ?? draft.add({ kind, name: names[0], id, fame });
+  for (const name of names) draft.name(item, name, item.fame - fame);
+}
 
+function addClubs(draft: Draft): void {
   for (const { name, aliases } of lexicon("names/football-clubs.tsv")) {
     const spellings = [name, ...split(aliases)].filter((spelling) => !spelling.includes("("));
     const clubOf = (spelling: string): Item | undefined =>
@@ -161,4 +227,11 @@ export function addThings(draft: Draft): void {
       if (!draft.named(spelling).some((naming) => isPlace(naming.item))) draft.name(item, spelling, item.fame - 1.5);
     }
   }
+}
+
+export function addThings(draft: Draft): void {
+  const rows = wikidataRows();
+  const written = addWrittenThings(draft, rows);
+  for (const row of rows) addRow(draft, row, written.get(row));
+  addClubs(draft);
 }

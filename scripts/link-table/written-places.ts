@@ -1,7 +1,7 @@
 // Model-written aliases of GeoNames' places, and the areas and landmarks that our extract of GeoNames lacks.
 import { FLAGS, isPlace, type Kind } from "../../src/link/table.ts";
 import { writtenNames } from "../model-written.ts";
-import type { Draft, Item } from "./draft.ts";
+import { byStanding, type Draft, type Item } from "./draft.ts";
 import { aliasLines } from "./sources.ts";
 
 /** A place for which someone thought of aliases is at least this well known. */
@@ -28,8 +28,7 @@ function addAliases(draft: Draft, item: Item, aliases: string[], flags = 0): voi
   for (const alias of aliases) {
     const isCode = /^[A-Z]{2,4}$/.test(alias);
     const rival = draft.named(alias).find((naming) => naming.item !== item && !naming.isWritten && !flags);
-    const isOwnName = rival?.item.name === alias && rival.item.kind !== "town";
-    const logOdds = Math.max(item.fame, LEAST_FAME, rival && !isOwnName ? rival.logOdds + 2 : 0);
+    const logOdds = Math.max(item.fame, LEAST_FAME, rival ? rival.logOdds + 1.5 : 0);
     draft.name(item, alias, item.fame - logOdds, { flags: flags | (isCode ? FLAGS.code : 0), isWritten: true });
   }
 }
@@ -60,13 +59,13 @@ export function addWrittenPlaces(draft: Draft): void {
     if (label !== "LOCATION") continue;
     const country = COUNTRY_OF_TOPIC[topic];
     const fits = (item: Item, isWritten: boolean): boolean => {
-      if (topic === "countries") return item.kind === "country";
+      if (topic === "countries") return item.kind === "country" || item.parent?.code === "GB";
       if (topic === "world-cities") return item.kind !== "region" && item.kind !== "country";
-      if (country) return countryOf(item).code === country;
-      return isWritten || (topic === "regions" && item.kind === "region" && item.fame >= LEAST_FAME);
+      if (country) return (countryOf(item).code ?? country) === country && item.position !== undefined;
+      return isWritten || (topic === "regions" && ["region", "area"].includes(item.kind) && item.fame >= LEAST_FAME);
     };
     const known = spellings
-      .flatMap((spelling) => draft.named(spelling))
+      .flatMap((spelling) => draft.named(spelling).sort(byStanding))
       .find(({ item, isWritten }) => isPlace(item) && fits(item, isWritten));
     const item = known?.item ?? draft.add({ kind: "landmark", name: spellings[0], id: 0, fame: 4 });
     // These lists do not say which of two namesakes is meant, so a name that the place has keeps its odds.

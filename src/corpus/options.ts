@@ -77,6 +77,8 @@ export type WriteOptions = z.input<typeof writeOptions> &
     colour?: boolean;
     /** Whether all the entities are a model's. By default their scores tell. */
     predicted?: boolean;
+    /** Whether a table has columns for links. By default `sample` tells. */
+    linked?: boolean;
     /** The output's extension, which can make a summary a table or JSON. */
     extension?: string;
     /** Posts that show every column of a table (default: the first array). */

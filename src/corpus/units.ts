@@ -1,6 +1,6 @@
 // Offsets as other tools count them, turned into UTF-16 indices and back.
 
-import { type Entity, entityAt, type Span } from "../core/document.ts";
+import { type Entity, entityAt, type Link, type Span } from "../core/document.ts";
 import type { Source } from "../core/errors.ts";
 import { type OffsetUnit, offsetTable } from "../core/text/offsets.ts";
 import { badInput, quote } from "./problems.ts";
@@ -13,6 +13,7 @@ export interface ForeignSpan extends Span {
   /** What the file says that the span holds. */
   text?: string;
   score?: number;
+  link?: Link;
 }
 
 const ALL_UNITS: InputUnit[] = ["utf16", "codepoint", "utf8", "grapheme"];
@@ -44,7 +45,9 @@ function convert(text: string, spans: readonly ForeignSpan[], unit: InputUnit): 
     if (start === undefined || end === undefined || start >= end) return span;
     const entity = entityAt(text, { start, end }, span.label);
     if (span.text !== undefined && span.text !== entity.text) return span;
-    entities.push(span.score === undefined ? entity : { ...entity, score: span.score });
+    if (span.score !== undefined) entity.score = span.score;
+    if (span.link) entity.link = span.link;
+    entities.push(entity);
   }
   return entities;
 }

@@ -22,12 +22,13 @@ const UNIFORM: OutputFormat[] = [...TABLES, "conll", "conllu", "crfsuite", "ment
 /** Characters gathered before they are passed on. */
 const PIECE = 2 ** 20;
 
-function refuseIdleOptions({ to = "jsonl", scheme, offsets, allPosts, top, bom }: WriteOptions): void {
+function refuseIdleOptions({ to = "jsonl", scheme, offsets, allPosts, top, bom, linked }: WriteOptions): void {
   const idle =
     (scheme && !TAGGED.includes(to) && "--scheme") ||
     (offsets && WITHOUT_OFFSETS.includes(to) && "--offsets") ||
     (allPosts && !TABLES.includes(to) && "--all-posts") ||
     (top && to !== "summary" && "--top") ||
+    (linked && UNSCORED.includes(to) && "--link") ||
     (bom && to === "xlsx" && "--bom");
   if (idle) throw new MixtagError("usage", `${idle} has no effect on ${to}.`, "Leave it out, or choose another --to.");
 }

@@ -22,21 +22,22 @@ export interface Mention extends Span {
 /** Sharing a region or country gains this, less the log of its population, within the bounds below. */
 const WORLD_SIZE = 21;
 const [LEAST_GAIN, MOST_GAIN] = [1.5, 5.5];
+/** Two names of one place, such as `NY` and `NYC`. */
+const SAME_PLACE_GAIN = 4.5;
 /** Two places inside one region say less of each other than a place and its region do. */
 const SIBLING_COST = 1;
-/** Within so many kilometres, so much. */
-const CLOSE = [
-  [60, 5],
-  [200, 3.5],
-];
-/** `Paris, Texas`. */
-const QUALIFIER_GAIN = 4;
+/** Within so many kilometres, so much. The middle of a country or region only tells its neighbours. */
+const NEIGHBOURS = { within: 600, gain: 2.2 };
+const CLOSE = [{ within: 60, gain: 5 }, { within: 200, gain: 3.5 }, NEIGHBOURS];
+const KM_PER_DEGREE = 111;
+/** `Paris, Texas` and `Paris Texas`. */
+const QUALIFIER_GAINS = { comma: 6, space: 4 };
 /** Beside a known place, a name is likelier to be of a nearby one that the table lacks. */
 const UNKNOWN_NEIGHBOUR_GAIN = 1.2;
 /** `Berlin, Vermont` is not in Germany, even if the table lacks it. */
 const UNKNOWN_QUALIFIED_GAIN = 11;
 /** `near` speaks for every post, and so counts for more than one neighbour. */
-const HINT_GAIN = 2.5;
+const HINT_GAIN = 3;
 
 /** A mention hears from this many on either side, which keeps a long text's time linear. */
 const WINDOW = 6;
@@ -55,17 +56,17 @@ const countryOf = (entry: Entry): Entry => (entry.parent ? countryOf(entry.paren
 /** The log of how much likelier than by chance two places are to be named together. */
 export function affinity(a: Entry, b: Entry): number {
   if (a.link.lat === undefined || b.link.lat === undefined) return 0;
-  if (a === b) return LEAST_GAIN;
+  if (a === b) return SAME_PLACE_GAIN;
   if (contains(a, b)) return gainWithin(a);
   if (contains(b, a)) return gainWithin(b);
-  if (a.kind === "country" || b.kind === "country") return 0;
   let gain = 0;
   if (a.parent && a.link.country === b.link.country) {
     gain = gainWithin(a.parent === b.parent ? a.parent : countryOf(a)) - SIBLING_COST;
   }
-  if (a.kind === "region" || b.kind === "region" || Math.abs(a.link.lat - b.link.lat) > 2) return gain;
+  if (Math.abs(a.link.lat - b.link.lat) * KM_PER_DEGREE > NEIGHBOURS.within) return gain;
   const distance = kilometresBetween(a.link as Point, b.link as Point);
-  return Math.max(gain, CLOSE.find(([within]) => distance <= within)?.[1] ?? 0);
+  const bands = a.size || b.size ? [NEIGHBOURS] : CLOSE;
+  return Math.max(gain, bands.find(({ within }) => distance <= within)?.gain ?? 0);
 }
 
 /** The odds of a reading's senses, for posts from around `hints`. */
@@ -73,13 +74,22 @@ export function oddsNear({ senses, odds }: Reading, hints: readonly Entry[]): nu
   return odds.map((value, at) => {
     const { entry } = senses[at];
     const gain = Math.max(0, ...hints.map((hint) => (hint === entry ? MOST_GAIN : affinity(hint, entry))));
-    // A country that is named as a hint holds its places however large it is.
+    // Little is added for a place that only shares the hint's country.
     const isInside = hints.some((hint) => contains(hint, entry));
-    return value * Math.exp(isInside ? MOST_GAIN + HINT_GAIN : gain && gain + HINT_GAIN * (gain / MOST_GAIN));
+    return value * Math.exp(gain + HINT_GAIN * (isInside ? 1 : gain / MOST_GAIN));
   });
 }
 
-type Joint = "comma" | "space" | undefined;
+type Joint = keyof typeof QUALIFIER_GAINS | undefined;
+
+/** Where another mention stands. */
+interface Position {
+  follows: boolean;
+  /** What alone lies between the two. */
+  joint: Joint;
+  /** The two are `Town, Region` by their punctuation, and not part of a list. */
+  isPair: boolean;
+}
 
 function jointBetween(text: string, first?: Span, second?: Span): Joint {
   if (!first || !second || second.start - first.end > 4) return undefined;
@@ -88,16 +98,18 @@ function jointBetween(text: string, first?: Span, second?: Span): Joint {
   return /^ #?$|^$/.test(gap) ? "space" : undefined;
 }
 
-/** Multiplies `odds`, those of `own`, by what `other` says. `order` is 1 if `other` follows directly, -1 if it precedes. */
-function hear(own: Reading, odds: number[], other: Reading, order: number, isPair: boolean): void {
+/** Multiplies `odds`, those of `own`, by what `other` says. */
+function hear(own: Reading, odds: number[], other: Reading, { follows, joint, isPair }: Position): void {
   const support = odds.map(() => 1);
   let unknown = 1;
-  for (const [at, { entry: theirs }] of other.senses.entries()) {
+  for (let at = 0; at < other.senses.length; at++) {
+    const theirs = other.senses[at].entry;
     const probability = other.odds[at] / other.total;
     if (probability < NEGLIGIBLE || theirs.link.lat === undefined) continue;
-    for (const [index, { entry }] of own.senses.entries()) {
+    for (let index = 0; index < odds.length; index++) {
+      const { entry } = own.senses[index];
       let gain = affinity(entry, theirs);
-      if (order > 0 ? contains(theirs, entry) : order < 0 && contains(entry, theirs)) gain += QUALIFIER_GAIN;
+      if (joint && (follows ? contains(theirs, entry) : contains(entry, theirs))) gain += QUALIFIER_GAINS[joint];
       if (gain > 0) support[index] += probability * Math.expm1(gain);
     }
     const likeliest = own.senses[0].entry;
@@ -108,8 +120,8 @@ function hear(own: Reading, odds: number[], other: Reading, order: number, isPai
         : UNKNOWN_NEIGHBOUR_GAIN;
     unknown += probability * Math.expm1(gain);
   }
-  for (const [index, { entry }] of own.senses.entries()) {
-    if (entry.link.lat === undefined) continue;
+  for (let index = 0; index < odds.length; index++) {
+    if (own.senses[index].entry.link.lat === undefined) continue;
     // A qualifier that fits leaves no reason to think of an unknown place.
     odds[index] *=
       support[index] / Math.min(unknown, support[index] > 1e3 ? Math.exp(UNKNOWN_NEIGHBOUR_GAIN) : unknown);
@@ -130,9 +142,10 @@ export function oddsInContext(text: string, mentions: readonly Mention[], index:
       const other = mentions[index + side * distance]?.reading;
       if (!other || heard.includes(other)) continue;
       heard.push(other);
-      const order = distance === 1 && (side > 0 ? after : before) ? side : 0;
-      // Three names with commas are a list.
-      hear(reading, odds, other, order, order > 0 && after === "comma" && before !== "comma" && next !== "comma");
+      const follows = side > 0;
+      const joint = distance > 1 ? undefined : follows ? after : before;
+      const isPair = follows && joint === "comma" && before !== "comma" && next !== "comma";
+      hear(reading, odds, other, { follows, joint, isPair });
     }
   }
   return odds;

@@ -1,29 +1,39 @@
 import { fold, withoutAccents } from "../core/text/words.ts";
 
-const ONE_PLAIN_WORD = /^[A-Za-z0-9]*$/;
-const SHORT_FORMS: Record<string, string> = { saint: "st", sainte: "ste", mount: "mt", fort: "ft", "&": "and" };
+const PLAIN_WORDS = /^[A-Za-z0-9 ]*$/;
+const SHORT_FORMS: Record<string, string> = { saint: "st", mount: "mt", fort: "ft" };
+
+/** Writers of Indian scripts also leave out the nukta, and put an anusvara for a candrabindu. */
+function lettersOf(name: string): string {
+  if (PLAIN_WORDS.test(name)) return name.toLowerCase().replaceAll(" ", "");
+  return withoutAccents(fold(name).toLowerCase())
+    .replaceAll("&", "and")
+    .replaceAll("\u0901", "\u0902")
+    .replace(/(?<=[a-z])#$/, "sharp")
+    .replace(/(?<=\d)\.(?=\d)/g, "point")
+    .replace(/[^\p{L}\p{N}\p{M}+]|\u093c|\u09bc|ʻ/gu, "");
+}
 
 /**
  * What the spellings of a name share: its letters and digits in lower case, without accents or spaces, so that
  * `#SaoPaulo` is `São Paulo`. The link table holds hashes of keys, so a change here needs a new table.
  */
 export function nameKey(name: string): string {
-  if (ONE_PLAIN_WORD.test(name)) return name.toLowerCase();
-  return withoutAccents(fold(name).toLowerCase())
-    .replace(/\b(?:sainte?|mount|fort)\b(?=[ -])|&/g, (word) => SHORT_FORMS[word])
-    .replace(/ँ/g, "ं")
-    .replace(/(?<=[a-z])#/g, "sharp")
-    .replace(/[^\p{L}\p{N}\p{M}+]|[\u093c\u09bcʻ]/gu, "");
+  const letters = lettersOf(name);
+  return /saint|mount|fort/.test(letters) ? letters.replace(/saint|mount|fort/g, (word) => SHORT_FORMS[word]) : letters;
 }
 
-/** The keys that are one slip of the finger away: a letter left out, added, replaced or swapped with the next. */
-export function* keysOneEditFrom(key: string): Generator<string> {
+/** Stands for any one letter in the keys that the table holds for misspellings of well-known places: `cal?ary`. */
+export const ANY_LETTER = "?";
+
+/** The keys that are one slip of the finger away: one of `letters` left out or replaced, a letter added, two swapped. */
+export function* keysOneEditFrom(key: string, letters = "abcdefghijklmnopqrstuvwxyz"): Generator<string> {
   // The first letter is seldom the wrong one.
   for (let at = 1; at <= key.length; at++) {
     const [head, tail] = [key.slice(0, at), key.slice(at)];
     if (tail) yield head + tail.slice(1);
     if (tail.length > 1) yield head + tail[1] + tail[0] + tail.slice(2);
-    for (const letter of "abcdefghijklmnopqrstuvwxyz") {
+    for (const letter of letters) {
       yield head + letter + tail;
       if (tail && letter !== tail[0]) yield head + letter + tail.slice(1);
     }

@@ -1,6 +1,6 @@
 // How a model's labels bear on the kinds of entries.
 
-import { isPlace, type Kind, type Sense } from "./table.ts";
+import { FLAGS, isPlace, type Kind, type Sense } from "./table.ts";
 
 export type Type = "LOCATION" | "PERSON" | "ORGANIZATION" | "PRODUCT" | "WORK";
 
@@ -13,8 +13,11 @@ const NAMES: [Type, RegExp][] = [
   ["WORK", /^(?:work(?:_of_art)?|creative-work|title|movie|tvshow)$/i],
 ];
 
+const types = new Map<string, Type | undefined>();
+
 export function typeOfLabel(label: string): Type | undefined {
-  return NAMES.find(([, pattern]) => pattern.test(label))?.[0];
+  if (!types.has(label)) types.set(label, NAMES.find(([, pattern]) => pattern.test(label))?.[0]);
+  return types.get(label);
 }
 
 export function typeOfKind(kind: Kind): Type {
@@ -27,14 +30,21 @@ const KINDRED: Record<string, number | undefined> = {
   "PRODUCT WORK": 1.5,
   "ORGANIZATION PERSON": 2.5,
 };
+/** Models take a shop or a campus for a place. */
+const PREMISES_COST = 3.5;
 /** However well known a sense is, a model that is sure of another type outweighs it. */
 const MOST_AGAINST_LABEL = 7;
-const OTHER_TYPE_COST = 5;
+const OTHER_TYPE_COST = 5.7;
+/** A place's name that may be a person's too, or that stands for its team or a film, is less likely to be mislabelled. */
+const DOUBTFUL_NAME_COST = 2;
 
 /** The log-odds of a sense for a name that a model gave `type`, with `certainty` as the log-odds of its score. */
-export function logOddsAs({ entry, logOdds }: Sense, type: Type, certainty: number): number {
+export function logOddsAs({ entry, logOdds, flags }: Sense, type: Type, certainty: number): number {
   const own = typeOfKind(entry.kind);
   if (own === type) return logOdds;
   const kindred = KINDRED[own < type ? `${own} ${type}` : `${type} ${own}`];
-  return kindred ? logOdds - kindred : Math.min(logOdds, MOST_AGAINST_LABEL) - OTHER_TYPE_COST - certainty;
+  if (kindred) return logOdds - kindred;
+  if (type === "LOCATION" && own === "ORGANIZATION") return logOdds - PREMISES_COST;
+  const doubts = Number(!(flags & FLAGS.distinctive)) + Number(type === "ORGANIZATION" || type === "WORK");
+  return Math.min(logOdds, MOST_AGAINST_LABEL) - OTHER_TYPE_COST - doubts * DOUBTFUL_NAME_COST - certainty;
 }

@@ -1,6 +1,7 @@
 import { byPosition, type Entity, entityAt, type Link, type Span, type TokenizedDocument } from "../core/document.ts";
 import type { ListedLinks } from "../core/model/model.ts";
 import { clearOf } from "../rules/merge.ts";
+import { partsOf } from "./compounds.ts";
 import { type Mention, oddsInContext, oddsNear, type Reading } from "./context.ts";
 import { nameKey } from "./key.ts";
 import { logOddsAs, type Type, typeOfKind, typeOfLabel } from "./labels.ts";
@@ -25,12 +26,12 @@ export interface Candidate {
 
 export interface LinkOptions {
   near?: string;
-  /** Also finds places that the model missed, and gives LOCATION to those that it took for something else. */
+  /** Also finds places that the model missed, parts those that it joined, and corrects labels from and to LOCATION. */
   findPlaces?: boolean;
 }
 
 /** A name is linked if one sense is at least this probable. */
-const LEAST_PROBABILITY = 0.55;
+const LEAST_PROBABILITY = 0.5;
 /** The model's certainty of a label, as whole log-odds, lies within this. */
 const CERTAINTY = { least: -1, usual: 2, most: 5 };
 const CACHED_NAMES = 100_000;
@@ -42,6 +43,8 @@ interface Name {
   senses: Sense[];
   /** By certainty. */
   readings: Reading[];
+  /** Where a model's place is several, or one with other words: the spans of the places in its text. */
+  parts?: Span[];
 }
 
 interface Found extends Mention {
@@ -104,11 +107,12 @@ export class Linker {
 
   /** The entities of a post, each with its link if it has one. They are in order, and do not overlap. */
   link(document: TokenizedDocument, entities: readonly Entity[], { near, findPlaces }: LinkOptions = {}): Entity[] {
+    if (near !== undefined) this.checkNear(near);
     const { text } = document;
     const linked: Entity[] = [];
     let mentions: Found[] = [];
     const inHashtags = findPlaces ? this.unmarked.inHashtags(text) : [];
-    for (const entity of entities) {
+    for (const entity of findPlaces ? this.splitCompounds(entities) : entities) {
       const name = this.name(entity.text, entity.label);
       if (name.listed.length > 0) {
         linked.push(name.listed.length === 1 ? { ...entity, link: { ...name.listed[0].link } } : entity);
@@ -122,9 +126,10 @@ export class Linker {
       const add = (others: Found[]): void => {
         if (others.length > 0) mentions = [...mentions, ...others].sort(byPosition);
       };
-      add(clearOf(inHashtags, taken()));
+      if (inHashtags.length > 0) add(clearOf(inHashtags, taken()));
       add(this.unmarked.among(document, taken()));
     }
+    if (mentions.length === 0) return linked;
     if (near !== undefined) for (const mention of mentions) mention.reading = this.near(mention.reading, near);
 
     const places = mentions.filter(({ reading }) => reading.hasPlaces);
@@ -138,6 +143,21 @@ export class Linker {
     return withShortFormsLinked(linked.sort(byPosition));
   }
 
+  private splitCompounds(entities: readonly Entity[]): readonly Entity[] {
+    const partsIn = ({ text, label }: Entity): Span[] | undefined =>
+      label === "LOCATION" ? this.name(text, label).parts : undefined;
+    if (!entities.some(partsIn)) return entities;
+    return entities.flatMap(
+      (entity) =>
+        partsIn(entity)?.map(({ start, end }) => ({
+          ...entity,
+          text: entity.text.slice(start, end),
+          start: entity.start + start,
+          end: entity.start + end,
+        })) ?? entity,
+    );
+  }
+
   private name(text: string, label: string): Name {
     let name = this.names.get(label)?.get(text);
     if (name) return name;
@@ -148,6 +168,7 @@ export class Linker {
       listed: things.map((thing) => ({ ...thing, kind: "listed", prior: 1 / things.length, demonym: false })),
       senses: type || !label ? sensesOf(this.table, text, type === "LOCATION") : [],
       readings: [],
+      parts: type === "LOCATION" && things.length === 0 ? partsOf(this.table, text) : undefined,
     };
     if (this.cached++ === CACHED_NAMES) {
       this.names.clear();
@@ -182,6 +203,11 @@ export class Linker {
   }
 }
 
+/** Spreading an entity and adding a field is several times slower. */
+function withLink({ text, label, start, end, score }: Entity, link: Link): Entity {
+  return score === undefined ? { text, label, start, end, link } : { text, label, start, end, score, link };
+}
+
 /** Whether an entity gives way to the place of a topical hashtag that it overlaps: it is a piece of the tag, or unknown. */
 function yieldsTo(entity: Entity, { senses }: Name, start: number, end: number): boolean {
   return entity.start === start && (entity.end <= end || senses.length === 0);
@@ -189,7 +215,8 @@ function yieldsTo(entity: Entity, { senses }: Name, start: number, end: number):
 
 /** The mention's entity with the sense that the odds favour. A name that the model missed needs a place to be one. */
 function decide(text: string, mention: Found, odds: number[], relabel = false): Entity | undefined {
-  let [best, total] = [0, 1];
+  let best = 0;
+  let total = 1;
   for (let at = 0; at < odds.length; at++) {
     total += odds[at];
     if (odds[at] > odds[best]) best = at;
@@ -199,9 +226,9 @@ function decide(text: string, mention: Found, odds: number[], relabel = false): 
   if (!(probability >= LEAST_PROBABILITY)) return entity;
   const { entry } = reading.senses[best];
   const link = { ...entry.link };
-  if (entity && !(relabel && isPlace(entry) && entity.label !== "LOCATION")) return { ...entity, link };
-  if (!isPlace(entry)) return undefined;
-  return { ...entityAt(text, mention, "LOCATION"), score: Math.round(probability * 1e4) / 1e4, link };
+  if (entity && (!relabel || isPlace(entry) === (entity.label === "LOCATION"))) return withLink(entity, link);
+  if (!entity && !isPlace(entry)) return undefined;
+  return { ...entityAt(text, mention, typeOfKind(entry.kind)), score: Math.round(probability * 1e4) / 1e4, link };
 }
 
 /** `Odom` is the `Lamar Odom` of the same post, and never a namesake who is better known. */

@@ -1,37 +1,44 @@
 import { MixtagError } from "../core/errors.ts";
-import { viewModel } from "../core/model/file.ts";
+import { isModelFile, viewModel } from "../core/model/file.ts";
 import type { Host } from "../core/model/model.ts";
 import { LinkTable, type TableData } from "./table.ts";
 
-/** The taggers of a host share one table. */
-const opened = new WeakMap<Host, LinkTable>();
-const fetching = new WeakMap<Host, Promise<LinkTable>>();
+type Supply = Host["linkTable"];
 
-function open(host: Host, bytes: Uint8Array): LinkTable {
-  const table = new LinkTable(viewModel<TableData>(bytes, { file: "models/links.bin" }));
-  opened.set(host, table);
+/** All the taggers of a platform share one table. */
+const opened = new WeakMap<Supply, LinkTable>();
+const fetching = new WeakMap<Supply, Promise<LinkTable>>();
+
+function open(supply: Supply, bytes: Uint8Array): LinkTable {
+  const data = isModelFile(bytes) ? viewModel<Partial<TableData>>(bytes, { file: "models/links.bin" }) : {};
+  if (!data.postings) {
+    throw new MixtagError("resource", "This is not the link table.", "Use the package's own models/links.bin.");
+  }
+  const table = new LinkTable(data as TableData);
+  opened.set(supply, table);
   return table;
 }
 
 /** The table at once: Node reads it now, and a browser must have fetched it. */
-export function tableNow(host: Host): LinkTable {
-  const table = opened.get(host);
+export function tableNow({ linkTable: supply }: Host): LinkTable {
+  const table = opened.get(supply);
   if (table) return table;
-  if ("read" in host.linkTable) return open(host, host.linkTable.read());
+  if ("read" in supply) return open(supply, supply.read());
   const remedy = "Call `await tagger.linker()` once beforehand, or use `await tagger.tagAll(posts, { link: true })`.";
   throw new MixtagError("usage", "The link table has not been fetched.", remedy);
 }
 
 export async function loadTable(host: Host, bytes?: Uint8Array): Promise<LinkTable> {
-  if (bytes && !opened.has(host)) return open(host, bytes);
-  if (opened.has(host) || "read" in host.linkTable) return tableNow(host);
-  let table = fetching.get(host);
+  const supply = host.linkTable;
+  if (bytes && !opened.has(supply)) return open(supply, bytes);
+  if (opened.has(supply) || "read" in supply) return tableNow(host);
+  let table = fetching.get(supply);
   if (!table) {
-    table = host.linkTable
+    table = supply
       .fetch()
-      .then((fetched) => open(host, fetched))
-      .finally(() => fetching.delete(host));
-    fetching.set(host, table);
+      .then((fetched) => open(supply, fetched))
+      .finally(() => fetching.delete(supply));
+    fetching.set(supply, table);
   }
   return table;
 }

@@ -2,7 +2,7 @@
 
 import { fold, squeeze } from "../core/text/words.ts";
 import { contains } from "./context.ts";
-import { keysOneEditFrom, nameKey } from "./key.ts";
+import { ANY_LETTER, keysOneEditFrom, nameKey } from "./key.ts";
 import { FLAGS, isPlace, type LinkTable, type Sense } from "./table.ts";
 
 /** No name in the table is longer. */
@@ -13,8 +13,8 @@ const WELL_KNOWN = 3;
 const SURE = 2;
 /** In log-odds: a word such as `us` or `who` is not written in capitals. */
 const LOWER_CASE_COST = 7;
-const TYPO_COST = 3.5;
-const SHORTEST_MISSPELT = 6;
+export const TYPO_COST = 5.5;
+export const SHORTEST_MISSPELT = 6;
 const QUALIFIER_GAIN = 6;
 
 /** A way in which posts change a name. */
@@ -29,7 +29,7 @@ interface Variation {
 }
 
 const any = (): boolean => true;
-const known = ({ logOdds, flags }: Sense): boolean => logOdds >= WELL_KNOWN && !(flags & FLAGS.capitals);
+const known = ({ logOdds, flags }: Sense): boolean => logOdds >= WELL_KNOWN && (flags & FLAGS.distinctive) !== 0;
 const place = ({ entry }: Sense): boolean => isPlace(entry);
 const person = ({ entry }: Sense): boolean => entry.kind === "person";
 const district = ({ entry }: Sense): boolean => entry.kind === "district";
@@ -37,11 +37,14 @@ const region = ({ entry }: Sense): boolean => entry.kind === "region";
 const organization = ({ entry }: Sense): boolean => entry.kind === "organization";
 
 const COMPASS = "(?:(?:north|south)[ -]?(?:east|west)?|east|west)(?:ern)?|[NS][EW]?\\.?";
-const DEMONYM = { cost: 3, fits: (sense: Sense) => place(sense) && sense.logOdds >= 5, flags: FLAGS.demonym };
+const DEMONYM = {
+  cost: 3,
+  fits: (sense: Sense) => place(sense) && known(sense) && sense.logOdds >= 5,
+  flags: FLAGS.demonym,
+};
 
 const VARIATIONS: Variation[] = [
   { pattern: /^the\s+|'s?$/i, cost: 0, fits: any },
-  { pattern: /^(?!the\s)/i, replacement: "the ", cost: 1.5, fits: (sense) => !place(sense) && !person(sense) },
   {
     pattern: new RegExp(`^(?:${COMPASS}|central|greater|downtown|upstate|coastal|metro|rural|mainland)\\s+`, "i"),
     cost: 1,
@@ -61,7 +64,7 @@ const VARIATIONS: Variation[] = [
     fits: person,
   },
   { pattern: /\s*(?:ji+|bhai|vai|sir|sahab|saheb|sahib|जी|ভাই)$/i, cost: 0.5, fits: person },
-  { pattern: /,?\s+(?:inc|corp|corporation|ltd|llc|plc|fc|f\.c)\.?$/i, cost: 0, fits: organization },
+  { pattern: /,?\s+(?:inc|corp|corporation|ltd|llc|plc|fc|f\.c)\.?$|\.(?:com|org)$/i, cost: 0, fits: organization },
   // Handles.
   { pattern: /^(?:the_?real|real|official|iam|its|the)_?(?=\S{4,}$)|_?official$/i, cost: 1, fits: known },
   // Bengali case endings, in both scripts.
@@ -91,21 +94,23 @@ export function sensesAsWritten(table: LinkTable, name: string): Sense[] {
   return senses.map((sense) => (sense.flags & FLAGS.capitals ? costing([sense], LOWER_CASE_COST)[0] : sense));
 }
 
-function variedSenses(table: LinkTable, name: string, depth: number): Sense[] {
-  return VARIATIONS.flatMap(({ pattern, replacement = "", cost, fits, flags }) => {
-    if (!pattern.test(name)) return [];
-    const rest = name.replace(pattern, replacement);
-    const senses = sensesAsWritten(table, rest);
-    // Whole words may be taken off twice: `the Houston area`.
-    if (senses.length === 0 && depth > 0 && cost <= 1 && !replacement) {
-      senses.push(...variedSenses(table, rest, depth - 1));
-    }
-    return costing(senses.filter(fits), cost, flags);
-  });
+export function variedSenses(table: LinkTable, name: string, depth = 1): Sense[] {
+  return VARIATIONS.filter(({ pattern }) => pattern.test(name)).flatMap(
+    ({ pattern, replacement = "", cost, fits, flags }) => {
+      const rest = name.replace(pattern, replacement);
+      const senses = sensesAsWritten(table, rest);
+      // Whole words may be taken off twice: `the Houston area`.
+      if (senses.length === 0 && depth > 0 && cost <= 1 && !replacement) {
+        senses.push(...variedSenses(table, rest, depth - 1));
+      }
+      return costing(senses.filter(fits), cost, flags);
+    },
+  );
 }
 
 /** `London, Ontario` or `Houston TX`: the senses of the first part that lie in a sense of the second. */
-function qualifiedSenses(table: LinkTable, name: string): Sense[] {
+export function qualifiedSenses(table: LinkTable, name: string): Sense[] {
+  if (!/[,/( -]|\p{Ll}\p{Lu}/u.test(name)) return [];
   return [...name.matchAll(/\s*[,/(-]\s*|\s+|(?<=\p{Ll})(?=\p{Lu})/gu)].flatMap(({ 0: gap, index }) => {
     const rest = name.slice(index + gap.length);
     const outer = table.senses(nameKey(rest), -4).filter(({ flags }) => !(flags & FLAGS.demonym));
@@ -121,9 +126,9 @@ function misspeltSenses(table: LinkTable, name: string): Sense[] {
   const key = nameKey(name);
   if (key.length < SHORTEST_MISSPELT || key.length > 24 || !/^[a-z]+$/.test(key)) return [];
   const senses: Sense[] = [];
-  for (const other of [squeeze(key, 1), squeeze(key, 2), ...keysOneEditFrom(key)]) {
+  for (const other of [squeeze(key, 2), ...keysOneEditFrom(key, ANY_LETTER)]) {
     for (const sense of table.senses(other, TYPO_COST)) {
-      if (place(sense) && !(sense.flags & FLAGS.commonWord)) senses.push(sense);
+      if (place(sense) && known(sense)) senses.push(sense);
     }
   }
   return costing(senses, TYPO_COST);
@@ -141,7 +146,7 @@ export function sensesOf(table: LinkTable, written: string, isLocation: boolean)
   const name = fold(written).replace(/^[#@]/, "").trim();
   const senses = sensesAsWritten(table, name);
   if (senses.some(({ logOdds }) => logOdds >= SURE)) return senses;
-  senses.push(...variedSenses(table, name, 1), ...qualifiedSenses(table, name));
+  senses.push(...variedSenses(table, name), ...qualifiedSenses(table, name));
   if (senses.length === 0 && isLocation) senses.push(...misspeltSenses(table, name));
   return distinct(senses);
 }

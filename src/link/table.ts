@@ -2,7 +2,7 @@
 // It is flat arrays in a model's container, so opening it costs no more than reading it.
 
 import type { Link } from "../core/document.ts";
-import { hashString } from "../core/util/hash.ts";
+import { hashString, mix } from "../core/util/hash.ts";
 import { kilometresBetween, type Point } from "./geography.ts";
 
 export const PLACE_KINDS = ["country", "region", "district", "town", "area", "landmark"] as const;
@@ -19,6 +19,8 @@ export const FLAGS = {
   demonym: 4,
   /** A code that hashtags put before a topic: the `ab` of `#abflood`. */
   code: 8,
+  /** A usual name of its entry that posts seldom use for anything else, so it can be trusted without the model. */
+  distinctive: 16,
 } as const;
 
 /** Entries are ordered countries, regions, other places with coordinates, and the rest. */
@@ -41,18 +43,21 @@ export interface TableData {
   /** Where the postings of each bucket start. One hash of a key picks the bucket, and `checks` holds another. */
   buckets: Int32Array;
   checks: Int32Array;
-  /** An entry (high 20 bits), its log-odds (8 bits, signed, in eighths) and FLAGS (4 bits); likeliest first. */
+  /** An entry (high 19 bits), its log-odds (8 bits, signed, in eighths) and FLAGS (5 bits); likeliest first. */
   postings: Uint32Array;
-  /** Sorted hashes of the keys of first words in places' names of several words. */
-  firstWords: Int32Array;
+  /** Sorted `openingOf` the first word, and of the first two, in well-known places' names of several words. */
+  openings: Int32Array;
 }
 
 export const DEGREE = 1e5;
 export const NO_PARENT = 0xffff;
-export const BUCKETS = 2 ** 17;
+export const BUCKETS = 2 ** 16;
 
 export const bucketOf = (key: string): number => hashString(key) & (BUCKETS - 1);
 export const checkOf = (key: string): number => hashString(key, 0x5bd1e995);
+
+/** The hash of a word's key, following that of any word before it. */
+export const openingOf = (key: string, before = 0): number => mix(before, hashString(key));
 
 export interface Entry {
   kind: Kind;
@@ -73,11 +78,13 @@ export interface Sense {
 
 export function packPosting(entry: number, logOdds: number, flags: number): number {
   const eighths = Math.max(-128, Math.min(127, Math.round(8 * logOdds)));
-  return ((entry << 12) | ((eighths & 0xff) << 4) | flags) >>> 0;
+  return ((entry << 13) | ((eighths & 0xff) << 5) | flags) >>> 0;
 }
 
+const PLACES = new Set<Kind>(PLACE_KINDS);
+
 export function isPlace({ kind }: { kind: Kind }): boolean {
-  return KINDS.indexOf(kind) < PLACE_KINDS.length;
+  return PLACES.has(kind);
 }
 
 export const idOfName = (name: string): string => `name:${name.trim().replace(/\s+/g, "_")}`;
@@ -98,13 +105,14 @@ export class LinkTable {
   /** The senses of a key, likeliest first, down to `least` log-odds. */
   senses(key: string, least = Number.NEGATIVE_INFINITY): Sense[] {
     const { buckets, checks, postings } = this.data;
-    const [bucket, check] = [bucketOf(key), checkOf(key)];
+    const bucket = bucketOf(key);
+    const check = checkOf(key);
     const senses: Sense[] = [];
     for (let at = buckets[bucket]; at < buckets[bucket + 1]; at++) {
       if (checks[at] !== check) continue;
       const posting = postings[at];
-      const logOdds = ((posting << 20) >> 24) / 8;
-      if (logOdds >= least) senses.push({ entry: this.entry(posting >>> 12), logOdds, flags: posting & 15 });
+      const logOdds = ((posting << 19) >> 24) / 8;
+      if (logOdds >= least) senses.push({ entry: this.entry(posting >>> 13), logOdds, flags: posting & 31 });
     }
     return senses;
   }

@@ -1,6 +1,7 @@
 import { entityAt } from "../../src/core/document.ts";
 import type { Model, ModelData } from "../../src/core/model/model.ts";
 import { learnSegmenter } from "../../src/core/text/segmenter.ts";
+import { nodeHost } from "../../src/node/host/host.ts";
 import { Tagger } from "../../src/tagger/tagger.ts";
 
 const TYPES: Record<string, string> = {
@@ -39,7 +40,7 @@ export function fakeTagger(fields: Partial<ModelData> = {}, batched = false): Ta
     fingerprints: new Float64Array(),
     ...fields,
   };
-  return Reflect.construct(Tagger, [data, batched ? { findAll: async (all) => all.map(find) } : { find }]);
+  return Reflect.construct(Tagger, [data, batched ? { findAll: async (all) => all.map(find) } : { find }, nodeHost]);
 }
 
 /** Each entity as `text/LABEL`, cut from the post by its offsets. */

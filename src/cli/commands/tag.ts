@@ -19,6 +19,7 @@ interface Flags {
   text?: string;
   model?: string;
   output?: string;
+  link?: boolean;
 }
 
 /** Labels in the input are read only by a typing model, so the options about them are left out. */
@@ -28,7 +29,14 @@ function outputOptions(flags: Flags, output: string): WriteOptions {
   const given = flagsOf(writeOptions, flags);
   const onScreen = output === STANDARD && process.stdout.isTTY;
   const to = given.to ?? formatNamedBy(output) ?? (onScreen && !given.tokens && !given.offsets ? "highlight" : "jsonl");
-  return { allPosts: false, predicted: true, ...given, to, colour: onScreen && process.stdout.hasColors() };
+  return {
+    allPosts: false,
+    predicted: true,
+    linked: Boolean(flags.link),
+    ...given,
+    to,
+    colour: onScreen && process.stdout.hasColors(),
+  };
 }
 
 async function* withTokens(batches: AsyncIterable<Document[]>, tagger: Tagger): AsyncGenerator<Document[]> {

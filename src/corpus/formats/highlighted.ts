@@ -1,17 +1,22 @@
 // Posts for people to read: marked text for a terminal, and a page that needs no other file.
 import { escapeUTF8 as escapeHtml } from "entities/escape";
-import type { Document } from "../../core/document.ts";
+import type { Document, Entity } from "../../core/document.ts";
 import { COLOURS, colourOf, inert, segmentsOf } from "../highlight.ts";
 import type { WriterFactory } from "../writer.ts";
 
 /** Cyan, green, yellow, magenta, blue and red. */
 const ANSI = [36, 32, 33, 35, 34, 31];
 
+/** Such as ` → London, Ontario, CA`. */
+function linkNote({ link }: Entity): string {
+  return link ? ` → ${[...new Set([link.name, link.region, link.country])].filter(Boolean).join(", ")}` : "";
+}
+
 export const writeHighlighted: WriterFactory = ({ colour }) => ({
   write(post) {
     const pieces = segmentsOf(post).map(({ text, entity }) => {
       if (!entity) return inert(text);
-      const [name, label] = [inert(text), inert(entity.label)];
+      const [name, label] = [inert(text), inert(entity.label + linkNote(entity))];
       if (!colour) return `[${name}](${label})`;
       return `\u001b[1;${ANSI[colourOf(entity.label)]}m${name}\u001b[22;2m[${label}]\u001b[0m`;
     });
@@ -44,7 +49,8 @@ export function highlightHtml(post: Document): string {
   const pieces = segmentsOf(post).map(({ text, entity }) => {
     if (!entity) return escapeHtml(text);
     const label = escapeHtml(entity.label);
-    const title = entity.score === undefined ? label : `${label} ${entity.score.toFixed(2)}`;
+    const title =
+      (entity.score === undefined ? label : `${label} ${entity.score.toFixed(2)}`) + escapeHtml(linkNote(entity));
     return `<mark class="c${colourOf(entity.label)}" data-label="${label}" title="${title}">${escapeHtml(text)}</mark>`;
   });
   return `<p dir="auto">${pieces.join("")}</p>`;

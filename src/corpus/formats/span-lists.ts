@@ -1,6 +1,7 @@
 // Lists of spans, in the shapes that labelling tools and models give them.
 import type { Document, Entity } from "../../core/document.ts";
 import { isObject, type JsonObject, stringifyJson } from "../json-text.ts";
+import { parseLink } from "../links.ts";
 import { locateNames, type Name } from "../locate.ts";
 import { badInput, quote, type Reporter } from "../problems.ts";
 import { type ForeignSpan, type InputUnit, resolveSpans } from "../units.ts";
@@ -10,9 +11,10 @@ function partsOf(item: unknown): JsonObject[] {
   if (Array.isArray(item))
     return [item.length === 2 ? { text: item[0], label: item[1] } : { start: item[0], end: item[1], label: item[2] }];
   if (!isObject(item)) return [{}];
-  const { start = item.start_offset, end = item.end_offset, score, labels } = item;
+  const { start = item.start_offset, end = item.end_offset, score, link, labels } = item;
   const text = item.text ?? item.name ?? item.entity;
-  if (!Array.isArray(labels)) return [{ start, end, text, score, label: item.label ?? item.type ?? item.entity_group }];
+  if (!Array.isArray(labels))
+    return [{ start, end, text, score, link, label: item.label ?? item.type ?? item.entity_group }];
   // Some of its versions write a line break in the span's own text as a backslash and an n.
   return labels.map((label) => ({ start, end, score, label, text: `${text}`.includes("\\n") ? undefined : text }));
 }
@@ -34,7 +36,7 @@ export function entitiesIn(
   const spans: ForeignSpan[] = [];
   const names: Name[] = [];
   for (const item of items) {
-    for (const { start, end, label, text, score } of partsOf(item)) {
+    for (const { start, end, label, text, score, link } of partsOf(item)) {
       const hasOffsets = Number.isInteger(start) && Number.isInteger(end);
       const isName = (start ?? end ?? undefined) === undefined && typeof text === "string" && text.trim() !== "";
       if (!(hasOffsets || isName) || typeof label !== "string" || label.trim() === "") {
@@ -54,6 +56,7 @@ export function entitiesIn(
           start: start as number,
           end: end as number,
           text: typeof text === "string" ? text : undefined,
+          link: parseLink(link),
         });
     }
   }

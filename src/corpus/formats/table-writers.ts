@@ -4,6 +4,7 @@ import { MixtagError } from "../../core/errors.ts";
 import { besideFields, setField } from "../fields.ts";
 import { type JsonObject, stringifyJson } from "../json-text.ts";
 import { LIMITS } from "../limits.ts";
+import { LINK_COLUMNS, LINK_FIELDS } from "../links.ts";
 import { quote } from "../problems.ts";
 import { formatRow, needsGuard } from "../rows.ts";
 import { tokenTable } from "../tagged.ts";
@@ -38,11 +39,14 @@ export function tableWriter(
 }
 
 /** A row for each entity, under the post's number, fields and text; for unlabelled posts, a row for each post. */
-export const writeEntityTable: WriterFactory = ({ to = "csv", offsets, allPosts = true }, report, sample) => {
+export const writeEntityTable: WriterFactory = (options, report, sample) => {
+  const { to = "csv", offsets, allPosts = true } = options;
+  const { linked = sample.some(({ entities }) => entities?.some(({ link }) => link)) } = options;
+  const entityColumns = linked ? [...ENTITY_COLUMNS, ...LINK_COLUMNS] : ENTITY_COLUMNS;
   const labelled = sample[0]?.entities !== undefined || sample.length === 0;
   // No field has one of these values, so a field of the same name is always renamed.
   const ours = Object.fromEntries(
-    (labelled ? ["post", "text", ...ENTITY_COLUMNS] : ["text"]).map((name) => [name, Symbol()]),
+    (labelled ? ["post", "text", ...entityColumns] : ["text"]).map((name) => [name, Symbol()]),
   );
   const known: JsonObject = {};
   for (const { fields } of sample) for (const name in fields) setField(known, name, true);
@@ -66,15 +70,17 @@ export const writeEntityTable: WriterFactory = ({ to = "csv", offsets, allPosts 
     const fields = besideFields(given, ours);
     const own = [...columns.map((name) => (Object.hasOwn(fields, name) ? cellOf(fields[name]) : undefined)), text];
     if (!labelled) return [own];
-    if (entities.length === 0) return [[count, ...own, ...ENTITY_COLUMNS.map(() => undefined)]];
+    if (entities.length === 0) return [[count, ...own, ...entityColumns.map(() => undefined)]];
     // Offsets index the cell as another program reads it, with the apostrophe that guards it.
     const shift = Number(to !== "xlsx" && needsGuard(text));
-    return inUnit(text, entities, offsets).map(({ text: name, label, start, end, score }) => {
-      return [count, ...own, name, label, start + shift, end + shift, score];
+    return inUnit(text, entities, offsets).map(({ text: name, label, start, end, score, link }) => {
+      if (link && !linked) report.tally("Links that came too late for columns (jsonl keeps them)", source);
+      const linkCells = linked ? LINK_FIELDS.map((field) => link?.[field]) : [];
+      return [count, ...own, name, label, start + shift, end + shift, score, ...linkCells];
     });
   }
 
-  return tableWriter(to, labelled ? ["post", ...columns, "text", ...ENTITY_COLUMNS] : [...columns, "text"], rowsOf);
+  return tableWriter(to, labelled ? ["post", ...columns, "text", ...entityColumns] : [...columns, "text"], rowsOf);
 };
 
 export const writeTokenTable: WriterFactory = (options, report, sample) => {

@@ -6,6 +6,7 @@ import { fieldsWithout, noTextField, plainName, setField, textNames } from "../f
 import { findDelimiter, findHeader, namesColumns, roleColumn, TITLE_ROWS } from "../header.ts";
 import { type Input, isBlank, type Reader } from "../input.ts";
 import type { JsonObject } from "../json-text.ts";
+import { LINK_COLUMNS, LINK_FIELDS } from "../links.ts";
 import { badInput, quote } from "../problems.ts";
 import { needsGuard, type Row, rowsOf } from "../rows.ts";
 import { areEntityTags } from "../schemes.ts";
@@ -114,7 +115,11 @@ function entityShape(table: Table): Shape | undefined {
   const isOurs = counter !== undefined && score === end + 1;
   if (entity < 0 || label < 0 || !hasOffsets || (!isOurs && (ignoreLabels || tagColumn === "none"))) return undefined;
   const text = textName(table);
-  const spanColumns = [entity, label, start, end, score];
+  const isLinked = isOurs && LINK_COLUMNS.every((name, at) => names[score + 1 + at] === name);
+  const linkColumns = isLinked ? LINK_COLUMNS.map((_, at) => score + 1 + at) : [];
+  const linkIn = (cells: string[]): object =>
+    Object.fromEntries(linkColumns.map((column, at) => [LINK_FIELDS[at], cells[column]]));
+  const spanColumns = [entity, label, start, end, score, ...linkColumns];
   const own = [...names.keys()].filter((at) => !spanColumns.includes(at));
   const taken = [
     ...spanColumns.map((at) => names[at]),
@@ -135,7 +140,14 @@ function entityShape(table: Table): Shape | undefined {
           .filter(({ cells }) => cells[label] || cells[start])
           .map(({ cells }) => {
             const [from, to] = [start, end].map((at) => (cells[at].trim() ? Number(cells[at]) - by : undefined));
-            return { start: from, end: to, text: cells[entity], label: cells[label], score: number(cells[score]) };
+            return {
+              start: from,
+              end: to,
+              text: cells[entity],
+              label: cells[label],
+              score: number(cells[score]),
+              link: linkIn(cells),
+            };
           });
         return { ...post, entities: entitiesIn(post, spans, units, input.report) };
       };
@@ -274,7 +286,7 @@ export function delimitedReader(usual: string): Reader {
   return (input) => {
     const delimiter = findDelimiter(input.head, input.options, usual);
     // Many tab-separated files never quote. Ours do.
-    const quotesMayBeText = delimiter === "\t" && !input.head[0].endsWith(ENTITY_COLUMNS.join("\t"));
+    const quotesMayBeText = delimiter === "\t" && !input.head[0].includes(ENTITY_COLUMNS.join("\t"));
     return readRows(input, rowsOf(input, delimiter, quotesMayBeText));
   };
 }

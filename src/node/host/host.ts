@@ -7,11 +7,13 @@ import type { Control } from "../../core/options.ts";
 import { readBytes } from "../io/files.ts";
 import { packageFile } from "../io/package-files.ts";
 
+const linkTable = { read: () => readFileSync(packageFile("models/links.bin")) };
+
 /** A host that opens transformers under the `usual` control, unless it is given another. */
 export function hostWith(usual: Control & { threads?: number }): Host {
   return {
     bundledModel: () => readBytes(packageFile("models/bundled.mixtag")),
-    linkTable: { read: () => readFileSync(packageFile("models/links.bin")) },
+    linkTable,
     pool: async (threads) => (await import("./thread-pool.ts")).openThreadPool(threads),
     encoder: async (spec, control = usual) => (await import("../onnx/encoder.ts")).openEncoder(spec, control),
     classifier: async (base, tuning, control = usual) =>

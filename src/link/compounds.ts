@@ -1,0 +1,46 @@
+// Models run places together (`Houston Texas`, `Manitoba-Ontario`), and into the next word (`Texas coast`).
+
+import type { Span } from "../core/document.ts";
+import { qualifiedSenses, sensesAsWritten, variedSenses } from "./senses.ts";
+import { FLAGS, isPlace, type LinkTable, type Sense } from "./table.ts";
+
+const WORD = /\p{Lu}{2,}(?!\p{Ll})|(?:\p{L}\.){2,}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*\.?/gu;
+const MOST_WORDS = 8;
+/** Each of several unrelated places needs these log-odds; fewer where a sign or `and` sets them apart. */
+const [WELL_KNOWN, KNOWN] = [6, 1.5];
+/** With one of these, a place's name is that of something else: `Missouri river`, `calle Londres`. */
+const FEATURE =
+  /^(?:river|lake|bay|sea|gulf|creek|valley|mountains?|hills?|beach|park|st|street|rd|road|ave|avenue|hwy|highway|square|bridge|station|airport|stadium|hospital|school|university|college|hotel|mall|zoo|house|cent(?:er|re)|embassy|church|temple|new|little|r[ií]o|calle|avenida|plaza|nueva|nuevo|of|del?|la|el)$/;
+
+const isPlausible = ({ logOdds }: Sense): boolean => logOdds > -1;
+
+const isKnownPlace = ({ entry, logOdds, flags }: Sense, least: number): boolean =>
+  isPlace(entry) && logOdds >= least && (flags & (FLAGS.distinctive | FLAGS.code)) !== 0;
+
+/** The places in a name that is no place as a whole, if its other words are plain ones. */
+export function partsOf(table: LinkTable, name: string): Span[] | undefined {
+  if (!/[\s,/&-]/.test(name) || sensesAsWritten(table, name).some(isPlausible)) return undefined;
+  const words = [...name.matchAll(WORD)];
+  if (words.length < 2 || words.length > MOST_WORDS || variedSenses(table, name).some(isPlausible)) return undefined;
+  // A town may be obscure if its region follows.
+  const isQualified = qualifiedSenses(table, name).some(({ logOdds }) => logOdds >= WELL_KNOWN);
+  const least = /\band\b|[,/&-]/.test(name) ? KNOWN : WELL_KNOWN;
+  const parts: Span[] = [];
+  for (let first = 0; first < words.length; first++) {
+    const { 0: word, index: start } = words[first];
+    const spanTo = ({ 0: last, index }: RegExpExecArray): Span => ({
+      start,
+      end: index + last.replace(/(?<=\p{L}{3})\.$/u, "").length,
+    });
+    const last = words.findLastIndex((other, at) => {
+      if (at < first) return false;
+      const senses = sensesAsWritten(table, name.slice(start, spanTo(other).end));
+      return senses.some((sense) => (isQualified ? isPlace(sense.entry) : isKnownPlace(sense, least)));
+    });
+    if (last >= 0) {
+      parts.push(spanTo(words[last]));
+      first = last;
+    } else if (!/^\p{Ll}+\.?$/u.test(word) || FEATURE.test(word) || name === name.toLowerCase()) return undefined;
+  }
+  return parts.length > 0 ? parts : undefined;
+}
