@@ -17,6 +17,7 @@ import { TEACHER } from "./work.ts";
 
 const BASE = {
   name: "FacebookAI/xlm-roberta-large",
+  revision: "c23d21b0620b635a76227c604d44e43a9f0ee389",
   sha256: "2dfa19f172412917cab174da04b46e2134811b723666965fd0aabd97caa6e23b",
 };
 const DEPTH = 20;
