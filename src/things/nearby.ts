@@ -1,28 +1,29 @@
 // Where a collection is about says which namesake it means, as `near` would: the `Inglewood` of posts on Calgary.
 
+import type { Link } from "../core/document.ts";
 import type { Linker } from "../link/linker.ts";
 import { typeOf } from "./cues.ts";
 import { type Draft, groupBy, type Member, move, votesOf } from "./drafts.ts";
 
-/** A town or region with this share of the mentions of places, and this weight, is one that the posts are about. */
-const SUBJECT = { share: 0.05, weight: 10 };
+/** Posts are about a region if this share of their mentions of places lies in it, and this weight. */
+const SUBJECT = { share: 0.5, weight: 10 };
 /** A sense this probable is taken, and one that is so with no hint is never overruled. */
 const SURE = 0.85;
 /** Each name costs a search of the table. */
 const MOST_NAMES = 5000;
 
+const regionOf = ({ country, region, name }: Link): string | undefined => country && `${country} ${region ?? name}`;
+
 export function linkNearby(members: readonly Member[], linker: Linker): void {
   const places = members.filter(({ draft }) => draft && typeOf(draft.label) === "LOCATION");
   const weights = votesOf(places, ({ draft }) => (draft?.link?.id.startsWith("geonames:") ? draft : undefined));
-  const subjects = [...weights].flatMap(([{ link }, weight]) => {
-    if (!link || weight < Math.max(SUBJECT.weight, SUBJECT.share * weights.total)) return [];
-    // A country holds a namesake of almost anything.
-    const isCountry = linker.byId(link.country ?? "")?.id === link.id;
-    return isCountry || !linker.byId(link.id) ? [] : link.id;
-  });
-  if (subjects.length === 0) return;
+  const regions = votesOf(places, ({ draft }) => draft?.link && regionOf(draft.link));
+  const region = regions.leader();
+  if (!region || regions.of(region) < Math.max(SUBJECT.weight, SUBJECT.share * regions.total)) return;
+  // Its most named town stands for it.
+  const near = weights.leader(({ link }) => link?.region && regionOf(link) === region)?.link?.id;
+  if (!near || !linker.byId(near)) return;
 
-  const near = subjects.join(";");
   const drafts = new Map([...weights.keys()].map((draft) => [draft.link?.id, draft]));
   const open = groupBy(
     places.filter(({ form, reason }) => !form.cue && !reason),
@@ -33,7 +34,7 @@ export function linkNearby(members: readonly Member[], linker: Linker): void {
     const [usual] = linker.candidates(text, "LOCATION");
     if (!usual || usual.prior >= SURE) continue;
     const [{ link, prior }] = linker.candidates(text, "LOCATION", { near });
-    if (prior < SURE || link.lat === undefined) continue;
+    if (prior < SURE || regionOf(link) !== region) continue;
     const draft: Draft = drafts.get(link.id) ?? { label: own[0].form.label, link };
     drafts.set(link.id, draft);
     for (const member of own) move(member, draft, "nearby");

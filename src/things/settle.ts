@@ -12,6 +12,8 @@ const LEAST_EVIDENCE = 1.5;
 const EVIDENCE_NEEDED = { unlinked: 0.08, linked: 0.5 };
 /** Many people share a given name, and many names share their initials, so these say less than a surname does. */
 const SAY = { surname: 1, givenName: 0.3, initials: 0.5, rest: 0.5 };
+/** Two letters are the initials of something by chance, so they must be in real use. */
+const LEAST_TWO_LETTER_USES = 5;
 /** A label with this share of a name's votes is a real second sense, for mentions that the model was sure of or not. */
 const SECOND_SENSE = { sure: 0.15, doubtful: 0.35 };
 /** A model that scores a name's mentions lower than this on average is guessing. */
@@ -39,7 +41,7 @@ function shortForms(name: string, type: string, places: ReadonlySet<string>): [s
 }
 
 /** For each of the keys, the things with a longer name that it may be short for, weighed by that name's mentions. */
-function bearersOf(members: readonly Member[], keys: ReadonlyMap<string, unknown>): Map<string, Votes<Draft>> {
+function bearersOf(members: readonly Member[], keys: ReadonlyMap<string, Member[]>): Map<string, Votes<Draft>> {
   const bearers = new Map<string, Votes<Draft>>();
   const places = new Set(members.flatMap(({ form, key }) => (form.link?.lat === undefined ? [] : key)));
   for (const [draft, own] of groupBy(members, (member) => member.draft)) {
@@ -48,7 +50,8 @@ function bearersOf(members: readonly Member[], keys: ReadonlyMap<string, unknown
     const [asLong, inAll] = [long, own].map((some) => some.reduce((sum, { form }) => sum + form.weight, 0));
     const shortened = new Map(long.flatMap(({ form }) => shortForms(form.text, typeOf(draft.label), places)));
     for (const [key, kind] of shortened) {
-      if (key.length < 2 || !keys.has(key)) continue;
+      const uses = keys.get(key)?.reduce((sum, { form }) => sum + form.mentions, 0) ?? 0;
+      if (key.length < 2 || uses < (key.length === 2 ? LEAST_TWO_LETTER_USES : 1)) continue;
       const votes = bearers.get(key) ?? new Votes<Draft>();
       bearers.set(key, votes);
       // Someone who is named a lot, by any name, is likelier to go by a given name too.

@@ -61,6 +61,18 @@ test("over many pages of posts, what rises gets its details though it is not at 
   ]);
 });
 
+test("a namesake is sought in the collection's region, if it has one", async () => {
+  const regionOf = async (...towns) => {
+    const posts = [...towns.flatMap((town) => Array(20).fill(town)), "Springfield"].map((town) =>
+      tagged(`[${town}](LOCATION)`),
+    );
+    const { things, merges } = await report(posts, { tagged: true });
+    return merges.some(({ reason }) => reason === "nearby") && things.at(-1).region;
+  };
+  expect(await regionOf("Boston")).toBe("Massachusetts");
+  expect(await regionOf("Boston", "Calgary", "Brisbane")).toBe(false);
+});
+
 const POSTS = [
   ["2024-03-13 10:00", "web", "[NYC](LOCATION) or [New York City](LOCATION)?"],
   ["2024-03-14 11:30", "phone", "RT @a: [NYC](LOCATION) welcomes [=Zorblat](PERSON)"],
