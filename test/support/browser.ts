@@ -13,9 +13,10 @@ export function useChromium() {
   /** Each page has its own storage, and fails the test if its script throws. */
   return async (url, storage = {}, settings = {}) => {
     const localStorage = Object.entries(storage).map(([name, value]) => ({ name, value: `${value}` }));
+    const origins = localStorage.length > 0 ? [{ origin: new URL(url).origin, localStorage }] : [];
     const context = await browser.newContext({
       ...settings,
-      storageState: { cookies: [], origins: [{ origin: new URL(url).origin, localStorage }] },
+      storageState: { cookies: [], origins },
     });
     const errors = [];
     context.on("weberror", (error) => errors.push(error.error()));
