@@ -47,6 +47,10 @@ const host: Host = {
 /** Only the models that run here have an address, so that bundlers copy no other. */
 function readModel(source: string | URL): Promise<Uint8Array> {
   if (source === "bundled") return host.bundledModel();
+  if (source === "small") {
+    const address = (): URL => new URL("../models/small.mixtag", import.meta.url);
+    return fetchShipped("small model", "small.mixtag", "`load` its address or bytes", address);
+  }
   if (source === "accurate" || `${source}`.startsWith(HUB_PREFIX)) {
     throw new MixtagError(
       "model",
@@ -57,7 +61,7 @@ function readModel(source: string | URL): Promise<Uint8Array> {
   return fetchModel(source);
 }
 
-/** Opens the bundled model, or one from an address or bytes. */
+/** Opens the bundled model, `small`, or one from an address or bytes. */
 export function load(source?: ModelSource): Promise<Tagger> {
   return loadOn(host, readModel, source);
 }

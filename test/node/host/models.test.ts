@@ -1,5 +1,6 @@
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { load as loadInBrowser } from "../../../src/index.ts";
 import { load, serve } from "../../../src/node.ts";
 import { mixtag } from "../../support/cli.ts";
 import { madeUpPosts } from "../../support/posts.ts";
@@ -51,4 +52,11 @@ test("a file wins over a name, and a folder only if it holds a model", { timeout
 test("a name that leads nowhere gets the ways to name a model", async () => {
   await expect(load("dslim/bert-base-NER")).rejects.toThrow(/no such file.*hf:OWNER\/NAME.*small, accurate/);
   await expect(load(scratch(""))).rejects.toThrow(/folder without a config\.json/);
+});
+
+test("`small` is the same model in Node and in a browser", async () => {
+  vi.stubGlobal("fetch", async (address: URL) => new Response(readFileSync(address)));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const [inNode, inBrowser] = [await load("small"), await loadInBrowser("small")];
+  expect(await inBrowser.tagAll(texts)).toEqual(await inNode.tagAll(texts));
 });
