@@ -1,6 +1,6 @@
 // Builds models/links.bin. docs/linking.md says where its inputs come from.
 import { encodeModel } from "../src/core/model/file.ts";
-import { writeAtomically } from "../src/node/io/files.ts";
+import { writeAtomically } from "../src/node/io/streams.ts";
 import { addMisspellings, weighAmbiguity } from "./link-table/ambiguity.ts";
 import { Draft } from "./link-table/draft.ts";
 import { addGeoNames } from "./link-table/geonames.ts";

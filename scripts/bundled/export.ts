@@ -10,7 +10,7 @@ import { seededRandom } from "../../src/core/util/random.ts";
 import { keyOf } from "../../src/models/neural/compact/keys.ts";
 import { Augmenter } from "../../src/models/neural/distill/augment.ts";
 import { wordsOf } from "../../src/models/neural/transformer/words.ts";
-import { writeAtomically } from "../../src/node/io/files.ts";
+import { writeAtomically } from "../../src/node/io/streams.ts";
 import { LABELS } from "../model-written.ts";
 import { writtenLists } from "./lists.ts";
 import { corpora, dev, lists, reading, tokenized, train, unlabelled } from "./sources.ts";

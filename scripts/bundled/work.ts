@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { decodeModel, encodeModel } from "../../src/core/model/file.ts";
 import type { ModelData } from "../../src/core/model/model.ts";
-import { readBytes, writeAtomically } from "../../src/node/io/files.ts";
+import { readBytes } from "../../src/node/io/files.ts";
+import { writeAtomically } from "../../src/node/io/streams.ts";
 
 export const WORK = process.env.MIXTAG_WORK ?? ".cache/bundled";
 /** The files that fine-tune.py reads and writes. */

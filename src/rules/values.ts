@@ -60,7 +60,13 @@ const PATTERNS = {
     "<number> +mi",
     "<number> +m (away|long|high|tall|deep|wide|from|race|dur|dure)",
   ],
-  QUANTITY: [`${NUMBER} -? <measure>`, `${RANGE} <measure>`, "<number> ° c|f?", `${NUMBER} per|por cent|ciento`, "<number> km / h|hr"],
+  QUANTITY: [
+    `${NUMBER} -? <measure>`,
+    `${RANGE} <measure>`,
+    "<number> ° c|f?",
+    `${NUMBER} per|por cent|ciento`,
+    "<number> km / h|hr",
+  ],
   YEAR: ["(<beforeTime>|<yearWord>) <year>", "<year> (<yearWord>)", "<year> +s"],
   PERIOD: [
     `${NUMBER} -? <period>`,

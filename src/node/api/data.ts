@@ -5,7 +5,8 @@ import { MixtagError } from "../../core/errors.ts";
 import { type Control, parseWith } from "../../core/options.ts";
 import { type Catalogue, DATA_SETS, type DataSet, type PublishedFile } from "../io/catalogue.ts";
 import { contentHash } from "../io/content-hash.ts";
-import { readBytes, writeAtomically } from "../io/files.ts";
+import { readBytes } from "../io/files.ts";
+import { writeAtomically } from "../io/streams.ts";
 
 export const dataOptions = z.strictObject({
   resources: z.string().default("data").describe("the folder to fill"),

@@ -8,7 +8,7 @@ import { type Control, parseWith, threadsOption } from "../../core/options.ts";
 import type { ListOptions } from "../../rules/options.ts";
 import { fetchModel, HUB_PREFIX, loadOn, type ModelSource, PACKAGED_MODELS } from "../../tagger/load.ts";
 import type { Tagger } from "../../tagger/tagger.ts";
-import { readBytes, writeAtomically } from "../io/files.ts";
+import { readBytes } from "../io/files.ts";
 import { packageFile } from "../io/package-files.ts";
 import { hostWith } from "./host.ts";
 
@@ -75,5 +75,6 @@ export async function withListFiles(base: Tagger, { retype, ...lists }: ListOpti
 
 /** Writes a `.mixtag` file atomically. */
 export async function save(tagger: Tagger, path: string): Promise<void> {
+  const { writeAtomically } = await import("../io/streams.ts");
   await writeAtomically(path, await tagger.toBytes());
 }

@@ -25,13 +25,3 @@ export async function readBytes(path: string | URL): Promise<Uint8Array> {
     throw fileError(error, `${path}`);
   }
 }
-
-/** Writes a whole file, so that a reader sees the old contents or the new and nothing between. */
-export async function writeAtomically(path: string, contents: string | Uint8Array): Promise<void> {
-  const { writeFile } = await import("atomically");
-  try {
-    await writeFile(path, contents);
-  } catch (error) {
-    throw fileError(error, path, "output");
-  }
-}

@@ -1,7 +1,7 @@
 // Files and standard streams as the core's readers and writers want them.
 import { createReadStream, createWriteStream } from "node:fs";
 import { chmod, mkdir, realpath, rename, rm, stat } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
@@ -95,14 +95,17 @@ async function pour(
  * Writes text as it comes, no faster than it is taken. A file is replaced only once all of it is written, and gzipped
  * if its name ends in `.gz`.
  */
-export async function writePieces(pieces: AsyncIterable<string | Uint8Array>, path: string = STANDARD): Promise<void> {
+export async function writePieces(
+  pieces: AsyncIterable<string | Uint8Array>,
+  path: string = STANDARD,
+  zipped = /\.gz$/i.test(path),
+): Promise<void> {
   if (path === STANDARD) {
     for await (const piece of pieces) {
       if (!process.stdout.write(piece)) await new Promise((resume) => process.stdout.once("drain", resume));
     }
     return;
   }
-  const zipped = /\.gz$/i.test(path);
   const existing = await stat(path).catch(() => {});
   const target = existing?.isFile() ? await realpath(path) : path;
   const draft = join(dirname(target), `.${basename(target).slice(0, 100)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
@@ -117,4 +120,9 @@ export async function writePieces(pieces: AsyncIterable<string | Uint8Array>, pa
     await rm(draft, { force: true }).catch(() => {});
     throw fileError(error, path, "output");
   }
+}
+
+/** Writes a whole file, so that a reader sees the old contents or the new and nothing between. */
+export function writeAtomically(path: string, contents: string | Uint8Array): Promise<void> {
+  return writePieces(Readable.from([contents]), resolve(path), false);
 }

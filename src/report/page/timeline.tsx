@@ -18,7 +18,13 @@ function charts({ posts, interval }: Timeline, things: Thing[], width: number, c
     marginTop: 18,
     marginBottom: 22,
     x: { type: "utc", ticks: width / 100 },
-    y: { label: "All posts", labelArrow: false, ticks: 1, tickFormat: (count: number) => compact.format(count), nice: true },
+    y: {
+      label: "All posts",
+      labelArrow: false,
+      ticks: 1,
+      tickFormat: (count: number) => compact.format(count),
+      nice: true,
+    },
     marks: [
       rectY(periods, {
         x: "date",
