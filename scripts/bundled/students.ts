@@ -22,7 +22,7 @@ import { dev, lists, pairs, tokenized, train, unlabelled } from "./sources.ts";
 import { required, TEACHER, WORK } from "./work.ts";
 
 const STUDENTS: Record<string, Partial<DistillOptions>> = {
-  bundled: { maxSize: 31.8, width: 96, iterations: 5, names: lists },
+  bundled: { maxSize: 31.8, width: 96, iterations: 3, nameless: 0.2, names: lists },
   small: { maxSize: 4.95, width: 48, iterations: 3, names: writtenLists() },
 };
 const INDIC = /[\u0900-\u09ff]{3}/;

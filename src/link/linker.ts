@@ -226,7 +226,9 @@ function decide(text: string, mention: Found, odds: number[], relabel = false): 
   if (!(probability >= LEAST_PROBABILITY)) return entity;
   const { entry } = reading.senses[best];
   const link = { ...entry.link };
-  if (entity && (!relabel || isPlace(entry) === (entity.label === "LOCATION"))) return withLink(entity, link);
+  // A type that the user added, such as CITY, is never replaced.
+  const isFixed = !relabel || typeOfLabel(entity?.label ?? "") !== entity?.label;
+  if (entity && (isFixed || isPlace(entry) === (entity.label === "LOCATION"))) return withLink(entity, link);
   if (!entity && !isPlace(entry)) return undefined;
   return { ...entityAt(text, mention, typeOfKind(entry.kind)), score: Math.round(probability * 1e4) / 1e4, link };
 }

@@ -75,10 +75,12 @@ test("training starts by itself, never sees held-out posts, ranks the queue and 
 });
 
 test("a failed training is reported, and labelling goes on", async () => {
-  const api = await openStudio({ recipe: "no-such-recipe" });
+  await expect(openStudio({ recipe: "no-such-recipe" })).rejects.toThrow("no-such-recipe");
+  // This recipe is sound, but its word lists are not there.
+  const api = await openStudio({ recipe: "wnut16" });
   await api.upload("import", "a.jsonl", jsonLines(foodPosts(12)));
   await api.call("train", {});
-  expect((await api.idle()).trainingError).toContain("no-such-recipe");
+  expect((await api.idle()).trainingError).toContain("--resources");
   await expect(api.download("export/model")).rejects.toThrow("no model yet");
   await api.save(1, "A", []);
 });

@@ -61,7 +61,7 @@ test("keeps within maxBytes by coarser rows and fewer words", async () => {
   const small = await trainBase({ maxBytes });
   expect(small.words.bits).toBe(4);
   expect((await encodeModel({ ...small, fingerprints: new Float64Array() })).length).toBeLessThan(maxBytes + 1000);
-  await expect(trainBase({ maxBytes: 1000 })).rejects.toThrow(/network alone/);
+  await expect(trainBase({ maxBytes: 1000 })).rejects.toThrow(/alone take/);
 });
 
 test("finds a word's row through case, signs, stretching, accents and pieces", () => {
