@@ -1,8 +1,11 @@
 // Reads data/model-written: see its README.
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Document, type Entity, entityAt } from "../src/core/document.ts";
+import type { Document } from "../src/core/document.ts";
+import { markReader } from "../src/corpus/marks.ts";
+import { Reporter } from "../src/corpus/problems.ts";
 import { linesOf } from "./post-sources.ts";
 
 const FOLDER = fileURLToPath(new URL("../data/model-written", import.meta.url));
@@ -33,18 +36,11 @@ export function writtenNames(): WrittenName[] {
   );
 }
 
+const readMarks = markReader([], true, new Reporter({}));
+
 /** A post from a line such as `see [Lisbon](LOCATION)`, in which `\n` stands for a line break. */
-export function markedPost(line: string): Document & { entities: Entity[] } {
-  const entities: Entity[] = [];
-  let text = "";
-  // Splitting leaves plain text, a name and its label, in turn.
-  const parts = line.replaceAll("\\n", "\n").split(/\[([^[\]]+)\]\(([A-Z]+)\)/);
-  for (let at = 0; at < parts.length; at += 3) {
-    const start = text.length + parts[at].length;
-    text += parts[at] + (parts[at + 1] ?? "");
-    if (parts[at + 1]) entities.push(entityAt(text, { start, end: text.length }, parts[at + 2]));
-  }
-  return { text, entities };
+export function markedPost(line: string): Document {
+  return readMarks({ text: line.replaceAll("\\n", "\n") });
 }
 
 export function writtenPosts(): Document[] {

@@ -6,7 +6,7 @@ import type { Document } from "../../src/core/document.ts";
 import { tokenize } from "../../src/core/text/tokenize.ts";
 import { seededRandom } from "../../src/core/util/random.ts";
 import { readCorpus, writeCorpus } from "../../src/node/io/corpus.ts";
-import { workbook } from "../../test/support/workbook.ts";
+import { workbook } from "./workbook.ts";
 
 const jsonLines = (records: object[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 const wordsOf = (text: string): string[] => tokenize(text).map(({ start, end }) => text.slice(start, end));

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { workbook } from "../../scripts/docs/workbook.ts";
 import { LIMITS } from "../../src/corpus/limits.ts";
 import { parseCorpus } from "../../src/corpus/read.ts";
 import { formatCorpus } from "../../src/corpus/write.ts";
-import { workbook } from "../support/workbook.ts";
 import { jsonl, limitExpansion, readNoting, texts } from "./support.ts";
 
 describe("tables", () => {

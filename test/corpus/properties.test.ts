@@ -2,13 +2,13 @@ import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { workbook } from "../../scripts/docs/workbook.ts";
 import type { Document } from "../../src/core/document.ts";
 import { MixtagError } from "../../src/core/errors.ts";
 import { extensionFor, type OutputFormat, READABLE } from "../../src/corpus/format-names.ts";
 import { collect } from "../../src/corpus/input.ts";
 import { parseCorpus, readDocuments } from "../../src/corpus/read.ts";
 import { formatCorpus } from "../../src/corpus/write.ts";
-import { workbook } from "../support/workbook.ts";
 import { post, slices } from "./support.ts";
 
 const runs = { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 40) };

@@ -61,13 +61,15 @@ export function define(command: Command): void {
     .option("--json", "print the counts and every problem as JSON")
     .option("--all", `list every problem, not only ${SHOWN} of each kind`)
     .option("--strict", "exit with 1 on any problem, not only on a record that cannot be read");
-  addFlags(command, readOptions.omit({ skipInvalid: true })).action(async (files: string[], { json, all, strict, ...flags }) => {
-    const report = await check(files, { ...flags, ...terminalControl() });
-    if (json) console.log(JSON.stringify(report, undefined, 2));
-    else
-      console.log(
-        `${countsTable(report.files)}\n\n${problemList(report.problems, all ? Number.POSITIVE_INFINITY : SHOWN)}`,
-      );
-    if (report.problems.some(({ kind }) => strict || kind === "invalid")) process.exitCode = 1;
-  });
+  addFlags(command, readOptions.omit({ skipInvalid: true })).action(
+    async (files: string[], { json, all, strict, ...flags }) => {
+      const report = await check(files, { ...flags, ...terminalControl() });
+      if (json) console.log(JSON.stringify(report, undefined, 2));
+      else
+        console.log(
+          `${countsTable(report.files)}\n\n${problemList(report.problems, all ? Number.POSITIVE_INFINITY : SHOWN)}`,
+        );
+      if (report.problems.some(({ kind }) => strict || kind === "invalid")) process.exitCode = 1;
+    },
+  );
 }

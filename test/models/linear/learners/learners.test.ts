@@ -54,7 +54,10 @@ describe.each(["crf", "memm", "mira", "svm"])("the %s learner", (learner) => {
   });
 
   test("trains on a single post", async () => {
-    const tagger = await train(marked("to [PLACE New Delhi] today"), { learner, ...(/crf|memm/.test(learner) ? { l2: 0.01 } : { cost: 1 }) });
+    const tagger = await train(marked("to [PLACE New Delhi] today"), {
+      learner,
+      ...(/crf|memm/.test(learner) ? { l2: 0.01 } : { cost: 1 }),
+    });
     expect(named(tagger.tag("to New Delhi today"))).toEqual(["PLACE New Delhi"]);
   });
 
