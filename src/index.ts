@@ -4,7 +4,7 @@ import { MixtagError } from "./core/errors.ts";
 import { isModelFile } from "./core/model/file.ts";
 import type { Host } from "./core/model/model.ts";
 import { singleThreadPool } from "./core/wasm/thread-pool.ts";
-import { fetchModel, HUB_PREFIX, loadOn, type ModelSource } from "./tagger/load.ts";
+import { FULL_MODEL, fetchModel, HUB_PREFIX, loadOn, type ModelSource } from "./tagger/load.ts";
 import type { Tagger } from "./tagger/tagger.ts";
 
 export * from "./api.ts";
@@ -51,7 +51,7 @@ function readModel(source: string | URL): Promise<Uint8Array> {
     const address = (): URL => new URL("../models/small.mixtag", import.meta.url);
     return fetchShipped("small model", "small.mixtag", "`load` its address or bytes", address);
   }
-  if (source === "accurate" || `${source}`.startsWith(HUB_PREFIX)) {
+  if (source === "accurate" || source === FULL_MODEL || `${source}`.startsWith(HUB_PREFIX)) {
     throw new MixtagError(
       "model",
       `"${source}" is a transformer, which runs only in Node.`,

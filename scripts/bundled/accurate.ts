@@ -1,11 +1,13 @@
 // Packs what fine-tune.py trained into models/accurate.mixtag, with a bias and scores fitted on the development posts.
+// So is the threshold of its cascade, which depends on the default model: run this again once that is rebuilt.
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import type { Matrix } from "../../src/core/matrix/matrix.ts";
 import { encodeModel } from "../../src/core/model/file.ts";
 import { TagSet } from "../../src/core/sequence/tag-set.ts";
 import { fingerprintsOf } from "../../src/core/text/fingerprint.ts";
-import { padded } from "../../src/core/wasm/heap.ts";
+import { Heap, padded } from "../../src/core/wasm/heap.ts";
+import { Decoder } from "../../src/models/neural/network/decoder.ts";
 import { tune } from "../../src/models/neural/network/tune.ts";
 import { quantiseAdapters } from "../../src/models/neural/transformer/adapters.ts";
 import type { TransformerData } from "../../src/models/neural/transformer/model.ts";
@@ -13,6 +15,7 @@ import { readBytes } from "../../src/node/io/files.ts";
 import { writeAtomically } from "../../src/node/io/streams.ts";
 import { readSafetensors } from "../../src/node/onnx/safetensors.ts";
 import { LABELS } from "../model-written.ts";
+import { cascadeThreshold } from "./cascade.ts";
 import { corpora, dev, reading, tokenized, train } from "./sources.ts";
 import { TEACHER } from "./work.ts";
 
@@ -57,12 +60,16 @@ const scores = posts.map(({ tokens }) => {
   return rows;
 });
 
+const decoding = { ...tune({ labels: LABELS }, posts, scores), scripts: ["Latin", "Devanagari", "Bengali"] };
+const decoder = new Decoder(new Heap(), decoding);
+const answers = posts.map((post, at) => decoder.entities(decoder.hold(scores[at]), post));
+
 const model: TransformerData = {
   kind: "transformer",
   recipe: { name: "accurate" },
   ...reading,
-  ...tune({ labels: LABELS }, posts, scores),
-  scripts: ["Latin", "Devanagari", "Bengali"],
+  ...decoding,
+  cascadeThreshold: await cascadeThreshold(posts, answers),
   fingerprints: fingerprintsOf([...train, ...Object.values(corpora).flat()]),
   base: BASE,
   depth: DEPTH,

@@ -5,8 +5,10 @@ import { Tagger } from "./tagger.ts";
 
 export type ModelSource = string | URL | Uint8Array | ArrayBuffer;
 
-/** The models that ship in the package, each as `models/NAME.mixtag`. */
-export const PACKAGED_MODELS = ["bundled", "small", "accurate"];
+/** `accurate` without its cascade: the transformer reads every post. */
+export const FULL_MODEL = "accurate-full";
+/** The models that ship in the package, each but the last as `models/NAME.mixtag`. */
+export const PACKAGED_MODELS = ["bundled", "small", "accurate", FULL_MODEL];
 /** Before the id of a token classifier on the Hugging Face hub. */
 export const HUB_PREFIX = "hf:";
 

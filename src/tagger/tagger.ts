@@ -87,8 +87,8 @@ export class Tagger {
     return this.tagNow(post, this.checked(options));
   }
 
-  /** The entities of each post. */
-  async tagAll(posts: readonly Post[], options?: TagOptions): Promise<ScoredEntity[][]> {
+  /** The entities of each post. `signal` stops a transformer part of the way. */
+  async tagAll(posts: readonly Post[], options?: TagOptions, signal?: AbortSignal): Promise<ScoredEntity[][]> {
     if (!Array.isArray(posts)) {
       const remedy = "Give one post as `tagAll([text])`, and an iterable to `tagStream`.";
       throw new MixtagError("usage", `tagAll takes an array of posts, not ${kindOf(posts)}.`, remedy);
@@ -98,7 +98,7 @@ export class Tagger {
     if (!this.model.findAll) return posts.map((post) => this.tagNow(post, settings));
     const documents = posts.map(tokenized);
     const readings = documents.map((document) => this.rules.readings(document, settings));
-    const found = await this.findAll(readings.flat());
+    const found = await this.findAll(readings.flat(), signal);
     let taken = 0;
     return documents.map((document, index) => {
       const own = readings[index].map(() => found[taken++]);
@@ -188,8 +188,9 @@ export class Tagger {
     return entities;
   }
 
-  private async findAll(documents: readonly TokenizedDocument[]): Promise<Entity[][]> {
-    const run = async (some: TokenizedDocument[]): Promise<Entity[][]> => (await this.model.findAll?.(some)) ?? [];
+  private async findAll(documents: readonly TokenizedDocument[], signal?: AbortSignal): Promise<Entity[][]> {
+    const run = async (some: TokenizedDocument[]): Promise<Entity[][]> =>
+      (await this.model.findAll?.(some, signal)) ?? [];
     const found = await run(documents.filter((document) => !this.isLong(document)));
     for (const [index, document] of documents.entries()) {
       if (!this.isLong(document)) continue;

@@ -56,7 +56,7 @@ export interface Classifier {
   /** The most pieces in a sequence, without its frame. */
   readonly capacity: number;
   /** For each sequence of ids, given without the frame, [pieces × tags] logits. */
-  score(sequences: readonly (readonly number[])[]): Promise<Float32Array[]>;
+  score(sequences: readonly (readonly number[])[], signal?: AbortSignal): Promise<Float32Array[]>;
 }
 
 /** Without a `tuning`, the checkpoint has a head of its own. */

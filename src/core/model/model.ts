@@ -45,8 +45,8 @@ export interface ModelData {
 export interface Model {
   /** Absent in a model that can only answer asynchronously. */
   find?(document: TokenizedDocument): Entity[];
-  /** For a model that works on batches. */
-  findAll?(documents: readonly TokenizedDocument[]): Promise<Entity[][]>;
+  /** For a model that works on batches, one of which may take minutes. */
+  findAll?(documents: readonly TokenizedDocument[], signal?: AbortSignal): Promise<Entity[][]>;
   /** The probability of each tag at each token: tokens × tags, in the order of sequence/tag-set.ts. */
   marginals?(document: TokenizedDocument): Float32Array;
   /** For each post, the probability of each tag at each token. */

@@ -71,7 +71,7 @@ class ThreadedTagger implements ParallelTagger {
     // Lets in the helpers' answers, and a request to stop.
     if (this.seen > posts.length) await setImmediate();
     if (!this.runner || !this.model || this.held >= DEPTH * this.helpers)
-      return this.tagger.tagAll(posts, this.options);
+      return this.tagger.tagAll(posts, this.options, this.control.signal);
     this.held++;
     return tagOn(this.runner, this.model, posts, this.options).finally(() => this.held--);
   }

@@ -2,11 +2,11 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { MixtagError } from "../../core/errors.ts";
-import { decodeModel, encodeModel } from "../../core/model/file.ts";
+import { decodeModel, encodeModel, viewModel } from "../../core/model/file.ts";
 import type { ModelData } from "../../core/model/model.ts";
 import { type Control, parseWith, threadsOption } from "../../core/options.ts";
 import type { ListOptions } from "../../rules/options.ts";
-import { fetchModel, HUB_PREFIX, loadOn, type ModelSource, PACKAGED_MODELS } from "../../tagger/load.ts";
+import { FULL_MODEL, fetchModel, HUB_PREFIX, loadOn, type ModelSource, PACKAGED_MODELS } from "../../tagger/load.ts";
 import type { Tagger } from "../../tagger/tagger.ts";
 import { readBytes } from "../io/files.ts";
 import { packageFile } from "../io/package-files.ts";
@@ -31,6 +31,11 @@ export function namesModel(name: string): boolean {
   return name.endsWith(".mixtag") || (locate(name) ?? "file") !== "file";
 }
 
+async function readPackaged(name: string): Promise<Uint8Array> {
+  if (name !== FULL_MODEL) return readBytes(packageFile(`models/${name}.mixtag`));
+  return encodeModel({ ...viewModel<ModelData>(await readPackaged("accurate")), cascadeThreshold: undefined });
+}
+
 /** A model's bytes. For a token classifier on the hub or in a folder, they name its weights by their content. */
 export async function readModel(source: string | URL, control: Control = {}): Promise<Uint8Array> {
   const name = `${source}`;
@@ -38,7 +43,7 @@ export async function readModel(source: string | URL, control: Control = {}): Pr
   if (name.startsWith("file:")) return readBytes(new URL(source));
   const place = locate(name);
   if (place === "file") return readBytes(name);
-  if (place === "package") return readBytes(packageFile(`models/${name}.mixtag`));
+  if (place === "package") return readPackaged(name);
   if (place === "hub" || (place === "folder" && existsSync(join(name, "config.json")))) {
     const { describeClassifier } = await import("../onnx/hub-classifier.ts");
     return encodeModel(await describeClassifier(place === "hub" ? name : resolve(name), control));

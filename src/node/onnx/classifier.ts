@@ -35,7 +35,7 @@ export async function openClassifier(
       throw new MixtagError("model", cause, "Build the model again, on this base.");
     }
     // Others' classifiers are to give what they give elsewhere, and 8 bits would change some entities.
-    const precision = tuning ? "rotatedInt8" : "float32";
+    const precision = tuning ? "rotatedUint8" : "float32";
     graph = await compiledGraph(weights, architecture, { layers: [depth], name: "logits", precision, tuning }, control);
   }
   const session = await Session.open(graph, { output: "logits", batched: !!architecture, threads: control.threads });
@@ -44,10 +44,10 @@ export async function openClassifier(
   return {
     tokenizer,
     capacity,
-    async score(sequences) {
+    async score(sequences, signal) {
       const framed = sequences.map((ids) => [open, ...ids, close]);
       const scores = new Array<Float32Array>(framed.length);
-      for await (const [index, logits] of session.run(framed)) {
+      for await (const [index, logits] of session.run(framed, signal)) {
         const tags = logits.length / framed[index].length;
         scores[index] = logits.subarray(tags, -tags);
       }

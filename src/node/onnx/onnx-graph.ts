@@ -25,9 +25,9 @@ const SCHEMA = `
   message TensorType { optional int32 elemType = 1; }`;
 const MODEL = protobuf.parse(SCHEMA).root.lookupType("Model");
 
-type Values = Float32Array | Int8Array | BigInt64Array;
+type Values = Float32Array | Uint8Array | Int8Array | BigInt64Array;
 
-const ELEMENT_TYPES = { Float32Array: 1, Int8Array: 3, BigInt64Array: 7 } as const;
+const ELEMENT_TYPES = { Float32Array: 1, Uint8Array: 2, Int8Array: 3, BigInt64Array: 7 } as const;
 export type ElementType = keyof typeof ELEMENT_TYPES;
 export const FLOAT = ELEMENT_TYPES.Float32Array;
 

@@ -13,8 +13,19 @@ export interface Precision {
   multiply(graph: OnnxGraph, input: string, matrices: Tensor[], outliers: number[]): string[];
 }
 
-/** Without VNNI, x86 adds pairs of products in 16 bits; weights this small cannot overflow that. */
-const WEIGHT_LIMIT = 64;
+/**
+ * The largest level of a weight. Without VNNI, x86 adds pairs of products with signed weights in 16 bits, which larger
+ * ones could overflow. Unsigned weights are widened first, and so have all eight bits on any processor.
+ */
+const LIMITS = { signed: 64, unsigned: 127 };
+const ZERO_POINT = 128;
+
+/** Makes signed levels unsigned, in place. */
+function shifted(levels: Int8Array): Uint8Array {
+  const bytes = new Uint8Array(levels.buffer);
+  for (let at = 0; at < bytes.length; at++) bytes[at] += ZERO_POINT;
+  return bytes;
+}
 
 /** Rounds each row of a [rows × columns] tensor to ±`limit`, and gives each row's step and rounded sum. */
 function quantise({ shape: [rows, columns], values }: Tensor, limit: number, transpose: boolean) {
@@ -47,32 +58,39 @@ const float32: Precision = {
     ),
 };
 
-const int8: Precision = {
-  gather(graph, table, ids) {
-    const apply = graph.apply.bind(graph);
-    const { levels, steps } = quantise(table, 127, false);
-    return apply("Mul", [
-      apply("Cast", [apply("Gather", [graph.constant(levels, table.shape), ids])], { to: FLOAT }),
-      apply("Gather", [graph.constant(steps, [steps.length, 1]), ids]),
-    ]);
-  },
+function gatherLevels(graph: OnnxGraph, table: Tensor, ids: string): string {
+  const apply = graph.apply.bind(graph);
+  const { levels, steps } = quantise(table, 127, false);
+  return apply("Mul", [
+    apply("Cast", [apply("Gather", [graph.constant(levels, table.shape), ids])], { to: FLOAT }),
+    apply("Gather", [graph.constant(steps, [steps.length, 1]), ids]),
+  ]);
+}
 
-  // Stock dynamic quantisation finds one range for a whole batch. A few huge activations then drown the rest, and a
-  // post's vectors depend on its neighbours. Mapping each piece to [0, 1] first gives it a range of its own:
-  // x·W = ((x − low) / range)·W × range + low × (the column sums of W).
-  multiply(graph, input, matrices) {
-    const apply = graph.apply.bind(graph);
-    const tiny = graph.constant(Float32Array.of(1e-12), []);
-    const low = apply("ReduceMin", [input], { axes: [2] });
-    const range = apply("Max", [apply("Sub", [apply("ReduceMax", [input], { axes: [2] }), low]), tiny]);
-    const unit = apply("Div", [apply("Sub", [input, low]), range]);
-    return matrices.map((weights) => {
-      const { levels, steps, sums } = quantise(weights, WEIGHT_LIMIT, true);
-      const matrix = graph.constant(levels, [weights.shape[1], weights.shape[0]]);
-      const product = apply("ms.DynamicQuantizeMatMul", [unit, matrix, graph.constant(steps)]);
-      return apply("Add", [apply("Mul", [product, range]), apply("Mul", [low, graph.constant(sums)])]);
-    });
-  },
+/**
+ * Stock dynamic quantisation finds one range for a whole batch. A few huge activations then drown the rest, and a
+ * post's vectors depend on its neighbours. Mapping each piece to [0, 1] first gives it a range of its own:
+ * x·W = ((x − low) / range)·W × range + low × (the column sums of W).
+ */
+function multiplyLevels(graph: OnnxGraph, input: string, matrices: Tensor[], kind: keyof typeof LIMITS): string[] {
+  const apply = graph.apply.bind(graph);
+  const tiny = graph.constant(Float32Array.of(1e-12), []);
+  const low = apply("ReduceMin", [input], { axes: [2] });
+  const range = apply("Max", [apply("Sub", [apply("ReduceMax", [input], { axes: [2] }), low]), tiny]);
+  const unit = apply("Div", [apply("Sub", [input, low]), range]);
+  return matrices.map((weights) => {
+    const { levels, steps, sums } = quantise(weights, LIMITS[kind], true);
+    const stored = kind === "signed" ? levels : shifted(levels);
+    const zero = kind === "signed" ? [] : [graph.constant(Uint8Array.of(ZERO_POINT), [])];
+    const matrix = graph.constant(stored, [weights.shape[1], weights.shape[0]]);
+    const product = apply("ms.DynamicQuantizeMatMul", [unit, matrix, graph.constant(steps), ...zero]);
+    return apply("Add", [apply("Mul", [product, range]), apply("Mul", [low, graph.constant(sums)])]);
+  });
+}
+
+const int8: Precision = {
+  gather: gatherLevels,
+  multiply: (graph, input, matrices) => multiplyLevels(graph, input, matrices, "signed"),
 };
 
 /** The most dimensions that are mixed together. Twice as many would double the cost for little gain. */
@@ -93,11 +111,11 @@ function hadamard(values: Float32Array, size: number): Float32Array {
 }
 
 /**
- * 8 bits with a quarter of the error, for a head that was trained without any. The outliers are multiplied in floats,
+ * 8 bits with far less error, for a head that was trained without any. The outliers are multiplied in floats,
  * as in LLM.int8(). The other dimensions are rotated, as in QuaRot, which spreads their peaks: x·W = (x·H)·(Hᵀ·W).
  */
-const rotatedInt8: Precision = {
-  gather: int8.gather,
+const rotatedUint8: Precision = {
+  gather: gatherLevels,
   multiply(graph, input, matrices, outliers) {
     const apply = graph.apply.bind(graph);
     const width = matrices[0].shape[1];
@@ -112,7 +130,7 @@ const rotatedInt8: Precision = {
       for (let row = 0; row < copy.length; row += width) for (const column of outliers) copy[row + column] = 0;
       return { shape, values: hadamard(copy, size) };
     });
-    const products = int8.multiply(graph, apply("Reshape", [mixed, apply("Shape", [input])]), rotated, []);
+    const products = multiplyLevels(graph, apply("Reshape", [mixed, apply("Shape", [input])]), rotated, "unsigned");
     if (outliers.length === 0) return products;
 
     const columns = matrices.map(({ shape: [rows], values }) => ({
@@ -124,4 +142,4 @@ const rotatedInt8: Precision = {
   },
 };
 
-export const PRECISIONS = { float32, int8, rotatedInt8 };
+export const PRECISIONS = { float32, int8, rotatedUint8 };

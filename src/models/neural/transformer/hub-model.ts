@@ -1,5 +1,5 @@
 // Any token classifier from the hub or a folder. It reads the raw text with its own tokenizer, as it was trained to.
-import type { TokenizedDocument } from "../../../core/document.ts";
+import type { Entity, TokenizedDocument } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
 import type { Checkpoint } from "../../../core/model/classifier.ts";
 import type { Host, Model, ModelData } from "../../../core/model/model.ts";
@@ -57,10 +57,11 @@ export async function openHubModel(data: HubData, host: Host): Promise<Model> {
   async function run<Answer>(
     documents: readonly TokenizedDocument[],
     answer: (document: TokenizedDocument, words: ScoredWord[]) => Answer,
+    signal?: AbortSignal,
   ): Promise<Answer[]> {
     const posts = documents.map(({ text }) => tokenizer.place(text));
     const ids = posts.map((pieces) => pieces.map(({ id }) => [id]));
-    const logits = await scorePieces(classifier, ids, classifier.capacity);
+    const logits = await scorePieces(classifier, ids, classifier.capacity, signal);
     return documents.map((document, post) => {
       const words = joinPieces(document.text, posts[post], tokenizer.continuation).map(({ start, end, first }) => {
         const row = logits[post].subarray(first * outputs.length, (first + 1) * outputs.length);
@@ -76,9 +77,11 @@ export async function openHubModel(data: HubData, host: Host): Promise<Model> {
     return document.tokens.map((token, at) => ({ ...token, probabilities: marginals.subarray(at * tags.size) }));
   }
 
+  const entitiesOf = (post: TokenizedDocument, words: ScoredWord[]): Entity[] =>
+    entitiesOfWords(post.text, data.plain ? scoredTokens(post, words) : words, tags);
+
   return {
-    findAll: (documents) =>
-      run(documents, (post, words) => entitiesOfWords(post.text, data.plain ? scoredTokens(post, words) : words, tags)),
+    findAll: (documents, signal) => run(documents, entitiesOf, signal),
     marginalsAll: (documents) => run(documents, (post, words) => marginalsOfWords(post, words, tags)),
   };
 }

@@ -4,10 +4,14 @@
 import type { TokenizedDocument } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
 import type { Checkpoint, FineTuning } from "../../../core/model/classifier.ts";
+import { viewModel } from "../../../core/model/file.ts";
 import type { Host, Model, ModelData } from "../../../core/model/model.ts";
 import { applyTokenStyle, type TokenStyle } from "../../../core/text/token-style.ts";
 import { Heap } from "../../../core/wasm/heap.ts";
+import type { CompactData } from "../compact/data.ts";
+import { CompactModel } from "../compact/model.ts";
 import { Decoder, type Decoding } from "../network/decoder.ts";
+import { cascade } from "./cascade.ts";
 import { classifierOn, scorePieces } from "./scores.ts";
 import { piecesOfWord, wordsOf } from "./words.ts";
 
@@ -16,6 +20,8 @@ export interface TransformerData extends ModelData, Decoding, FineTuning {
   kind: "transformer";
   base: Checkpoint;
   tokenStyle?: TokenStyle;
+  /** The confidence from which the bundled model answers a post instead (cascade.ts). Both must have the same labels. */
+  cascadeThreshold?: number;
 }
 
 /** Pieces in a window, between the two that frame it. */
@@ -34,12 +40,13 @@ export async function openTransformerModel(data: TransformerData, host: Host): P
   async function run<Answer>(
     documents: readonly TokenizedDocument[],
     answer: (scores: number, document: TokenizedDocument) => Answer,
+    signal?: AbortSignal,
   ): Promise<Answer[]> {
     const posts = documents.map((document) =>
       wordsOf(document).map((word) => piecesOfWord(classifier.tokenizer, word)),
     );
     const ids = posts.map((words) => words.map((word) => word.ids));
-    const logits = await scorePieces(classifier, ids, Math.min(WINDOW, classifier.capacity));
+    const logits = await scorePieces(classifier, ids, Math.min(WINDOW, classifier.capacity), signal);
     return posts.map((words, post) => {
       const scores = new Float32Array(words.length * stride);
       let piece = 0;
@@ -56,8 +63,15 @@ export async function openTransformerModel(data: TransformerData, host: Host): P
     text,
     tokens: applyTokenStyle(data.tokenStyle ?? [], text, tokens),
   });
+  const findAll: Model["findAll"] = (documents, signal) =>
+    run(documents.map(styled), (scores, document) => decoder.entities(scores, document), signal);
+  const threshold = data.cascadeThreshold;
   return {
-    findAll: (documents) => run(documents.map(styled), (scores, document) => decoder.entities(scores, document)),
+    findAll:
+      threshold === undefined
+        ? findAll
+        : cascade(new CompactModel(viewModel<CompactData>(await host.bundledModel())), findAll, threshold),
+    // A student learns most from the transformer, so these never come from the cascade.
     marginalsAll: (documents) => run(documents, (scores, { tokens }) => decoder.marginals(scores, tokens.length)),
   };
 }

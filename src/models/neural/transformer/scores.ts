@@ -16,6 +16,7 @@ export async function scorePieces(
   classifier: Classifier,
   posts: readonly (readonly (readonly number[])[])[],
   capacity: number,
+  signal?: AbortSignal,
 ): Promise<Float32Array[]> {
   const windows = posts.flatMap((words, post) => {
     const sizes = words.map(({ length }) => length);
@@ -31,7 +32,8 @@ export async function scorePieces(
       total: starts[words.length],
     }));
   });
-  const scored = await classifier.score(windows.map(({ ids }) => ids));
+  const sequences = windows.map(({ ids }) => ids);
+  const scored = await classifier.score(sequences, signal);
   const logits = posts.map(() => new Float32Array());
   for (const [index, { post, ids, offset, from, to, total }] of windows.entries()) {
     const tags = scored[index].length / ids.length;

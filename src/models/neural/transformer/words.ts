@@ -1,6 +1,7 @@
 // What a fine-tuned transformer reads of a post. Fine-tuning must follow the same rules, so they never change.
 import type { TokenizedDocument } from "../../../core/document.ts";
 import type { PieceTokenizer } from "../../../core/model/classifier.ts";
+import { holdsLineBreak } from "../../../core/text/lines.ts";
 import { fold, kindOf } from "../../../core/text/words.ts";
 
 /** A post's first word neither touches another nor follows a line break. */
@@ -8,7 +9,6 @@ export type Word = [word: string, touchesPrevious: boolean, afterLineBreak: bool
 
 const LONGEST_WORD = 48;
 const MOST_PIECES = 8;
-const LINE_BREAK = /[\n\v\f\r\u0085\u2028\u2029]/;
 const STAND_INS: Record<string, string | undefined> = { url: "http", handle: "@user" };
 
 /** A word for each token. */
@@ -17,8 +17,9 @@ export function wordsOf({ text, tokens }: TokenizedDocument): Word[] {
     const folded = fold(text.slice(start, end));
     // Half of a surrogate pair is not text to any tokenizer.
     const word = STAND_INS[kindOf(folded)] ?? folded.slice(0, LONGEST_WORD).replace(/\p{Surrogate}/gu, "");
-    const gap = index > 0 ? text.slice(tokens[index - 1].end, start) : " ";
-    return [word, gap === "", LINE_BREAK.test(gap)];
+    if (index === 0) return [word, false, false];
+    const previous = tokens[index - 1].end;
+    return [word, previous === start, holdsLineBreak(text, previous, start)];
   });
 }
 

@@ -7,9 +7,11 @@ import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { load as loadInBrowser } from "../../../../src/index.ts";
 import { openModel } from "../../../../src/models/kinds.ts";
 import { type FloatAdapter, quantiseAdapters } from "../../../../src/models/neural/transformer/adapters.ts";
+import { confidenceOf, type FastModel } from "../../../../src/models/neural/transformer/cascade.ts";
 import type { TransformerData } from "../../../../src/models/neural/transformer/model.ts";
 import { wordsOf } from "../../../../src/models/neural/transformer/words.ts";
 import { nodeHost } from "../../../../src/node/host/host.ts";
+import { readModelData } from "../../../../src/node/host/models.ts";
 import { contentHash } from "../../../../src/node/io/content-hash.ts";
 import { load } from "../../../../src/node.ts";
 import {
@@ -147,6 +149,38 @@ test("a stored model cuts tokens in its style, and applies its bias and calibrat
   expect(await tag({ head: opening, calibration: [0, 1] })).toMatchObject([{ score: 0.7311 }]);
 });
 
+test("in a cascade the bundled model answers the posts that it is sure of, and the transformer the rest", async () => {
+  const fast = (await load()).model as FastModel;
+  const posts = ["see you tomorrow", "Xqz Vrbl at Plonk", "", "Barack Obama is in Paris", "Zubb on Kwix"].map(post);
+  const confidences = posts.map((one) => confidenceOf(fast, one));
+  const cascadeThreshold = confidences.toSorted((a, b) => a - b)[2];
+  const opening = { head: { ...head, bias: Float32Array.of(0, 0, 0, 30, 0) } };
+  const [alone, both] = [await open(opening), await open({ ...opening, cascadeThreshold })];
+  const slow = await alone.findAll?.(posts);
+  const expected = posts.map((one, at) => (confidences[at] < cascadeThreshold ? slow?.[at] : fast.find(one)));
+  expect(await both.findAll?.(posts)).toEqual(expected);
+  expect(expected.filter((entities) => entities?.[0]?.label === "PLACE")).toHaveLength(2);
+  expect(await both.marginalsAll?.(posts)).toEqual(await alone.marginalsAll?.(posts));
+});
+
+test("a post's confidence is that of its least certain token", () => {
+  const marginals = () => Float32Array.of(1, 0, 0, 0.25, 0.25, 0.5, 0.25, 0.75, 0);
+  expect(confidenceOf({ marginals, find: () => [] }, post("a b c"))).toBe(0.5);
+});
+
+test("accurate-full is accurate without its cascade", async () => {
+  const [{ cascadeThreshold, ...rest }, full] = (await Promise.all(
+    ["accurate", "accurate-full"].map((name) => readModelData(name)),
+  )) as TransformerData[];
+  expect(cascadeThreshold).toBeGreaterThan(0.5);
+  expect(Object.keys(full)).toEqual(Object.keys(rest));
+});
+
+test("stops within a batch when it is cancelled", async () => {
+  const tagger = await load(await encodeModel(data));
+  await expect(tagger.tagAll(["in Paris", "love"], {}, AbortSignal.abort())).rejects.toThrow(/aborted/);
+});
+
 test("compiles once for each content, with progress", async () => {
   const tuning = { ...data, head: { ...head, bias: random(tags.size, 1) } };
   const graphs = () => readdirSync(scratch("cache/graphs")).length;
@@ -188,7 +222,7 @@ test("refuses factors whose ranks differ", () => {
 });
 
 test("says in a browser that it needs Node", async () => {
-  for (const source of [await encodeModel(data), "accurate", "hf:team/ner"]) {
+  for (const source of [await encodeModel(data), "accurate", "accurate-full", "hf:team/ner"]) {
     await expect(loadInBrowser(source)).rejects.toThrow(/only in Node/);
   }
 });
