@@ -100,9 +100,15 @@ export function Action({ onClick, shortcut, primary, link, repeats, children }: 
 
 export function Dialog({ title, onClose, children }: Parent & { title: string; onClose(): void }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // Closing gives the focus back to where it was.
+    return () => element?.close();
+  }, []);
+  // `cancel` comes with the Escape key itself. `close` comes a frame later, and would shut a dialog opened in between.
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onCancel={onClose}>
       <header class="row spread">
         <h2>{title}</h2>
         <Action onClick={onClose} shortcut="Esc">
