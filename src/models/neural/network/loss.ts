@@ -1,9 +1,30 @@
 import { MixtagError } from "../../../core/errors.ts";
 import type { Lattice } from "../../../core/sequence/lattice.ts";
+import type { TagSet } from "../../../core/sequence/tag-set.ts";
 import { alignEntities } from "../../../core/text/align.ts";
 import type { Block } from "../../../core/wasm/heap.ts";
 import type { Example } from "./example.ts";
 import type { Network } from "./network.ts";
+
+/**
+ * Soft targets as the marginals of some distribution over legal paths: each row sums to 1, and a name goes on no more
+ * often than it was open. No scores can match any other targets, so their gradient would drive the weights without end.
+ */
+function legalMarginals(soft: Float32Array | Uint8Array, { size, scheme }: TagSet): Float32Array {
+  const targets = new Float32Array(soft);
+  for (let row = 0; row < targets.length; row += size) {
+    let sum = 0;
+    for (let at = row; at < row + size; at++) sum += targets[at];
+    for (let at = row; at < row + size; at++) targets[at] /= sum;
+    for (let inside = row + 2; scheme === "bio" && inside < row + size; inside += 2) {
+      const open = row === 0 ? 0 : targets[inside - size - 1] + targets[inside - size];
+      const excess = Math.max(0, targets[inside] - open);
+      targets[inside] -= excess;
+      targets[inside - 1] += excess;
+    }
+  }
+  return targets;
+}
 
 /**
  * The CRF loss. Transitions only forbid illegal moves, so its gradient is the network's marginals less the target's,
@@ -58,12 +79,11 @@ export class Loss {
       throw new MixtagError("usage", cause, "Give the teacher and the student the same tokens and labels.");
     }
     const gradient = this.lattice.marginals(this.network.scores.addressOf(row), length);
+    const targets = legalMarginals(soft, tags);
     let loss = 0;
     for (let token = 0; token < length; token++) {
-      let sum = 0;
-      for (let tag = 0; tag < size; tag++) sum += soft[token * size + tag];
       for (let tag = 0; tag < size; tag++) {
-        const target = soft[token * size + tag] / sum;
+        const target = targets[token * size + tag];
         if (target > 0.01) loss -= target * Math.log(gradient[token * stride + tag] + 1e-9);
         gradient[token * stride + tag] -= target;
       }

@@ -145,3 +145,19 @@ test("a certain teacher gives the same gradient as gold labels", () => {
   expect(Math.max(...expected)).toBeGreaterThan(0.1);
   for (const [at, value] of expected.entries()) expect(found[at]).toBeCloseTo(value, 4);
 });
+
+test("a teacher whose tags fit no legal path is read as opening its names", () => {
+  const { network, loss, forward } = setUp();
+  const [inside, opening] = [1, 0].map((offset) => {
+    const taught = posts.map((words) => {
+      const { document } = exampleFor(words, 0);
+      const soft = new Uint8Array(document.tokens.length * tags.size);
+      for (const token of document.tokens.keys()) soft[token * tags.size + (token % 2 ? 0 : 1 + offset)] = 255;
+      return { document, soft };
+    });
+    forward(0);
+    loss.of(taught);
+    return network.scores.view.slice();
+  });
+  expect(inside).toEqual(opening);
+});
