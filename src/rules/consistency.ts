@@ -21,28 +21,48 @@ export function splitAtLineBreaks(text: string, entities: Entity[]): Entity[] {
   );
 }
 
+/** A word's length and, if it is ASCII, its first letter in either case. */
+function outlineOf(text: string, start: number, end: number): number {
+  const first = text.charCodeAt(start);
+  return 256 * (end - start) + (first < 128 ? first | 32 : 0);
+}
+
+/** The tokens outside `entities` that may start a repeat. Most posts have none, and need no string to be cut. */
+function candidates({ text, tokens }: TokenizedDocument, entities: Entity[], sources: Entity[]): number[] {
+  const outlines = new Set<number>();
+  for (const { text: name, label } of sources) {
+    const space = name.indexOf(" ");
+    outlines.add(outlineOf(name, 0, space < 0 ? name.length : space));
+    if (label === "PERSON") outlines.add(outlineOf(name, name.lastIndexOf(" ") + 1, name.length));
+  }
+  const found: number[] = [];
+  for (let token = 0, next = 0; token < tokens.length; token++) {
+    const { start, end } = tokens[token];
+    while (next < entities.length && entities[next].end <= start) next++;
+    if (next < entities.length && entities[next].start < end) continue;
+    if (outlines.has(outlineOf(text, start, end))) found.push(token);
+  }
+  return found;
+}
+
 /**
  * `entities`, and the other places in the post where one of them, or the last word of a person's name, stands again.
  * A common word must keep its capital to count: `Will` does not make a name of `will`.
  */
-export function withRepeats(
-  { text, tokens }: TokenizedDocument,
-  entities: Entity[],
-  segmenter?: SegmenterData,
-): Entity[] {
+export function withRepeats(document: TokenizedDocument, entities: Entity[], segmenter?: SegmenterData): Entity[] {
+  const { text, tokens } = document;
+  const sources = entities.filter(({ score = 1 }) => score >= CONFIDENT);
+  const firsts = candidates(document, entities, sources);
+  if (firsts.length === 0) return entities;
+
   const names = new Map<string, Entity>();
-  /** Bit n is set if a name's first word has n letters, modulo 32. It spares most tokens a look-up. */
-  let lengths = 0;
   let longest = 0;
-  for (const entity of entities) {
-    if ((entity.score ?? 1) < CONFIDENT) continue;
+  for (const entity of sources) {
     const words = entity.text.toLowerCase().split(" ", LONGEST_NAME + 1);
     if (words.length > LONGEST_NAME) continue;
-    for (const name of entity.label === "PERSON" ? [words, words.slice(-1)] : [words]) {
-      names.set(name.join(" "), entity);
-      lengths |= 1 << name[0].length;
-      longest = Math.max(longest, name.length);
-    }
+    names.set(words.join(" "), entity);
+    if (entity.label === "PERSON") names.set(words[words.length - 1], entity);
+    longest = Math.max(longest, words.length);
   }
 
   const repeats: Entity[] = [];
@@ -55,16 +75,13 @@ export function withRepeats(
     if (!(written !== name && source.text.endsWith(written)) && name.split(" ").every(isPlain)) return undefined;
     return { ...entityAt(text, span, source.label), score: Math.round(DISCOUNT * (source.score ?? 1) * 1e4) / 1e4 };
   };
-  for (let first = 0, next = 0; lengths !== 0 && first < tokens.length; first++) {
-    const { start, end } = tokens[first];
-    while (entities[next]?.end <= start) next++;
-    if (entities[next]?.start < end || !(lengths & (1 << (end - start)))) continue;
-    for (let last = Math.min(first + longest, tokens.length) - 1; last >= first; last--) {
-      const repeat = repeatAt({ start, end: tokens[last].end });
+  let free = 0;
+  for (const first of firsts) {
+    for (let last = Math.min(first + longest, tokens.length) - 1; first >= free && last >= first; last--) {
+      const repeat = repeatAt({ start: tokens[first].start, end: tokens[last].end });
       if (!repeat) continue;
       repeats.push(repeat);
-      first = last;
-      break;
+      free = last + 1;
     }
   }
   return fillIn(entities, repeats);

@@ -38,6 +38,8 @@ export function checkStream(posts: unknown): void {
   throw new MixtagError("usage", `The posts must be an array or an iterable, not ${kindOf(posts)}.`, remedy);
 }
 
+const isScored = (entity: Entity): entity is ScoredEntity => entity.score !== undefined;
+
 function tokenized(post: Post): TokenizedDocument {
   if (typeof post === "string") return { text: post, tokens: tokenize(post) };
   if (typeof post?.text !== "string") {
@@ -232,7 +234,7 @@ export class Tagger {
       const findPlaces = this.data.social && !this.typer && this.data.labels.includes("LOCATION");
       names = this.rules.withoutIgnored(document, this.linkerNow().link(readings[0], names, { near, findPlaces }));
     }
-    let entities = names.map((entity) => ({ ...entity, score: entity.score ?? 1 }));
+    let entities = names.map((entity) => (isScored(entity) ? entity : { ...entity, score: 1 }));
     if (minScore) entities = entities.filter(({ score }) => score >= minScore);
     if (labels) entities = entities.filter(({ label }) => labels.includes(label));
     if (!offsets || offsets === "utf16" || entities.length === 0) return entities;

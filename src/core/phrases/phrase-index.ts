@@ -14,6 +14,8 @@ export interface PhraseData {
   checks: Int32Array;
   /** For each node: 2 × its index in `sets`, plus 1 if a longer phrase starts with it. */
   nodes: Int32Array;
+  /** A Bloom filter of `checks`, a power of two long. It is small enough to stay in the processor's cache. */
+  filter?: Int32Array;
   /** The combinations of lists that phrases are in. Set 0 is empty. */
   sets: number[][];
   /** The phrases' words, in an index that forgives misspellings. */
@@ -35,6 +37,9 @@ export function hashWord(form: string, hashes: number[], index: number): void {
   hashes[2 * index] = hashString(form);
   hashes[2 * index + 1] = hashString(form, 0x5bd1e995);
 }
+
+const filterWord = (filter: Int32Array, check: number): number => (check >>> 10) & (filter.length - 1);
+const filterBits = (check: number): number => (1 << check) | (1 << (check >>> 5));
 
 export class PhraseBuilder {
   /** Triples of a node's two hashes and its list, or PREFIX. */
@@ -103,12 +108,15 @@ export class PhraseBuilder {
     }
     const size = buckets[mask + 1];
     const spellings = this.forms && indexSpellings(this.forms);
-    return { buckets, checks: checks.slice(0, size), nodes: nodes.slice(0, size), sets, spellings };
+    const filter = new Int32Array(2 ** Math.ceil(Math.log2(size / 8 + 1)));
+    for (const check of checks.subarray(0, size)) filter[filterWord(filter, check)] |= filterBits(check);
+    return { buckets, checks: checks.slice(0, size), nodes: nodes.slice(0, size), filter, sets, spellings };
   }
 }
 
 /** The node with these hashes, or 0. */
-export function findNode({ buckets, checks, nodes }: PhraseData, place: number, check: number): number {
+export function findNode({ buckets, checks, nodes, filter }: PhraseData, place: number, check: number): number {
+  if (filter && ~filter[filterWord(filter, check)] & filterBits(check)) return 0;
   const bucket = place & (buckets.length - 2);
   for (let node = buckets[bucket]; node < buckets[bucket + 1]; node++) if (checks[node] === check) return nodes[node];
   return 0;

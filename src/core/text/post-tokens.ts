@@ -12,8 +12,9 @@ const PIECES = new RegExp(String.raw`(?<=[\p{L}\p{N}\p{M}])-(?=[\p{L}\p{N}])|[${
 const WHOLES =
   /@\w{1,64}(?:@[\w-]{1,63}(?:\.[\w-]{2,63}){1,4}|(?:\.[a-z\d-]{1,63}){0,3}\.(?:com|org|net|app|social)\b)|(?<=\b[A-Za-z]{1,3})&(?:amp;)?(?=[A-Za-z]{1,2}\b)/g;
 
-const MAY_CUT = /[-\u0e00-\u109f\u1780-\u17ff\u3040-\ud7af]/;
-const MAY_JOIN = /[@&]/;
+// Both are far quicker than the patterns above, and spare most posts those.
+const MAY_CUT = /[^ ]-[^ ]|[\u0e00-\u109f\u1780-\u17ff\u3040-\ud7af]/;
+const MAY_JOIN = /@\w{1,64}[@.]|\w&\w/;
 
 function joined(text: string, tokens: Span[]): Span[] {
   const result: Span[] = [];

@@ -27,6 +27,7 @@ export type WordKind = "url" | "handle" | "hashtag" | "number" | "word" | "emoji
 
 /** The kind of a folded word. */
 export function kindOf(word: string): WordKind {
+  if (/^[A-Za-z]+$/.test(word)) return "word";
   if (/^(?:https?:|www\.|[\w.-]{1,80}\.[a-z]{2,4}\/)/i.test(word)) return "url";
   if (/^@./.test(word)) return "handle";
   if (/^#./.test(word)) return "hashtag";

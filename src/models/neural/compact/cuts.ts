@@ -12,8 +12,9 @@ export function cutterOf({ tokenStyle = [], splitsHashtags, segmenter }: Cuts & 
   const splitter = new HashtagSplitter(segmenter);
   return (document) => {
     const { text } = document;
-    const tokens = splitsHashtags ? splitter.split(text, document.tokens) : document.tokens;
-    return { ...document, tokens: applyTokenStyle(tokenStyle, text, tokens) };
+    const split = splitsHashtags ? splitter.split(text, document.tokens) : document.tokens;
+    const tokens = applyTokenStyle(tokenStyle, text, split);
+    return tokens === document.tokens ? document : { ...document, tokens };
   };
 }
 
