@@ -11,15 +11,7 @@ export { lstmBackward, lstmForward } from "./lstm";
 export * from "./margin";
 export * from "./matrix";
 export * from "./panels";
-export {
-  addCodedTerms,
-  addRectifiedIntegers,
-  integerLstm,
-  integerProduct,
-  quantiseLayer,
-  rowProduct,
-  toActivations,
-} from "./quantised";
+export * from "./quantised";
 export { optimisePairs } from "./svm";
 export { bestCut, bestCutOfLevels, classTotals, partitionSamples } from "./trees";
 export * from "./vector";

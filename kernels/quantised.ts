@@ -1,10 +1,12 @@
 // The network in 16-bit integers, for tagging. An activation x is held as round(1024·x), and so lies within ±32.
 
 const UNIT: f32 = 1024;
+/** A lead in score that leaves the other tags no chance. */
+const CERTAIN: f32 = 30;
 
 /** Written by src/models/neural/compact/integer-network.ts. */
 @unmanaged
-export class IntegerLayer {
+class IntegerLayer {
   /** Panels of eight columns. A vector of one holds four columns' weights for two successive inputs. */
   panels!: usize;
   /** f32, one for each column. */
@@ -199,7 +201,7 @@ export function integerLstm(
     const token = <usize>(leftward ? length - 1 - step : step);
     const state = states + token * 2 * part + side;
     const word = projected + load<usize>(slots + (token << 2)) * 8 * part + 4 * side;
-    if (step === 0) memory.copy(work, word, 4 * part);
+    if (step === 0) copyRow(work, word, 4 * part);
     else rowProduct(work, word, leftward ? state + 2 * part : state - 2 * part, layer);
     const addend = load<usize>(addends + (token << 2));
     for (let at: usize = 0; addend !== 0 && at < 4 * part; at += 16) {
@@ -222,4 +224,43 @@ export function addRectifiedIntegers(level: usize, sums: usize, length: i32): vo
   for (let at: usize = 0; at < (<usize>length) << 1; at += 16) {
     v128.store(level + at, i16x8.add_sat_s(v128.load(level + at), i16x8.max_s(fixed(sums + 2 * at), i16x8.splat(0))));
   }
+}
+
+/**
+ * Of the tokens whose row of `exits` (4 × f32) starts below 0, copies the states to `centres` and those with both
+ * neighbours' to `windows`. Returns how many there are.
+ */
+export function gatherUnsure(
+  windows: usize,
+  centres: usize,
+  states: usize,
+  rowBytes: usize,
+  exits: usize,
+  length: i32,
+): i32 {
+  let count: usize = 0;
+  for (let token: usize = 0; token < <usize>length; token++, states += rowBytes) {
+    if (load<f32>(exits + (token << 4)) >= 0) continue;
+    copyRow(centres + count * rowBytes, states, rowBytes);
+    copyRow(windows + 3 * count++ * rowBytes, states - rowBytes, 3 * rowBytes);
+  }
+  return <i32>count;
+}
+
+/** The scores of all tokens: the next row of `gathered` for an unsure one, and O for certain for any other. */
+export function scatterScores(scores: usize, gathered: usize, rowBytes: usize, exits: usize, length: i32): void {
+  for (let token: usize = 0; token < <usize>length; token++, scores += rowBytes) {
+    if (load<f32>(exits + (token << 4)) < 0) {
+      copyRow(scores, gathered, rowBytes);
+      gathered += rowBytes;
+    } else {
+      for (let at: usize = 0; at < rowBytes; at += 16) v128.store(scores + at, f32x4.splat(0));
+      store<f32>(scores, CERTAIN);
+    }
+  }
+}
+
+/** `memory.copy` is a call out of WebAssembly, which costs more than copying a short row. */
+function copyRow(out: usize, source: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) v128.store(out + at, v128.load(source + at));
 }

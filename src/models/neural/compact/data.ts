@@ -27,6 +27,8 @@ export interface HeadData extends Decoding {
   spellings: CodedRows;
   /** A row for each feature of context.ts. Models of format 1 read none. */
   contexts?: CodedRows;
+  /** Weights for a token's LSTM state, then a bias. Where their sum is not negative, the token is O. See early-exit.ts. */
+  exit?: Float32Array;
   /** What further training added to the shared rows of the words that it saw. */
   learnt: WordRows[];
   /** Reads every handle alike, as a `social` model does. */

@@ -33,7 +33,7 @@ export class Head {
     const splitter = segmenter && new HashtagSplitter(segmenter);
     const masksHandles = social || data.masksHandles;
     const terms = new Terms(heap);
-    this.network = new IntegerNetwork(heap, data.network, (context, row) => {
+    this.network = new IntegerNetwork(heap, data, (context, row) => {
       addContextTerms({ add: (index, weight) => addRow(data.contexts as CodedRows, index, weight, row) }, context);
     });
     // The matcher of names shares the cache's slots, so that a post's words are looked up once.
@@ -71,11 +71,22 @@ export class Head {
     return this.decoder.marginals(this.score(document), document.tokens.length);
   }
 
+  /** The LSTM's state at each token, [tokens × 2·hidden]. */
+  states(document: TokenizedDocument): Float32Array {
+    this.read(document);
+    return this.network.states(document.tokens.length);
+  }
+
   private score(document: TokenizedDocument): number {
+    this.read(document);
+    return this.network.score(document.tokens.length);
+  }
+
+  private read(document: TokenizedDocument): void {
     const { text, tokens } = document;
     // A post longer than the cache empties it, so nothing that growing loses is needed.
     this.network.reserve(Math.max(CACHED_WORDS, tokens.length));
     this.slots = this.cache.slotsOf(text, tokens);
-    return this.network.score(this.slots, tokens.length, this.contexts?.read(document));
+    this.network.read(this.slots, tokens.length, this.contexts?.read(document));
   }
 }

@@ -1,6 +1,10 @@
 import { type Block, type Heap, padded } from "../../../core/wasm/heap.ts";
 import type { Kernels } from "../../../core/wasm/kernels.ts";
-import { biasOf, type LayerShape, layoutOf, type NetworkData } from "../network/shape.ts";
+import { biasOf, type LayerShape, layoutOf } from "../network/shape.ts";
+import type { HeadData } from "./data.ts";
+
+/** The integer that stands for an activation of 1 (kernels/quantised.ts). */
+const UNIT = 1024;
 
 /** The network in 16-bit integers, a post at a time. Its first layer runs once for each word, not for each token. */
 export class IntegerNetwork {
@@ -8,12 +12,13 @@ export class IntegerNetwork {
   readonly row: Block<Float32Array>;
   private readonly kernels: Kernels;
   private readonly levelWidth: number;
-  private readonly sumWidth: number;
+  private readonly scoreWidth: number;
   /** Each layer is the address of an IntegerLayer. */
   private readonly gates: number;
   private readonly recurrent: number[];
   private readonly convolutions: number[];
   private readonly output: number;
+  private readonly exit?: number;
   /** The biases of the gates and of the recurrent layers together. */
   private readonly gateBias: number;
   private readonly work: number;
@@ -24,30 +29,36 @@ export class IntegerNetwork {
   private addends: Block<Int32Array>;
   private readonly projectedContexts = new Map<number, number>();
   private readonly zeros: number;
+  /** A row for each token, between two rows of zeros. */
   private level: Block<Int16Array>;
-  private sums: Block<Float32Array>;
+  /** Addresses of work space with a row for each token. */
+  private spare = { sums: 0, exits: 0, windows: 0, centres: 0, scores: 0 };
 
   /** `fillContext` adds the rows of a context (see context.ts) to an empty row. */
   constructor(
     private readonly heap: Heap,
-    { shape, weights }: NetworkData,
+    { network: { shape, weights }, exit }: Pick<HeadData, "network" | "exit">,
     private readonly fillContext?: (context: number, row: Float32Array) => void,
   ) {
     const layout = layoutOf(shape);
     const floats = heap.copy(weights);
     this.kernels = heap.kernels;
-    const quantise = (layer: LayerShape): number => {
+    const quantise = (layer: LayerShape, source = floats): number => {
       const { offset, taps, inputs, outputs } = layer;
       const panels = heap.allocate(Int16Array, taps * inputs * (outputs + 4));
-      const bias = floats.addressOf(biasOf(layer));
+      const bias = source.addressOf(biasOf(layer));
       const { address } = heap.copy(Int32Array.of(panels.address, bias, taps * inputs, outputs, 0));
-      this.kernels.quantiseLayer(address, floats.addressOf(offset));
+      this.kernels.quantiseLayer(address, source.addressOf(offset));
       return address;
     };
     this.gates = quantise(layout.gates);
-    this.recurrent = layout.recurrent.map(quantise);
-    this.convolutions = layout.convolutions.map(quantise);
+    this.recurrent = layout.recurrent.map((layer) => quantise(layer));
+    this.convolutions = layout.convolutions.map((layer) => quantise(layer));
     this.output = quantise(layout.output);
+    if (exit) {
+      const column = Float32Array.from({ length: 4 * exit.length }, (_, at) => (at % 4 ? 0 : exit[at / 4]));
+      this.exit = quantise({ offset: 0, taps: 1, inputs: exit.length - 1, outputs: 4 }, heap.copy(column));
+    }
     const gateBias = layout.recurrent.flatMap((layer, side) =>
       Array.from(
         { length: layer.outputs },
@@ -57,7 +68,7 @@ export class IntegerNetwork {
     this.gateBias = heap.copy(Float32Array.from(gateBias)).address;
     this.kernels.toActivations(this.gateBias, this.gateBias, gateBias.length);
     this.levelWidth = 2 * shape.hidden;
-    this.sumWidth = Math.max(this.levelWidth, padded(shape.tags));
+    this.scoreWidth = padded(shape.tags);
     this.row = heap.floats(shape.width);
     this.work = heap.floats(8 * shape.hidden).address;
     this.projected = heap.allocate<Int16Array>(Int16Array, 0);
@@ -65,7 +76,6 @@ export class IntegerNetwork {
     this.slots = heap.integers(0);
     this.addends = heap.integers(0);
     this.zeros = heap.floats(4 * shape.hidden).address;
-    this.sums = heap.floats(0);
   }
 
   /** Makes room for this many words. Growing loses them all. */
@@ -78,15 +88,10 @@ export class IntegerNetwork {
     this.projectRow(this.projected.addressOf(slot * 4 * this.levelWidth), this.gateBias);
   }
 
-  /** The address of the scores for a post of projected words. */
-  score(slots: Int32Array, length: number, contexts?: Int32Array): number {
-    const { heap, kernels, levelWidth: width } = this;
-    if (length >= this.slots.length) {
-      this.slots = heap.integers(2 * length + 64);
-      this.addends = heap.integers(this.slots.length);
-      this.level = heap.allocate<Int16Array>(Int16Array, (this.slots.length + 5) * width);
-      this.sums = heap.floats(padded(this.slots.length) * this.sumWidth);
-    }
+  /** Runs the LSTM over a post of projected words. */
+  read(slots: Int32Array, length: number, contexts?: Int32Array): void {
+    const { kernels, levelWidth: width } = this;
+    if (length >= this.slots.length) this.makeRoom(2 * length + 64);
     for (let token = 0; contexts && token < length; token++) {
       // Projecting a new context may grow the heap, so the view is fetched after it.
       const addend = contexts[token] && this.projectedContext(contexts[token]);
@@ -95,12 +100,9 @@ export class IntegerNetwork {
     const held = this.slots.view;
     for (let token = 0; token < length; token++) held[token] = slots[token];
     this.level.view.fill(0, (length + 1) * width, (length + 2) * width);
-
-    const level = this.level.addressOf(width);
-    const sums = this.sums.address;
     for (let side = 0; side < 2; side++) {
       kernels.integerLstm(
-        level,
+        this.level.addressOf(width),
         this.projected.address,
         this.slots.address,
         this.addends.address,
@@ -110,12 +112,53 @@ export class IntegerNetwork {
         this.work,
       );
     }
-    for (const layer of this.convolutions) {
-      kernels.integerProduct(sums, this.level.address, 2 * width, length, layer);
-      kernels.addRectifiedIntegers(level, sums, length * width);
+  }
+
+  /** What `read` has just made of a post: [tokens × 2·hidden], between -1 and 1. */
+  states(length: number): Float32Array {
+    const { level, levelWidth: width } = this;
+    return new Float32Array(level.view.subarray(width, (length + 1) * width)).map((value) => value / UNIT);
+  }
+
+  /** The address of the scores of the post that `read` has just read. It overwrites the states. */
+  score(length: number): number {
+    const { kernels, levelWidth: width, exit } = this;
+    const { sums, exits, windows, centres, scores } = this.spare;
+    const level = this.level.addressOf(width);
+    if (exit === undefined) {
+      this.convolve(level, this.level.address, 2 * width, length);
+      return sums;
     }
-    kernels.integerProduct(sums, level, 2 * width, length, this.output);
-    return sums;
+    kernels.integerProduct(exits, level, 2 * width, length, exit);
+    this.convolve(centres, windows, 6 * width, kernels.gatherUnsure(windows, centres, level, 2 * width, exits, length));
+    kernels.scatterScores(scores, sums, 4 * this.scoreWidth, exits, length);
+    return scores;
+  }
+
+  /** Writes to `sums` the scores of some rows, whose windows of three tokens are `stride` bytes apart. */
+  private convolve(rows: number, windows: number, stride: number, count: number): void {
+    const { kernels, levelWidth: width } = this;
+    const { sums } = this.spare;
+    for (const layer of this.convolutions) {
+      kernels.integerProduct(sums, windows, stride, count, layer);
+      kernels.addRectifiedIntegers(rows, sums, count * width);
+    }
+    kernels.integerProduct(sums, rows, 2 * width, count, this.output);
+  }
+
+  private makeRoom(tokens: number): void {
+    const { heap, levelWidth: width, scoreWidth } = this;
+    const rows = (floats: number): number => heap.floats(padded(tokens) * floats).address;
+    this.slots = heap.integers(tokens);
+    this.addends = heap.integers(tokens);
+    this.level = heap.allocate<Int16Array>(Int16Array, (tokens + 5) * width);
+    this.spare = {
+      sums: rows(Math.max(width, scoreWidth)),
+      exits: rows(4),
+      windows: rows((3 * width) / 2),
+      centres: rows(width / 2),
+      scores: rows(scoreWidth),
+    };
   }
 
   private projectRow(out: number, start: number): void {

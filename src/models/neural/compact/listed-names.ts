@@ -31,15 +31,21 @@ function spellingsOf(name: string): Set<string> {
 const keyOf = (text: string, tokens: readonly Span[]): string =>
   tokens.map(({ start, end }) => matchForm(text.slice(start, end))).join(" ");
 
-/** `texts` are unlabelled posts, which show the names that are also ordinary phrases. */
+/**
+ * `texts` are unlabelled posts, which show the names that are also ordinary phrases. The `recurring` lists take what
+ * room the `given` ones leave.
+ */
 export function indexNames(
-  lists: readonly (readonly string[])[],
+  given: readonly (readonly string[])[],
   texts: Iterable<string>,
   style: TokenStyle,
-): PhraseData {
-  if (lists.length > ORDINARY) {
-    throw new MixtagError("limit", `There are ${lists.length} lists of names.`, `Merge them into ${ORDINARY}.`);
+  recurring: readonly (readonly string[])[] = [],
+): PhraseData | undefined {
+  if (given.length > ORDINARY) {
+    throw new MixtagError("limit", `There are ${given.length} lists of names.`, `Merge them into ${ORDINARY}.`);
   }
+  const lists = [...given, ...recurring.filter(({ length }) => length > 0)].slice(0, ORDINARY);
+  if (lists.length === 0) return undefined;
   const tokensOf = (text: string): Span[] => applyTokenStyle(style, text, tokenize(text));
   const uses = new Map<string, Uses>();
   const build = (): PhraseData => {
@@ -74,6 +80,6 @@ export function indexNames(
   return build();
 }
 
-export function bytesOfIndex({ buckets, checks, nodes }: PhraseData): number {
-  return buckets.byteLength + checks.byteLength + nodes.byteLength;
+export function bytesOfIndex({ buckets, checks, nodes, filter }: PhraseData): number {
+  return buckets.byteLength + checks.byteLength + nodes.byteLength + (filter?.byteLength ?? 0);
 }

@@ -22,6 +22,8 @@ import { trainHead, usesIn } from "./train-head.ts";
 export interface CompactJob extends Job, Knowledge {
   /** How the examples were cut, so that listed names are cut alike. */
   tokenStyle?: TokenStyle;
+  /** Further lists that are only matched in posts: the names that recur in the examples, by label. */
+  recurring?: readonly (readonly string[])[];
   /** The most that rows, weights and listed names may take. The rarest words are left out to fit. */
   maxBytes?: number;
   /** A model to go on from, whose word rows and size are kept. */
@@ -48,8 +50,7 @@ async function fromScratch(job: CompactJob): Promise<Pick<CompactData, "words" |
   const { width, hidden, convolutions, seed } = settings;
   const { names = {}, texts = [], tokenStyle = [], maxBytes = MAX_BYTES } = job;
   const lexicon = new Lexicon(job);
-  const lists = Object.values(names);
-  const phrases = lists.length > 0 ? indexNames(lists, texts, tokenStyle) : undefined;
+  const phrases = indexNames(Object.values(names), texts, tokenStyle, job.recurring);
   const shape = { inputs: lexicon.dimensions, width, hidden, convolutions, tags: tagsOf(job).size };
 
   const room =

@@ -2,16 +2,15 @@
 
 import { entityAt, type Span } from "../../../core/document.ts";
 import type { TagSet } from "../../../core/sequence/tag-set.ts";
-import { alignEntities, type TokenSpan } from "../../../core/text/align.ts";
+import type { TokenSpan } from "../../../core/text/align.ts";
 import { applyTokenStyle, type TokenStyle } from "../../../core/text/token-style.ts";
 import { tokenize } from "../../../core/text/tokenize.ts";
 import type { Random } from "../../../core/util/random.ts";
 import type { Example } from "../network/example.ts";
+import { namesIn } from "./found-names.ts";
 import type { Augmentation } from "./options.ts";
 import { CERTAIN } from "./soft-targets.ts";
 
-/** A teacher's name is swapped, or swapped in, only if each of its tags is this likely. */
-const CONFIDENT = 0.7 * CERTAIN;
 /** The share of swapped-in names that come from lists, where there are lists. */
 const LISTED = 0.5;
 
@@ -48,7 +47,7 @@ export class Augmenter {
     };
     for (const example of examples) {
       const { text, tokens } = example.document;
-      for (const name of this.namesIn(example)) {
+      for (const name of namesIn(example, tags)) {
         if (!this.isSwappable(example.document, name)) continue;
         add(this.seen, name.label, spacedWordsOf(text, tokens.slice(name.first, name.last + 1)));
       }
@@ -70,7 +69,7 @@ export class Augmenter {
 
     const { document, soft } = example;
     const words = wordsOf(document.text, document.tokens);
-    const names = this.namesIn(example);
+    const names = namesIn(example, this.tags);
     const { size } = this.tags;
     const copy = {
       ...document,
@@ -113,25 +112,6 @@ export class Augmenter {
   private isSwappable({ text, tokens }: Example["document"], { first, last }: TokenSpan): boolean {
     const name = text.slice(tokens[first].start, tokens[last].end);
     return /^[^@]*\p{L}/u.test(name) && !/[@#]/.test(text[tokens[first - 1]?.end - 1] ?? "");
-  }
-
-  /** The gold entities, or else the names that the teacher is sure of. */
-  private namesIn({ document, soft }: Example): TokenSpan[] {
-    if (!soft) return alignEntities(document).spans;
-    const { tags } = this;
-    const path = new Int32Array(document.tokens.length);
-    const sure: boolean[] = [];
-    for (let token = 0; token < path.length; token++) {
-      for (let tag = 1; tag < tags.size; tag++) {
-        if (soft[token * tags.size + tag] > soft[token * tags.size + path[token]]) path[token] = tag;
-      }
-      sure.push(soft[token * tags.size + path[token]] >= CONFIDENT);
-    }
-    return tags
-      .decode(path, path.length)
-      .filter(
-        ({ first, last, label }) => path[first] === tags.opening(label) && sure.slice(first, last + 2).every(Boolean),
-      );
   }
 
   /** Another name of the type, in lower case if the one that it replaces was. */

@@ -7,16 +7,20 @@ import { kindOf } from "../../../core/text/words.ts";
 import { seededRandom } from "../../../core/util/random.ts";
 import { cutterOf } from "../compact/cuts.ts";
 import type { CompactData, Cuts } from "../compact/data.ts";
+import { withEarlyExit } from "../compact/early-exit.ts";
 import { type CompactJob, trainCompact } from "../compact/train.ts";
 import { type Decoding, tagsOf } from "../network/decoder.ts";
 import { type Example, exampleOf } from "../network/example.ts";
 import { Augmenter } from "./augment.ts";
+import { recurringNames } from "./found-names.ts";
 import type { Augmentation } from "./options.ts";
 import { CERTAIN } from "./soft-targets.ts";
 
 const DEFAULT_SIZE = 25;
 /** The most of a model that its hashtag segmenter may take. */
 const SEGMENTER_SHARE = 0.06;
+/** A listed name takes about 20 bytes, so these take at most a tenth of a model. */
+const RECURRING_PER_BYTE = 0.005;
 /** Room for the part of the file that is not arrays. */
 const JSON_BYTES = 40_000;
 /** Its multiples spread evenly over the interval from 0 to 1. */
@@ -27,7 +31,7 @@ export type TeacherData = Pick<ModelData, "labels" | "plain" | "social" | "segme
   Cuts &
   Pick<Decoding, "scripts">;
 
-export interface StudentJob extends Omit<CompactJob, "examples" | "labels" | "plain" | "maxBytes"> {
+export interface StudentJob extends Omit<CompactJob, "examples" | "labels" | "plain" | "maxBytes" | "recurring"> {
   teachers: readonly TeacherData[];
   /** Posts with the teachers' probabilities. */
   taught: readonly Example[];
@@ -91,6 +95,7 @@ export async function trainStudent(job: StudentJob): Promise<CompactData> {
   const asRead = (example: Example): Example =>
     social ? { ...example, document: withHandlesMasked(example.document) } : example;
   const originals = [...job.taught, ...job.labelled].map(asRead);
+  const dev = job.dev?.map(asRead);
   const tags = tagsOf({ labels, plain });
   const substitutes = Object.fromEntries(Object.entries(names).filter(([title]) => labels.includes(title)));
   const augmenter = new Augmenter(originals, tags, job.augmentation, substitutes, tokenStyle);
@@ -116,17 +121,20 @@ export async function trainStudent(job: StudentJob): Promise<CompactData> {
   const student = await trainCompact({
     ...job,
     maxBytes,
+    recurring: job.base || plain ? [] : recurringNames(originals, tags, RECURRING_PER_BYTE * size),
     labels,
     plain,
     tokenStyle,
     examples,
-    dev: job.dev?.map(asRead),
+    dev,
   });
-  return {
+  const model = {
     ...student,
     ...{ social, segmenter, tokenStyle, splitsHashtags },
     readers: student.readers.map((head) => ({ ...head, scripts })),
     recipe: { name: "distill" },
     fingerprints,
   };
+  const [posts, heldOut] = [latest.examples, dev ?? []].map((some) => some.map(({ document }) => document));
+  return withEarlyExit(model, posts, heldOut);
 }

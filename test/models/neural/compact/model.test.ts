@@ -4,8 +4,11 @@ import { encodeModel } from "../../../../src/core/model/file.ts";
 import { seededRandom } from "../../../../src/core/util/random.ts";
 import { Heap } from "../../../../src/core/wasm/heap.ts";
 import { addRow, emptyRows, setRow } from "../../../../src/models/neural/compact/coded-rows.ts";
+import { withEarlyExit } from "../../../../src/models/neural/compact/early-exit.ts";
+import { Head } from "../../../../src/models/neural/compact/head.ts";
 import { IntegerNetwork } from "../../../../src/models/neural/compact/integer-network.ts";
 import { WordTable } from "../../../../src/models/neural/compact/word-table.ts";
+import { exampleOf } from "../../../../src/models/neural/network/example.ts";
 import { initialNetwork } from "../../../../src/models/neural/network/initialise.ts";
 import { load } from "../../../../src/node/host/models.ts";
 import { naiveScores } from "../../../support/naive-network.ts";
@@ -21,7 +24,7 @@ test("integer kernels give a naive network's scores, post after post", () => {
   network.weights = network.weights.map((weight) => 2 * weight + 0.1 * (random() - 0.5));
   const rows = Array.from({ length: 9 }, () => Array.from({ length: 24 }, () => 4 * (random() - 0.5)));
   const heap = new Heap();
-  const integers = new IntegerNetwork(heap, network);
+  const integers = new IntegerNetwork(heap, { network });
   integers.reserve(rows.length);
   for (const [slot, row] of rows.entries()) {
     integers.row.view.set(row);
@@ -29,7 +32,8 @@ test("integer kernels give a naive network's scores, post after post", () => {
   }
   for (const length of [7, 1, 70, 4]) {
     const slots = Int32Array.from({ length }, () => random() * rows.length);
-    const address = integers.score(slots, length);
+    integers.read(slots, length);
+    const address = integers.score(length);
     const found = new Float32Array(heap.memory.buffer, address);
     const expected = naiveScores(
       network,
@@ -37,6 +41,46 @@ test("integer kernels give a naive network's scores, post after post", () => {
     ).flat();
     expect(Math.max(...expected.map((score, at) => Math.abs(score - found[at])))).toBeLessThan(0.04);
   }
+});
+
+test("an early exit makes its tokens O, and leaves the others' scores as they were", () => {
+  const random = seededRandom(3);
+  const network = initialNetwork({ inputs: 0, width: 24, hidden: 16, convolutions: 1, tags: 11 }, 1);
+  const exit = Float32Array.from({ length: 33 }, (_, at) => (at < 32 ? 4 * (random() - 0.5) : 0));
+  const rows = Array.from({ length: 37 }, () => Array.from({ length: 24 }, () => 4 * (random() - 0.5)));
+  const [whole, early] = [{ network }, { network, exit }].map((data) => {
+    const heap = new Heap();
+    const integers = new IntegerNetwork(heap, data);
+    integers.reserve(rows.length);
+    for (const [slot, row] of rows.entries()) {
+      integers.row.view.set(row);
+      integers.project(slot);
+    }
+    integers.read(Int32Array.from(rows.keys()), rows.length);
+    const states = integers.states(rows.length);
+    const address = integers.score(rows.length);
+    return rows.map((_, token) => ({
+      exits: states.slice(32 * token, 32 * token + 32).reduce((sum, value, at) => sum + value * exit[at], 0) >= 0,
+      scores: [...new Float32Array(heap.memory.buffer, address + 48 * token, 11)],
+    }));
+  });
+  expect(new Set(whole.map(({ exits }) => exits)).size).toBe(2);
+  for (const [token, { exits, scores }] of whole.entries())
+    expect(early[token].scores).toEqual(exits ? [30, ...Array(10).fill(0)] : scores);
+});
+
+test("a fitted early exit spares most tokens and keeps the names", async () => {
+  const [sample, heldOut] = ["seen", "unseen"].map((half) =>
+    posts(1500, half, BASE_LABELS).map((post) => exampleOf(post).document),
+  );
+  expect(withEarlyExit(data, sample, heldOut.slice(0, 100))).toBe(data);
+  const early = withEarlyExit(data, sample, heldOut);
+  expect(f1On(await load(await encodeModel(early)), unseen)).toBeGreaterThan(f1On(await load(bytes), unseen) - 0.02);
+  const head = new Head(early, early.readers[0]);
+  const outside = sample
+    .slice(0, 50)
+    .flatMap((post) => [...head.marginals(post)].filter((_, at) => at % (2 * data.labels.length + 1) === 1));
+  expect(outside.filter((share) => share < 1e-12).length).toBeGreaterThan(outside.length / 2);
 });
 
 test.each([
