@@ -1,9 +1,10 @@
 // Spells Devanagari and Bengali script in Roman letters, roughly as people type them. There are many more labelled
 // sentences in those scripts than in Hinglish and Banglish, and their labels carry over word by word.
 import { type Document, entityAt } from "../../src/core/document.ts";
-import type { Random } from "../../src/core/util/random.ts";
+import { type Random, seededRandom } from "../../src/core/util/random.ts";
 
 const [DEVANAGARI, BENGALI] = [0x900, 0x980];
+export const INDIC = /[\u0900-\u09ff]{3}/;
 const INDIC_WORD = /[\u0900-\u0963\u0966-\u09e3\u09e6-\u09ef\u200c\u200d]+|[।॥]/g;
 
 /** Spellings by a letter's place in its script's block, which the two scripts share. `/` parts choices. */
@@ -73,7 +74,7 @@ function romanWord(word: string, random: Random): string {
 }
 
 /** How people spelt each word, from posts that they wrote in both ways with the same number of words. */
-export function attestedSpellings(pairs: readonly string[][]): Map<string, string[]> {
+function attestedSpellings(pairs: readonly string[][]): Map<string, string[]> {
   const spellings = new Map<string, string[]>();
   for (const [roman, native] of pairs) {
     const [typed, words] = [roman.toLowerCase().match(/[a-z]+/g) ?? [], native.match(/[\u0980-\u09e3]+/g) ?? []];
@@ -84,11 +85,7 @@ export function attestedSpellings(pairs: readonly string[][]): Map<string, strin
   return spellings;
 }
 
-export function romanised(
-  { text, entities = [] }: Document,
-  attested: Map<string, string[]>,
-  random: Random,
-): Document {
+function romanised({ text, entities = [] }: Document, attested: Map<string, string[]>, random: Random): Document {
   const spell = (part: string): string =>
     part.replace(INDIC_WORD, (word) => {
       const typed = attested.get(word);
@@ -103,4 +100,10 @@ export function romanised(
     return entityAt(result, { start: first, end: result.length }, label);
   });
   return { text: result + spell(text.slice(read)), entities: moved.filter(({ start, end }) => start < end) };
+}
+
+/** The posts that are in Devanagari or Bengali script, as people would type them in Roman letters. */
+export function romanisedCopies(posts: readonly Document[], pairs: readonly string[][]): Document[] {
+  const [attested, random] = [attestedSpellings(pairs), seededRandom(1)];
+  return posts.filter(({ text }) => INDIC.test(text)).map((post) => romanised(post, attested, random));
 }

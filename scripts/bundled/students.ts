@@ -4,9 +4,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { progressPrinter } from "../../src/cli/terminal.ts";
-import { type Document, entityAt } from "../../src/core/document.ts";
-import { TagSet } from "../../src/core/sequence/tag-set.ts";
-import { seededRandom } from "../../src/core/util/random.ts";
+import type { Document } from "../../src/core/document.ts";
+import { Heap } from "../../src/core/wasm/heap.ts";
+import { CERTAIN } from "../../src/models/neural/distill/soft-targets.ts";
+import { Decoder } from "../../src/models/neural/network/decoder.ts";
 import { CHUNK, checkpointFile, type DistillOptions, distill } from "../../src/node/api/distill.ts";
 import { save } from "../../src/node/host/models.ts";
 import { contentHash } from "../../src/node/io/content-hash.ts";
@@ -17,59 +18,46 @@ import { WordVectors } from "../../src/vectors/vectors.ts";
 import { LABELS } from "../model-written.ts";
 import { linesOf } from "../post-sources.ts";
 import { writtenLists } from "./lists.ts";
-import { attestedSpellings, romanised } from "./romanise.ts";
+import { INDIC, romanisedCopies } from "./romanise.ts";
 import { dev, lists, pairs, tokenized, train, unlabelled } from "./sources.ts";
-import { required, TEACHER, WORK } from "./work.ts";
+import { once, required, TEACHER, WORK } from "./work.ts";
 
+const SHARED = { lower: 0.2, upper: 0.04, swap: 0.25, batch: 4096, learningRate: 0.003, dropout: 0.03, threads: 1 };
 const STUDENTS: Record<string, Partial<DistillOptions>> = {
-  bundled: { maxSize: 31.8, width: 96, iterations: 3, nameless: 0.2, names: lists },
-  small: { maxSize: 4.95, width: 48, iterations: 3, names: writtenLists() },
+  bundled: { maxSize: 31.8, width: 96, iterations: 4, nameless: 0.25, names: lists },
+  small: { maxSize: 4.95, width: 48, iterations: 2, nameless: 0.25, names: writtenLists() },
 };
-const INDIC = /[\u0900-\u09ff]{3}/;
 const ACCURATE = "models/accurate.mixtag";
 const CHECKPOINT = join(WORK, "soft-targets");
-
-/** On a processor the teacher needs half a day for the posts, so what fine-tune.py read of them goes into the checkpoint. */
-async function fillCheckpoint(): Promise<void> {
-  const targets = await readBytes(join(TEACHER, "targets.u8"));
-  const teachers = [contentHash(await readBytes(ACCURATE))];
-  const { size } = new TagSet(LABELS);
-  let start = 0;
-  for (let first = 0; first < unlabelled.length; first += CHUNK) {
-    const posts = unlabelled.slice(first, first + CHUNK).map((text) => tokenized({ text }));
-    const end = posts.reduce((at, { tokens }) => at + tokens.length * size, start);
-    await writeAtomically(checkpointFile(CHECKPOINT, { teachers, posts }), targets.subarray(start, end));
-    start = end;
-  }
-  if (start !== targets.length)
-    throw new Error("targets.u8 is not of these posts. Run export.ts and fine-tune.py again.");
-}
+/** What a probability that was rounded to 0 is taken for, in 255ths. */
+const ROUNDED_AWAY = 0.02;
 
 /**
- * The teacher is far better in Devanagari and Bengali script than in Hinglish and Banglish. So the sentences in those
- * scripts, with their labels or else the teacher's, are learnt in Roman letters too.
+ * On a processor the teacher needs days for the posts, so what fine-tune.py read of them goes into the checkpoint,
+ * through the lattice as `accurate` itself would give it. Returns the posts in Indian scripts, with their names.
  */
-async function romanisedPosts(): Promise<Document[]> {
-  const targets = await readBytes(join(TEACHER, "targets.u8"));
-  const tags = new TagSet(LABELS);
-  const posts = train.filter(({ text }) => INDIC.test(text));
-  let row = 0;
-  for (const text of unlabelled) {
-    const { tokens } = tokenized({ text });
-    const rows = targets.subarray(row * tags.size, (row + tokens.length) * tags.size);
-    row += tokens.length;
-    if (!INDIC.test(text)) continue;
-    const path = Int32Array.from(tokens, (_, token) => {
-      const shares = rows.subarray(token * tags.size, (token + 1) * tags.size);
-      return shares.indexOf(Math.max(...shares));
+async function fillCheckpoint(): Promise<Document[]> {
+  const shares = await readBytes(join(TEACHER, "targets.u8"));
+  const teachers = [contentHash(await readBytes(ACCURATE))];
+  const decoder = new Decoder(new Heap(), { labels: LABELS });
+  const { stride, tags } = decoder.lattice;
+  const indic: Document[] = [];
+  let read = 0;
+  for (let first = 0; first < unlabelled.length; first += CHUNK) {
+    const posts = unlabelled.slice(first, first + CHUNK).map((text) => tokenized({ text }));
+    const marginals = posts.map((post) => {
+      const scores = new Float32Array(post.tokens.length * stride);
+      for (let row = 0; row < scores.length; row += stride)
+        for (let tag = 0; tag < tags.size; tag++) scores[row + tag] = Math.log(shares[read++] + ROUNDED_AWAY);
+      const held = decoder.hold(scores);
+      if (INDIC.test(post.text)) indic.push({ text: post.text, entities: decoder.entities(held, post) });
+      return Uint8Array.from(decoder.marginals(held, post.tokens.length).map((share) => CERTAIN * share + 0.5));
     });
-    const entities = tags
-      .decode(path, path.length)
-      .map(({ first, last, label }) => entityAt(text, { start: tokens[first].start, end: tokens[last].end }, label));
-    if (entities.length > 0) posts.push({ text, entities });
+    await writeAtomically(checkpointFile(CHECKPOINT, { teachers, posts }), Buffer.concat(marginals));
   }
-  const [attested, random] = [attestedSpellings(pairs), seededRandom(1)];
-  return posts.map((post) => romanised(post, attested, random));
+  if (read !== shares.length)
+    throw new Error("targets.u8 is not of these posts. Run export.ts and fine-tune.py again.");
+  return indic.filter(({ entities = [] }) => entities.length > 0);
 }
 
 async function teacherVectors(): Promise<string> {
@@ -85,25 +73,18 @@ async function teacherVectors(): Promise<string> {
 }
 
 const [name] = process.argv.slice(2);
-if (!existsSync(CHECKPOINT) && existsSync(join(TEACHER, "targets.u8"))) await fillCheckpoint();
+const { indic } = await once("indic", async () => ({ indic: await fillCheckpoint() }));
+// The teacher is far better in Devanagari and Bengali script than in Hinglish and Banglish, so those are learnt both ways.
+const romanised = romanisedCopies([...train, ...indic], pairs);
 const student = await distill(
   unlabelled.map((text) => ({ text })),
   {
     teacher: ACCURATE,
     checkpoint: CHECKPOINT,
-    labelled: [...train, ...train, ...(await romanisedPosts())],
+    labelled: [...train, ...train, ...romanised],
     dev,
     vectors: [await teacherVectors(), required("VECTORS", "the file that scripts/export-vectors.py writes")],
-    ...{
-      lower: 0.2,
-      upper: 0.04,
-      swap: 0.25,
-      nameless: 0.3,
-      batch: 2048,
-      learningRate: 0.002,
-      dropout: 0.06,
-      threads: 1,
-    },
+    ...SHARED,
     ...STUDENTS[name],
     onProgress: progressPrinter(),
   },
