@@ -10,7 +10,8 @@ export const threadsOption = z
 
 /** Validates options, or a JSON file when `source` is given, and names the field at fault. */
 export function parseWith<Schema extends z.ZodType>(schema: Schema, value: unknown, source?: Source): z.output<Schema> {
-  const result = schema.safeParse(value);
+  // Most schemas are used once, which does not repay compiling them.
+  const result = schema.safeParse(value, { jitless: true });
   if (result.success) return result.data;
   const { path, message } = result.error.issues[0];
   const cause = path.length > 0 ? `Bad value for "${path.join(".")}": ${message}.` : `${message}.`;

@@ -1,6 +1,8 @@
 // Cuts tokens into the parts that value rules read: `22km` is a number and a unit.
+
 import type { Span } from "../core/document.ts";
 import { fold, kindOf } from "../core/text/words.ts";
+import { lazy } from "../core/util/lazy.ts";
 import { VALUE_WORDS } from "./value-words.ts";
 
 export interface Part extends Span {
@@ -29,15 +31,19 @@ const NUMERALS = Object.entries({
   date: String.raw`${DAY_AND_MONTH("[./-]")}[./-](?:19|20)?\d\d|(?:19|20)\d\d[/-]${MONTH}[/-]${DAY}`,
 }).map(([name, pattern]) => ({ name: `<${name}>`, pattern: new RegExp(`^(?:${pattern})$`) }));
 
-const CLASSES = new Map<string, string[]>();
-for (const [name, members] of Object.entries(VALUE_WORDS)) {
-  for (const word of members)
-    CLASSES.set(word, [...(CLASSES.get(word) ?? (/^\p{L}/u.test(word) ? [word, "<word>"] : [word])), `<${name}>`]);
-}
+const plainNames = (word: string): string[] => (/^\p{L}/u.test(word) ? [word, "<word>"] : [word]);
+
+const classes = lazy(() => {
+  const names = new Map<string, string[]>();
+  for (const [name, members] of Object.entries(VALUE_WORDS)) {
+    for (const word of members) names.set(word, [...(names.get(word) ?? plainNames(word)), `<${name}>`]);
+  }
+  return names;
+});
 
 function namesOf(written: string): string[] {
   const word = fold(written).toLowerCase();
-  if (!/^\p{Nd}/u.test(word)) return CLASSES.get(word) ?? (/^\p{L}/u.test(word) ? [word, "<word>"] : [word]);
+  if (!/^\p{Nd}/u.test(word)) return classes().get(word) ?? plainNames(word);
   // The Devanagari and Bengali zeros are U+0966 and U+09E6.
   const digits = word.replace(/[०-९০-৯]/g, (digit) => `${(digit.charCodeAt(0) & 15) - 6}`);
   return [digits, ...NUMERALS.filter(({ pattern }) => pattern.test(digits)).map(({ name }) => name)];

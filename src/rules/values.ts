@@ -2,6 +2,7 @@
 
 import { type Entity, entityAt, type Span } from "../core/document.ts";
 import { tokenize } from "../core/text/tokenize.ts";
+import { lazy } from "../core/util/lazy.ts";
 import { type Part, partsOf } from "./value-parts.ts";
 import { isMeant } from "./value-senses.ts";
 
@@ -125,13 +126,18 @@ function compile(patterns: Record<string, string[]>): Rule[] {
   );
 }
 
-const TIERS = [compile(PATTERNS), compile(LAST_RESORT)];
+const tiers = lazy(() => [compile(PATTERNS), compile(LAST_RESORT)]);
 
 /** The spellings and classes with which a value can begin. Most parts have none, and cost one look-up. */
-const OPENERS = new Set(
-  TIERS.flat().flatMap(({ steps }) =>
-    steps.slice(0, steps.findIndex(({ optional }) => !optional) + 1).flatMap(({ names }) => [...names]),
-  ),
+const openers = lazy(
+  () =>
+    new Set(
+      tiers()
+        .flat()
+        .flatMap(({ steps }) =>
+          steps.slice(0, steps.findIndex(({ optional }) => !optional) + 1).flatMap(({ names }) => [...names]),
+        ),
+    ),
 );
 
 function fits(step: Step, parts: Part[], at: number): boolean {
@@ -165,8 +171,8 @@ export function findValues(text: string, tokens: readonly Span[] = tokenize(text
   const values: Entity[] = [];
   for (let at = 0; at < parts.length; at++) {
     const { start, opensToken, names } = parts[at];
-    if (!opensToken || !names.some((name) => OPENERS.has(name))) continue;
-    const match = longestAt(TIERS[0], parts, at) ?? longestAt(TIERS[1], parts, at);
+    if (!opensToken || !names.some((name) => openers().has(name))) continue;
+    const match = longestAt(tiers()[0], parts, at) ?? longestAt(tiers()[1], parts, at);
     if (!match) continue;
     at = match.end - 1;
     values.push({ ...entityAt(text, { start, end: parts[at].end }, match.label), score: 1 });

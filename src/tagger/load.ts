@@ -1,5 +1,5 @@
 import { MixtagError } from "../core/errors.ts";
-import { decodeModel } from "../core/model/file.ts";
+import { decodeModel, viewModel } from "../core/model/file.ts";
 import type { Host } from "../core/model/model.ts";
 import { Tagger } from "./tagger.ts";
 
@@ -27,7 +27,8 @@ export async function loadOn(host: Host, read: typeof fetchModel, source?: Model
   if (typeof source === "string" || source instanceof URL) {
     return Tagger.open(await decodeModel(await read(source), { file: `${source}` }), host);
   }
+  // The bundled model came with the code, and is trusted as far. Its checksum would be an eighth of a command's start.
+  if (source === undefined) return Tagger.open(viewModel(await host.bundledModel()), host);
   // A model keeps views of its bytes, so it takes a copy of any that the caller could still change.
-  const bytes = source === undefined ? await host.bundledModel() : new Uint8Array(source).slice();
-  return Tagger.open(await decodeModel(bytes), host);
+  return Tagger.open(await decodeModel(new Uint8Array(source).slice()), host);
 }

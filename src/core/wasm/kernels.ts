@@ -9,11 +9,16 @@ export type KernelCall<Name extends KernelName> = Parameters<Kernels[Name]>;
 
 const modules = new Map<boolean, WebAssembly.Module>();
 
+function fromBase64(text: string): BufferSource {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return bytes;
+}
+
 /** The kernels' code, for a memory that threads share or for a private one. */
 export function kernelModule(shared: boolean): WebAssembly.Module {
-  const bytes = (): BufferSource =>
-    Uint8Array.from(atob(shared ? sharedMemory : privateMemory), (c) => c.charCodeAt(0));
-  const module = modules.get(shared) ?? new WebAssembly.Module(bytes());
+  const module = modules.get(shared) ?? new WebAssembly.Module(fromBase64(shared ? sharedMemory : privateMemory));
   modules.set(shared, module);
   return module;
 }
