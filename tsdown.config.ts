@@ -8,9 +8,10 @@ const code = { ...common, name: "code", dts: false, define: { IN_DIST: "true" } 
 
 /**
  * Node takes about a millisecond to find and link each module, so what `mixtag tag` loads with the default model is
- * gathered into two chunks. Each holds these files and all that they import.
+ * gathered into three chunks. Each holds these files and all that they import.
  */
 const START_UP = [
+  { name: "read-ahead", test: /src.node.io.bundled-model\.ts$/ },
   { name: "tagging", test: /src.(?:node.host.models|models.neural.compact.model|corpus.formats.record-writers)\.ts$/ },
   { name: "command", test: /src.(?:cli.program|cli.commands.tag|corpus.formats.(?:lines|highlighted))\.ts$/ },
 ];

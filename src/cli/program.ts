@@ -1,8 +1,11 @@
-// The command. main.ts runs this table and turns errors into an exit status. Each file of commands/ only parses its
+// The command: a table of subcommands, and the exit status for each error. Each file of commands/ only parses its
 // flags (made from zod schemas by flags.ts), calls the library, and prints through terminal.ts and table.ts.
 
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { MixtagError } from "../core/errors.ts";
+import { fileError } from "../node/io/files.ts";
+import { say } from "./terminal.ts";
 
 /** A file of commands/ adds its arguments, flags and action to the command that it is given. */
 type CommandModule = { define(command: Command): void };
@@ -52,4 +55,29 @@ export async function createProgram(words: readonly string[]): Promise<Command> 
     refuseRepeats(command);
   }
   return program;
+}
+
+/** Tells the user what went wrong, and gives the exit status. */
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if ((error as Error).name === "AbortError") {
+    say("mixtag: cancelled.");
+    return 130;
+  }
+  say(`mixtag: ${error instanceof MixtagError ? error.message : (error as Error).stack}`);
+  return error instanceof MixtagError && error.code === "usage" ? 2 : 1;
+}
+
+export async function runProgram(words: readonly string[]): Promise<void> {
+  // A reader that has seen enough, such as `head`, is no failure.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+    process.exit(error.code === "EPIPE" ? 0 : report(fileError(error, "stdout", "output"))),
+  );
+  try {
+    await (await createProgram(words)).parseAsync(words, { from: "user" });
+  } catch (error) {
+    process.exitCode = report(error);
+    // A pending read of a live feed would keep the command from ending.
+    process.stdin.destroy();
+  }
 }

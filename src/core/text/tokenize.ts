@@ -88,7 +88,9 @@ export function tokenize(text: string): Span[] {
         start = afterSpace;
         continue;
       }
+      // No emoji outside the basic plane is a letter or digit.
       end =
+        (first >= 0xd83c && endOfMatch(EMOJI, text, start)) ||
         (first !== 35 && first !== 64 && endOfMatch(ALPHANUMERIC, text, start)) ||
         (first > 127 || first === 35 || first === 42 ? endOfMatch(EMOJI, text, start) : 0) ||
         endOfMatch(SYMBOLIC, text, start) ||

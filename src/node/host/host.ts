@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import type { Host } from "../../core/model/model.ts";
 import type { Control } from "../../core/options.ts";
-import { readBytes } from "../io/files.ts";
+import { readBundledModel } from "../io/bundled-model.ts";
 import { packageFile } from "../io/package-files.ts";
 
 const linkTable = { read: () => readFileSync(packageFile("models/links.bin")) };
@@ -12,7 +12,7 @@ const linkTable = { read: () => readFileSync(packageFile("models/links.bin")) };
 /** A host that opens transformers under the `usual` control, unless it is given another. */
 export function hostWith(usual: Control & { threads?: number }): Host {
   return {
-    bundledModel: () => readBytes(packageFile("models/bundled.mixtag")),
+    bundledModel: readBundledModel,
     linkTable,
     pool: async (threads) => (await import("./thread-pool.ts")).openThreadPool(threads),
     encoder: async (spec, control = usual) => (await import("../onnx/encoder.ts")).openEncoder(spec, control),

@@ -7,7 +7,6 @@ import type { ReadOptions, WriteOptions } from "../../corpus/options.ts";
 import { readDocuments } from "../../corpus/read.ts";
 import { refuseUnread } from "../../corpus/unused-options.ts";
 import { type Documents, writeDocuments } from "../../corpus/write.ts";
-import { Spool } from "./spool.ts";
 import { openSource, refuseOverwrite, STANDARD, writePieces } from "./streams.ts";
 
 /** One path or several; `-` is standard input. */
@@ -41,6 +40,7 @@ async function* surveyed(
   const names = new Set<string>();
   const isNovel = ({ fields = {} }: Document): boolean =>
     Object.keys(fields).filter((name) => names.size < names.add(name).size).length > 0;
+  const { Spool } = await import("./spool.ts");
   const spool = await Spool.open<readonly Document[]>();
   try {
     for await (const batch of batches) {

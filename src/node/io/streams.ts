@@ -4,7 +4,6 @@ import { chmod, mkdir, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { createGunzip, createGzip } from "node:zlib";
 import { MixtagError } from "../../core/errors.ts";
 import { type ByteSource, STDIN } from "../../corpus/input.ts";
 import { expandsTooFar, LIMITS } from "../../corpus/limits.ts";
@@ -15,7 +14,7 @@ export const STANDARD = "-";
 const CHUNK = 2 ** 16;
 
 async function* gunzip(chunks: AsyncIterable<Uint8Array>, file: string): AsyncGenerator<Uint8Array> {
-  const inflater = createGunzip({ chunkSize: CHUNK });
+  const inflater = (await import("node:zlib")).createGunzip({ chunkSize: CHUNK });
   // A failure on either side destroys the inflater, and so reaches the loop below.
   pipeline(Readable.from(chunks, { objectMode: false }), inflater).catch(() => {});
   let size = 0;
@@ -87,8 +86,9 @@ async function pour(
   zipped: boolean,
   flush: boolean,
 ): Promise<void> {
+  const zipper = zipped && (await import("node:zlib")).createGzip();
   const file = createWriteStream(path, { flush, highWaterMark: CHUNK * 4 });
-  await (zipped ? pipeline(pieces, createGzip(), file) : pipeline(pieces, file));
+  await (zipper ? pipeline(pieces, zipper, file) : pipeline(pieces, file));
 }
 
 /**
