@@ -13,8 +13,7 @@ import { wordsOf } from "../../src/models/neural/transformer/words.ts";
 import { writeAtomically } from "../../src/node/io/streams.ts";
 import { LABELS } from "../model-written.ts";
 import { writtenLists } from "./lists.ts";
-import { romanisedCopies } from "./romanise.ts";
-import { corpora, dev, lists, pairs, reading, tokenized, train, unlabelled } from "./sources.ts";
+import { corpora, dev, lists, reading, tokenized, train, unlabelled } from "./sources.ts";
 import { TEACHER } from "./work.ts";
 
 const PASSES = 5;
@@ -36,7 +35,7 @@ function recordOf(post: TokenizedDocument, tags: TagSet, fields: object = {}): s
 }
 
 const tags = new TagSet(LABELS);
-const examples = [...train, ...romanisedCopies(train, pairs)].map((post) => ({ document: tokenized(post) }));
+const examples = train.map((post) => ({ document: tokenized(post) }));
 const augmenter = new Augmenter(examples, tags, AUGMENTATION, writtenLists(), reading.tokenStyle);
 const random = seededRandom(1);
 const passes = Array.from({ length: PASSES }, (_, pass) =>
