@@ -3,6 +3,7 @@ import { parseWith } from "../core/options.ts";
 import { joinBytes } from "../core/util/bytes.ts";
 import { decodeText } from "./decode.ts";
 import { detectFormat, standsAlone } from "./detect.ts";
+import type { InputFormat } from "./format-names.ts";
 import { readerOf } from "./formats.ts";
 import { type ByteSource, collect, type Input, STDIN } from "./input.ts";
 import { markReader } from "./marks.ts";
@@ -10,6 +11,7 @@ import { type ReadOptions, readOptions } from "./options.ts";
 import { asLabelled, predictionMarker } from "./predictions.ts";
 import { badInput, Reporter } from "./problems.ts";
 import { settleSpans } from "./spans.ts";
+import { refuseUnread } from "./unused-options.ts";
 
 /** Bytes looked at to learn a file's format and layout. */
 const HEAD = 2 ** 16;
@@ -104,5 +106,6 @@ export function parseCorpus(
   const chunks = Array.from({ length: Math.ceil(bytes.length / HEAD) }, (_, index) =>
     bytes.subarray(index * HEAD, (index + 1) * HEAD),
   );
-  return collect(readDocuments({ name, chunks }, options));
+  const onFormat = (format: InputFormat): void => refuseUnread(options, [format]);
+  return collect(readDocuments({ name, chunks }, { onFormat, ...options }));
 }

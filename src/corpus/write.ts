@@ -13,6 +13,7 @@ import type { Writer } from "./writer.ts";
 export type Documents = readonly Document[] | AsyncIterable<readonly Document[]>;
 
 const TAGGED: OutputFormat[] = ["conll", "conllu", "token-csv", "huggingface", "crfsuite"];
+const WITH_TOKENS: OutputFormat[] = [...TAGGED, "jsonl", "json", "prodigy"];
 const WITHOUT_OFFSETS: OutputFormat[] = [...TAGGED, "html", "highlight", "summary", "lines"];
 /** Formats with no place for a score, so that nothing shows who made the entities. */
 const UNSCORED: OutputFormat[] = [...TAGGED, "spacy", "doccano", "mentions", "fire"];
@@ -22,10 +23,12 @@ const UNIFORM: OutputFormat[] = [...TABLES, "conll", "conllu", "crfsuite", "ment
 /** Characters gathered before they are passed on. */
 const PIECE = 2 ** 20;
 
-function refuseIdleOptions({ to = "jsonl", scheme, offsets, allPosts, top, bom, linked }: WriteOptions): void {
+function refuseIdleOptions(options: WriteOptions): void {
+  const { to = "jsonl", scheme, offsets, tokens, allPosts, top, bom, linked } = options;
   const idle =
     (scheme && !TAGGED.includes(to) && "--scheme") ||
     (offsets && WITHOUT_OFFSETS.includes(to) && "--offsets") ||
+    (tokens && !WITH_TOKENS.includes(to) && "--tokens") ||
     (allPosts && !TABLES.includes(to) && "--all-posts") ||
     (top && to !== "summary" && "--top") ||
     (linked && UNSCORED.includes(to) && "--link") ||

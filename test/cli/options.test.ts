@@ -1,6 +1,6 @@
 // An option works in every command that it fits, and is refused where it would do nothing.
 import { expect, test } from "vitest";
-import { evaluate, readCorpus, save, serve, train } from "../../src/node.ts";
+import { evaluate, parseCorpus, readCorpus, save, serve, train } from "../../src/node.ts";
 import { mixtag, scratch } from "../support/cli.ts";
 import { marked, named } from "../support/posts.ts";
 import { travelModel } from "../support/travel-model.ts";
@@ -46,6 +46,9 @@ test.each([
   ["distill posts --teacher m -o out --tag-column 2", /--tag-column has no effect/],
   ["vectors prune words -o out --text-field body", /--text-field has no effect/],
   ["tag posts.txt --sheet Posts", /--sheet has no effect on lines/],
+  ["check posts.txt --sheet Posts", /--sheet has no effect on lines/],
+  ["split posts.txt -o parts --sheet Posts", /--sheet has no effect on lines/],
+  ["tag posts.txt --to csv --tokens", /--tokens has no effect on csv/],
   ["studio --resources data", /--resources has no effect/],
   ["serve --max-batch 50 --max-queue 10", /--max-batch has no effect/],
 ])("%s", (line, message) => {
@@ -56,6 +59,7 @@ test.each([
 test("an option for reading must be known, and fit one of the files", async () => {
   const path = scratch({ "a.csv": "body\nhi\n", "b.conll": "to\tO\nGoa\tB-X\n" });
   await expect(readCorpus(path("a.csv"), { textfield: "body" })).rejects.toThrow(/no option "textfield"/);
+  await expect(parseCorpus("hi\n", { from: "lines", sheet: "A" })).rejects.toThrow(/--sheet has no effect on lines/);
   await expect(train(path("b.conll"), { keepBlank: true })).rejects.toThrow(/--keep-blank has no effect on conll/);
   expect(await readCorpus([path("a.csv"), path("b.conll")], { textField: "body" })).toHaveLength(2);
 });

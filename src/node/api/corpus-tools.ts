@@ -12,7 +12,7 @@ import { firePostsPath } from "../../corpus/formats/posts.ts";
 import { type ReadOptions, readOptions, type WriteOptions, writeOptions } from "../../corpus/options.ts";
 import type { Problem } from "../../corpus/problems.ts";
 import { type SplitOptions, splitCorpus, splitOptions } from "../../corpus/split.ts";
-import { refuseUnknown } from "../../corpus/unused-options.ts";
+import { refuseUnknown, refuseUnread } from "../../corpus/unused-options.ts";
 import { writeDocuments } from "../../corpus/write.ts";
 import { guardInputs, type Paths, readCorpus, streamCorpus, writeCorpus } from "../io/corpus.ts";
 import { isAmong, STANDARD } from "../io/streams.ts";
@@ -60,6 +60,10 @@ export async function check(paths: Paths, options: ReadOptions = {}): Promise<Ch
     });
     files.push({ file, format, documents });
   }
+  refuseUnread(
+    options,
+    files.flatMap(({ format }) => format ?? []),
+  );
   const report = checkDocuments(files, options.inputScheme);
   const order = ({ file }: Problem): number => files.findIndex((checked) => checked.file === file);
   const problems = [...found, ...report.problems].sort((a, b) => order(a) - order(b) || (a.line ?? 0) - (b.line ?? 0));
@@ -108,9 +112,10 @@ export async function split(
   if (!options.output || basename(options.output) === STANDARD) {
     throw new MixtagError("usage", "The parts need a folder.", "Name one with --output.");
   }
-  const formats = new Set<string>();
+  const formats = new Set<InputFormat>();
   const corpus = await readCorpus(paths, { ...options, onFormat: (format) => formats.add(format) });
-  const fitting: OutputFormat[] = corpus.some(({ entities }) => entities)
+  refuseUnread(options, [...formats]);
+  const fitting: (InputFormat & OutputFormat)[] = corpus.some(({ entities }) => entities)
     ? ["conll", "conllu", "crfsuite"]
     : ["conll", "conllu", "lines"];
   const isUniform = formats.size === 1 && corpus.every(({ entities }) => !entities === !corpus[0].entities);
