@@ -61,15 +61,13 @@ const scores = posts.map(({ tokens }) => {
 });
 
 const decoding = { ...tune({ labels: LABELS }, posts, scores), scripts: ["Latin", "Devanagari", "Bengali"] };
-const decoder = new Decoder(new Heap(), decoding);
-const answers = posts.map((post, at) => decoder.entities(decoder.hold(scores[at]), post));
 
 const model: TransformerData = {
   kind: "transformer",
   recipe: { name: "accurate" },
   ...reading,
   ...decoding,
-  cascadeThreshold: await cascadeThreshold(posts, answers),
+  cascadeThreshold: await cascadeThreshold(posts, scores, new Decoder(new Heap(), decoding)),
   fingerprints: fingerprintsOf([...train, ...Object.values(corpora).flat()]),
   base: BASE,
   depth: DEPTH,

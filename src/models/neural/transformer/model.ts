@@ -1,7 +1,7 @@
 // A pretrained transformer from the hub, fine-tuned with low-rank adapters and a linear head. The model's file holds
 // only those (adapters.ts); the host merges them into the base. A post's tokens become pieces (words.ts), the pieces
 // are scored (scores.ts), and each token's first piece gives its row of the lattice.
-import type { TokenizedDocument } from "../../../core/document.ts";
+import type { Entity, TokenizedDocument } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
 import type { Checkpoint, FineTuning } from "../../../core/model/classifier.ts";
 import { viewModel } from "../../../core/model/file.ts";
@@ -11,7 +11,7 @@ import { Heap } from "../../../core/wasm/heap.ts";
 import type { CompactData } from "../compact/data.ts";
 import { CompactModel } from "../compact/model.ts";
 import { Decoder, type Decoding } from "../network/decoder.ts";
-import { cascade } from "./cascade.ts";
+import { cascade, ensembleScores } from "./cascade.ts";
 import { classifierOn, scorePieces } from "./scores.ts";
 import { piecesOfWord, wordsOf } from "./words.ts";
 
@@ -36,12 +36,8 @@ export async function openTransformerModel(data: TransformerData, host: Host): P
   }
   const classifier = await classifierOn(host, data.base, data);
 
-  /** `answer` gets the address of a row of scores for each token. */
-  async function run<Answer>(
-    documents: readonly TokenizedDocument[],
-    answer: (scores: number, document: TokenizedDocument) => Answer,
-    signal?: AbortSignal,
-  ): Promise<Answer[]> {
+  /** For each post, a row of `stride` scores for each token. */
+  async function scoresOf(documents: readonly TokenizedDocument[], signal?: AbortSignal): Promise<Float32Array[]> {
     const posts = documents.map((document) =>
       wordsOf(document).map((word) => piecesOfWord(classifier.tokenizer, word)),
     );
@@ -55,7 +51,7 @@ export async function openTransformerModel(data: TransformerData, host: Host): P
         scores.set(logits[post].subarray(start, start + tags.size), token * stride);
         piece += ids.length;
       }
-      return answer(decoder.hold(scores), documents[post]);
+      return scores;
     });
   }
 
@@ -63,15 +59,20 @@ export async function openTransformerModel(data: TransformerData, host: Host): P
     text,
     tokens: applyTokenStyle(data.tokenStyle ?? [], text, tokens),
   });
-  const findAll: Model["findAll"] = (documents, signal) =>
-    run(documents.map(styled), (scores, document) => decoder.entities(scores, document), signal);
+  async function find(posts: TokenizedDocument[], fast?: Float32Array[], signal?: AbortSignal): Promise<Entity[][]> {
+    return (await scoresOf(posts, signal)).map((scores, at) =>
+      decoder.entities(decoder.hold(fast ? ensembleScores(scores, stride, fast[at]) : scores), posts[at]),
+    );
+  }
   const threshold = data.cascadeThreshold;
+  const cascaded =
+    threshold !== undefined &&
+    cascade(new CompactModel(viewModel<CompactData>(await host.bundledModel())), find, threshold);
   return {
-    findAll:
-      threshold === undefined
-        ? findAll
-        : cascade(new CompactModel(viewModel<CompactData>(await host.bundledModel())), findAll, threshold),
+    findAll: (documents, signal) =>
+      cascaded ? cascaded(documents.map(styled), signal) : find(documents.map(styled), undefined, signal),
     // A student learns most from the transformer, so these never come from the cascade.
-    marginalsAll: (documents) => run(documents, (scores, { tokens }) => decoder.marginals(scores, tokens.length)),
+    marginalsAll: async (documents) =>
+      (await scoresOf(documents)).map((scores) => decoder.marginals(decoder.hold(scores), scores.length / stride)),
   };
 }

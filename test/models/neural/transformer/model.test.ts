@@ -7,7 +7,7 @@ import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { load as loadInBrowser } from "../../../../src/index.ts";
 import { openModel } from "../../../../src/models/kinds.ts";
 import { type FloatAdapter, quantiseAdapters } from "../../../../src/models/neural/transformer/adapters.ts";
-import { confidenceOf, type FastModel } from "../../../../src/models/neural/transformer/cascade.ts";
+import { confidenceOf, ensembleScores, type FastModel } from "../../../../src/models/neural/transformer/cascade.ts";
 import type { TransformerData } from "../../../../src/models/neural/transformer/model.ts";
 import { wordsOf } from "../../../../src/models/neural/transformer/words.ts";
 import { nodeHost } from "../../../../src/node/host/host.ts";
@@ -152,20 +152,26 @@ test("a stored model cuts tokens in its style, and applies its bias and calibrat
 test("in a cascade the bundled model answers the posts that it is sure of, and the transformer the rest", async () => {
   const fast = (await load()).model as FastModel;
   const posts = ["see you tomorrow", "Xqz Vrbl at Plonk", "", "Barack Obama is in Paris", "Zubb on Kwix"].map(post);
-  const confidences = posts.map((one) => confidenceOf(fast, one));
+  const confidences = posts.map((one) => confidenceOf(fast.marginals(one), one.tokens.length));
   const cascadeThreshold = confidences.toSorted((a, b) => a - b)[2];
   const opening = { head: { ...head, bias: Float32Array.of(0, 0, 0, 30, 0) } };
   const [alone, both] = [await open(opening), await open({ ...opening, cascadeThreshold })];
   const slow = await alone.findAll?.(posts);
   const expected = posts.map((one, at) => (confidences[at] < cascadeThreshold ? slow?.[at] : fast.find(one)));
-  expect(await both.findAll?.(posts)).toEqual(expected);
+  const spans = (found) => found.map((entities) => entities.map(({ text, label }) => [text, label]));
+  expect(spans(await both.findAll?.(posts))).toEqual(spans(expected));
   expect(expected.filter((entities) => entities?.[0]?.label === "PLACE")).toHaveLength(2);
   expect(await both.marginalsAll?.(posts)).toEqual(await alone.marginalsAll?.(posts));
 });
 
 test("a post's confidence is that of its least certain token", () => {
-  const marginals = () => Float32Array.of(1, 0, 0, 0.25, 0.25, 0.5, 0.25, 0.75, 0);
-  expect(confidenceOf({ marginals, find: () => [] }, post("a b c"))).toBe(0.5);
+  expect(confidenceOf(Float32Array.of(1, 0, 0, 0.25, 0.25, 0.5, 0.25, 0.75, 0), 3)).toBe(0.5);
+});
+
+test("in the ensemble the fast model settles the transformer's doubts, and cannot overrule its certainty", () => {
+  const transformer = Float32Array.of(0.2, 0, -9, 0, 9, 0, -9, 0);
+  const scores = ensembleScores(transformer, 4, Float32Array.of(0.1, 0.9, 0, 0, 1, 0));
+  expect([scores[1] > scores[0], scores[4] > scores[5]]).toEqual([true, true]);
 });
 
 test("accurate-full is accurate without its cascade", async () => {
