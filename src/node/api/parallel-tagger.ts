@@ -1,5 +1,4 @@
 import { availableParallelism } from "node:os";
-import { setImmediate } from "node:timers/promises";
 import type { ScoredEntity } from "../../core/document.ts";
 import type { Control } from "../../core/options.ts";
 import type { TagOptions } from "../../tagger/options.ts";
@@ -45,6 +44,8 @@ class ThreadedTagger implements ParallelTagger {
   /** The model's hash, once a helper has opened it. */
   private model?: string;
   private closed = false;
+  /** Batches that are not yet started, oldest first. Each is started on a helper, or else here. */
+  private readonly waiting: ((onHelper: boolean) => void)[] = [];
 
   constructor(
     private readonly tagger: Tagger,
@@ -68,17 +69,37 @@ class ThreadedTagger implements ParallelTagger {
         if (!this.closed) this.control.onWarning?.(`Going on with one thread: ${error.message}`);
       });
     }
-    // Lets in the helpers' answers, and a request to stop.
-    if (this.seen > posts.length) await setImmediate();
-    if (!this.runner || !this.model || this.held >= DEPTH * this.helpers)
-      return this.tagger.tagAll(posts, this.options, this.control.signal);
-    this.held++;
-    return tagOn(this.runner, this.model, posts, this.options).finally(() => this.held--);
+    const isFirst = this.seen === posts.length;
+    const onHelper = !isFirst && (await this.turn());
+    if (!onHelper) return this.tagger.tagAll(posts, this.options, this.control.signal);
+    return tagOn(this.runner as Runner, this.model as string, posts, this.options).finally(() => this.held--);
   }
 
   async close(): Promise<void> {
     this.closed = true;
+    this.waiting.length = 0;
     await this.runner?.close();
+  }
+
+  /** Waits until a batch may start, and tells whether a helper is to take it. */
+  private turn(): Promise<boolean> {
+    return new Promise((start) => {
+      if (this.waiting.push(start) === 1) setImmediate(() => this.deal());
+    });
+  }
+
+  /**
+   * Fills the helpers, and keeps one batch for this thread. The rest wait for the next turn of the event loop, which lets
+   * in the helpers' answers and a request to stop: were this thread to tag several in a row, the helpers would run dry.
+   */
+  private deal(): void {
+    const room = this.model ? DEPTH * this.helpers - this.held : 0;
+    for (const start of this.waiting.splice(0, room)) {
+      this.held++;
+      start(true);
+    }
+    this.waiting.shift()?.(false);
+    if (this.waiting.length > 0) setImmediate(() => this.deal());
   }
 
   private async start(): Promise<void> {
