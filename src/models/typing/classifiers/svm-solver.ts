@@ -14,8 +14,9 @@ import { FREE, freedom, Level } from "./svm-level.ts";
 
 /** The gap at which to stop, as in LIBSVM. */
 const TOLERANCE = 1e-3;
-/** The most points that SMO takes at once. */
+/** The most points that SMO takes at once, unless a linear kernel needs more: see `smallest`. */
 const SMALLEST_LEVEL = 128;
+const WIDEST_MATRIX = 1536;
 const NARROWING = 4;
 /** A working set is solved until its gap is this share of the gap above it. */
 const INNER_SHARE = 0.3;
@@ -43,6 +44,11 @@ export class SvmSolver {
   private readonly matrix: Block<Float32Array>;
   private readonly scratch: Block<Float32Array>;
   private readonly direction: Float64Array;
+  /**
+   * With a linear kernel about as many points end up free as there are dimensions. A working set that cannot hold them
+   * all undoes the last one's work.
+   */
+  private readonly smallest: number;
   private stepsLeft = 0;
 
   /** `capacity` is the most points that one problem will have. */
@@ -54,17 +60,19 @@ export class SvmSolver {
     const dimensions = kernel.rows.columns;
     this.kernels = heap.kernels;
     this.dimensions = dimensions;
+    const wanted = kernel.exponential ? 0 : Math.min(2 * dimensions, capacity, WIDEST_MATRIX);
+    this.smallest = panelled(Math.max(SMALLEST_LEVEL, wanted));
     this.rows = heap.copy(kernel.rows.values);
     this.points = kernel.points === kernel.rows ? this.rows : heap.copy(kernel.points.values);
-    for (let room = capacity; ; room = narrowed(room)) {
+    for (let room = capacity; ; room = this.narrowed(room)) {
       this.levels.push(new Level(heap, room, dimensions));
-      if (room <= SMALLEST_LEVEL) break;
+      if (room <= this.smallest) break;
     }
     this.picks = heap.integers(CHUNK);
-    this.picked = heap.floats(CHUNK * dimensions);
+    this.picked = heap.floats(Math.max(CHUNK, this.smallest) * dimensions);
     this.changes = heap.floats(CHUNK);
-    this.matrix = heap.floats(SMALLEST_LEVEL ** 2);
-    this.scratch = heap.floats(8 * CHUNK);
+    this.matrix = heap.floats(this.smallest ** 2);
+    this.scratch = heap.floats(Math.max(8 * CHUNK, 4 * this.smallest));
     this.direction = new Float64Array(dimensions);
   }
 
@@ -101,14 +109,14 @@ export class SvmSolver {
       level.count,
       this.dimensions,
     );
-    if (level.count <= SMALLEST_LEVEL) {
+    if (level.count <= this.smallest) {
       this.optimiseDirectly(level, tolerance);
       return;
     }
     const subset = this.levels[depth + 1];
     subset.count = 0;
     for (let gap = level.measureGap(); gap >= tolerance && this.stepsLeft > 0; gap = level.measureGap()) {
-      level.handDown(subset, narrowed(level.count));
+      level.handDown(subset, this.narrowed(level.count));
       this.optimise(depth + 1, Math.max(0.9 * tolerance, INNER_SHARE * gap));
       this.takeBack(subset, level);
     }
@@ -184,10 +192,10 @@ export class SvmSolver {
     picked.view.set(direction);
     kernels.subtractProducts(gradient.address, picked.address, panels.address, panelled(points), dimensions);
   }
-}
 
-/** The size of the level below one of `count` points. */
-function narrowed(count: number): number {
-  const share = Math.ceil(count / NARROWING);
-  return share < 2 * SMALLEST_LEVEL ? SMALLEST_LEVEL : share;
+  /** The size of the level below one of `count` points. */
+  private narrowed(count: number): number {
+    const share = Math.ceil(count / NARROWING);
+    return share < 2 * this.smallest ? this.smallest : share;
+  }
 }

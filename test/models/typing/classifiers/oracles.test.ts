@@ -23,9 +23,13 @@ test.each([2, 3])("logistic regression of %i classes ends where the gradient is 
   }
 });
 
-test.each([false, true])("the SVM solver meets the optimality conditions (exponential: %s)", (exponential) => {
-  // Enough points for three levels of working sets.
-  const { rows, labels } = clouds({ rows: 1100, columns: 3, classes: 2, spread: 1.5 }).train;
+test.each([
+  // Enough points for three levels of working sets, and enough columns to widen the smallest.
+  [false, { rows: 1100, columns: 3, spread: 1.5 }],
+  [true, { rows: 1100, columns: 3, spread: 1.5 }],
+  [false, { rows: 500, columns: 90, spread: 5 }],
+])("the SVM solver meets the optimality conditions (exponential: %s, %j)", (exponential, shape) => {
+  const { rows, labels } = clouds({ ...shape, classes: 2 }).train;
   const lifted = (side) => toMatrix(exponential ? rows.map((row) => [...row, ...side(-dot(row, row) / 2)]) : rows);
   const solver = new SvmSolver(
     { rows: lifted((half) => [half, 1]), points: lifted((half) => [1, half]), exponential },
