@@ -143,6 +143,9 @@ test("CRFsuite attributes keep their escapes and weights", async () => {
   expect(slices(documents)).toEqual([["LOC:Delhi"]]);
   expect(await formatCorpus(documents, { to: "crfsuite" })).toBe(contents);
   await expect(parseCorpus("O\tw=a\nO\tw=http://x\n")).rejects.toThrow(/input:2: The weight/);
+  const twice = "O\tw=a\t\tx:y\n\nO\tw=b\t\tx:2\t\n\nO\tw=c\tx:y\n";
+  const sound = await parseCorpus(twice, { from: "crfsuite", skipInvalid: true });
+  expect(sound.map(({ attributes }) => attributes)).toEqual([[["w=b", ["x", 2]]]]);
 });
 
 describe("a row for each token", () => {

@@ -1,7 +1,7 @@
 // CRFsuite's attribute files: the tag, then tab-separated attributes, each with an optional `:weight`.
 
-import { type Attribute, type Document, fromTokens } from "../../core/document.ts";
-import type { Source } from "../../core/errors.ts";
+import { type Attribute, type Document, fromTokens, type Span } from "../../core/document.ts";
+import { WordCache } from "../../core/text/word-cache.ts";
 import { blocksOf, type Input, mapBlocks } from "../input.ts";
 import { badInput, quote } from "../problems.ts";
 import { detectScheme } from "../schemes.ts";
@@ -16,14 +16,27 @@ const REMEMBERED = 2 ** 21;
 const escapeName = (name: string): string => oneCell(name).replace(/[\\:]/g, "\\$&");
 const unescapeName = (name: string): string => (name.includes("\\") ? name.replace(/\\([\\:])/g, "$1") : name);
 
-function parseAttribute(cell: string, source: Source): Attribute {
+/** Undefined if its weight is not a number. */
+function parseAttribute(cell: string): Attribute | undefined {
   let colon = 0;
   for (; colon < cell.length && cell[colon] !== ":"; colon++) if (cell[colon] === "\\") colon++;
   const name = unescapeName(cell.slice(0, colon));
   if (colon >= cell.length) return name;
   const weight = colon === cell.length - 1 ? Number.NaN : Number(cell.slice(colon + 1));
-  if (Number.isFinite(weight)) return weight === 1 ? name : [name, weight];
-  throw badInput(`The weight of ${quote(cell)} is not a number.`, "Write a colon in a name as \\:.", source);
+  if (!Number.isFinite(weight)) return undefined;
+  return weight === 1 ? name : [name, weight];
+}
+
+/** The cells after the tag, but for empty ones. */
+function cellsOf(line: string): Span[] {
+  const cells: Span[] = [];
+  for (let start = line.indexOf("\t") + 1; start > 0 && start < line.length; ) {
+    const tab = line.indexOf("\t", start);
+    const end = tab < 0 ? line.length : tab;
+    if (end > start) cells.push({ start, end });
+    start = end + 1;
+  }
+  return cells;
 }
 
 function tagOf(line: string): string {
@@ -34,24 +47,20 @@ function tagOf(line: string): string {
 export function readCrfsuite(input: Input): AsyncIterable<Document[]> {
   const { file, options } = input;
   const scheme = options.inputScheme ?? detectScheme(blocksOf(input.head).map((block) => block.map(tagOf)));
-  const known = new Map<string, Attribute>();
+  const parsed: (Attribute | undefined)[] = [];
+  const known = new WordCache(REMEMBERED, (cell, slot) => {
+    parsed[slot] = parseAttribute(cell);
+  });
 
   function attributesOf(line: string, number: number): Attribute[] {
-    const cells: Attribute[] = line.split("\t");
-    let count = 0;
-    for (let index = 1; index < cells.length; index++) {
-      const cell = cells[index] as string;
-      if (cell === "") continue;
-      let attribute = known.get(cell);
-      if (attribute === undefined) {
-        attribute = parseAttribute(cell, { file, line: number });
-        if (known.size === REMEMBERED) known.clear();
-        known.set(cell, attribute);
-      }
-      cells[count++] = attribute;
-    }
-    cells.length = count;
-    return cells;
+    const cells = cellsOf(line);
+    const slots = known.slotsOf(line, cells);
+    return cells.map(({ start, end }, index) => {
+      const attribute = parsed[slots[index]];
+      if (attribute !== undefined) return attribute;
+      const cause = `The weight of ${quote(line.slice(start, end))} is not a number.`;
+      throw badInput(cause, "Write a colon in a name as \\:.", { file, line: number });
+    });
   }
 
   return mapBlocks(input, (lines, first) => {
