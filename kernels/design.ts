@@ -1,6 +1,6 @@
 // A training corpus as a sparse matrix (see src/models/linear/learners/design.ts). A bag is a set of attributes.
-// Bags 0 to N-1 belong to the N tokens. Each later one holds the attributes that a distinct word gives a token at one
-// offset from it, such as "the previous word is `in`", so that they are summed once however often the word occurs.
+// Bags 0 to N-1 belong to the N tokens. Each later one, a word bag, holds the attributes that a distinct word or tag gives
+// a token at one offset from it, such as "the previous word is `in`", so that they are summed once however often it occurs.
 //   weights  [L + 2] transition rows, a row for each common attribute, then single cells for the rare ones
 //   scores   a row for each bag
 import { addIndexedRows, addRow, bump, Reduce, Rows } from "./rows";
@@ -60,9 +60,10 @@ export function scoreBag(design: Design, weights: usize, bag: usize, out: usize,
   Rows.reduce(Reduce.Indexed, adding, out, design.rows.items + first, 4, matrix, width, count);
   if (design.scaled.values) addList(out, design.scaled, bag, matrix, width);
   const cells = design.cells;
+  const items = cells.items;
   const cellWeights = weights + design.cellsStart;
   for (let at = cells.start(bag), stop = cells.start(bag + 1); at < stop; at += 4) {
-    const cell = load<usize>(cells.items + at);
+    const cell = load<usize>(items + at);
     bump(out + (design.tagOf(cell) << 2), load<f32>(cellWeights + (cell << 2)));
   }
 }
@@ -90,14 +91,25 @@ export function sumLists(
   for (let list = from; list < to; list++) addList(out + list * width, lists, list, matrix, width);
 }
 
-/** For cells `from` to `to`: out[cell] = the sum of its tag's column over the bags that hold it. */
-export function sumCells(design: Design, bags: Ragged, scores: usize, out: usize, from: usize, to: usize): void {
-  for (let cell = from; cell < to; cell++) {
-    const column = scores + (design.tagOf(cell) << 2);
-    let sum: f32 = 0;
-    for (let at = bags.start(cell), stop = bags.start(cell + 1); at < stop; at += 4) {
-      sum += load<f32>(column + load<usize>(bags.items + at) * design.width);
-    }
-    store<f32>(out + (cell << 2), sum);
+/**
+ * For cells `from` to `to`: out[cell] = the sum of its tag's column over the bags that hold it. `owners` gives the cell
+ * of each item of `bags`: most cells have one or two, and a loop for each would be mispredicted.
+ */
+export function sumCells(
+  design: Design,
+  bags: Ragged,
+  owners: usize,
+  scores: usize,
+  out: usize,
+  from: usize,
+  to: usize,
+): void {
+  const width = design.width;
+  const items = bags.items;
+  memory.fill(out + (from << 2), 0, (to - from) << 2);
+  for (let at = bags.start(from), stop = bags.start(to); at < stop; at += 4) {
+    const cell = load<usize>(owners + at);
+    const column = design.tagOf(cell) << 2;
+    bump(out + (cell << 2), load<f32>(scores + load<usize>(items + at) * width + column));
   }
 }

@@ -31,6 +31,7 @@ export class Vocabulary implements WordSlots {
   hashes = new Int32Array(0);
   /** In the order in which to apply them. Each reads the value of `parent`, or the folded word if that is -1. */
   private readonly views: { name: string; view: View; parent: number }[] = [];
+  private readonly values: (string | undefined)[] = [];
   private readonly listeners: Listener[] = [];
   /** Discarded when a view or listener is added, so that it too sees every word. */
   private cache?: WordCache;
@@ -72,27 +73,32 @@ export class Vocabulary implements WordSlots {
     return this.slots;
   }
 
-  /** The value of every view. */
+  /** The value of every view. The array is reused by the next call. */
   valuesOf(word: string): (string | undefined)[] {
+    const { views, values } = this;
     const folded = fold(word);
-    const values: (string | undefined)[] = [];
-    for (const { view, parent } of this.views) {
+    for (let index = 0; index < views.length; index++) {
+      const { view, parent } = views[index];
       const input = parent < 0 ? folded : values[parent];
-      values.push(input === undefined ? undefined : view(input));
+      values[index] = input === undefined ? undefined : view(input);
     }
     return values;
   }
 
   private learn(word: string, slot: number): void {
     const values = this.valuesOf(word);
-    if ((slot + 1) * values.length > this.hashes.length) {
+    const first = slot * values.length;
+    if (first + values.length > this.hashes.length) {
       const larger = new Int32Array(2 * this.hashes.length);
       larger.set(this.hashes);
       this.hashes = larger;
     }
+    const { hashes, views } = this;
     for (let view = 0; view < values.length; view++) {
       const value = values[view];
-      this.hashes[slot * values.length + view] = value === undefined ? 0 : hashString(value);
+      const { parent } = views[view];
+      if (parent >= 0 && value === values[parent]) hashes[first + view] = hashes[first + parent];
+      else hashes[first + view] = value === undefined ? 0 : hashString(value);
     }
     let known: string | undefined;
     const form = (): string => {

@@ -42,27 +42,29 @@ export class Pipeline implements Model {
     return new Pipeline(data, steps);
   }
 
-  /** The post's sentences, with every step's layer. */
-  annotate(document: TokenizedDocument): Sentence[] {
+  /** The post's sentences, with every step's layer, or none after that of a `gate` that finds nothing. */
+  annotate(document: TokenizedDocument, gate?: string): Sentence[] {
     const { tokenStyle, recipe } = this.data;
     const sentences = sentencesOf(
       withFinerTokens(document, applyTokenStyle(tokenStyle, document.text, document.tokens)),
       recipe,
     );
     for (const sentence of sentences) {
-      for (const { name, step, wanted } of this.annotators)
-        sentence.layers[name] = step.annotate?.(sentence, wanted) ?? {};
+      for (const { name, step, wanted } of this.annotators) {
+        const layer = step.annotate?.(sentence, wanted) ?? {};
+        sentence.layers[name] = layer;
+        if (name === gate && !layer.entities?.length) break;
+      }
     }
     return sentences;
   }
 
   find(document: TokenizedDocument): Entity[] {
-    const { name } = this.annotators[this.annotators.length - 1];
+    const { name, step } = this.annotators[this.annotators.length - 1];
     // Gold labels must not guide segmentation.
-    const sentences = this.annotate(document.entities ? { ...document, entities: undefined } : document);
-    return sentences.length === 1
-      ? (sentences[0].layers[name].entities ?? [])
-      : sentences.flatMap(({ layers }) => layers[name].entities ?? []);
+    const sentences = this.annotate(document.entities ? { ...document, entities: undefined } : document, step.gate);
+    const entitiesOf = ({ layers }: Sentence): Entity[] => layers[name]?.entities ?? [];
+    return sentences.length === 1 ? entitiesOf(sentences[0]) : sentences.flatMap(entitiesOf);
   }
 
   columns(document: TokenizedDocument): Record<string, string[]> {

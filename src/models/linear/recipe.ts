@@ -5,7 +5,7 @@ import { choose, chooseSpec, merge, mergeSpec } from "./steps/combine.ts";
 import { habits, habitsSpec } from "./steps/habits.ts";
 import { lists, listsSpec } from "./steps/lists.ts";
 import { pattern, patternSpec, stem, stemSpec, values, valuesSpec } from "./steps/rules.ts";
-import { statistics, statisticsSpec } from "./steps/statistics.ts";
+import { shares, sharesSpec, statistics, statisticsSpec } from "./steps/statistics.ts";
 import { tagger, taggerSpec } from "./steps/tagger.ts";
 import { centroids, centroidsSpec, vectors, vectorsStepSpec } from "./steps/vectors.ts";
 
@@ -15,6 +15,7 @@ const stepSpec = z.discriminatedUnion("type", [
   clustersSpec,
   habitsSpec,
   statisticsSpec,
+  sharesSpec,
   patternSpec,
   stemSpec,
   valuesSpec,
@@ -23,7 +24,21 @@ const stepSpec = z.discriminatedUnion("type", [
   vectorsStepSpec,
   centroidsSpec,
 ]);
-const KINDS = { tagger, lists, clusters, habits, statistics, pattern, stem, values, choose, merge, vectors, centroids };
+const KINDS = {
+  tagger,
+  lists,
+  clusters,
+  habits,
+  statistics,
+  shares,
+  pattern,
+  stem,
+  values,
+  choose,
+  merge,
+  vectors,
+  centroids,
+};
 
 /** A linear recipe is a list of steps, each of which may read those before it. The last one gives the answer. */
 export const linearRecipe = z.strictObject({

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Entity } from "../../core/document.ts";
 import type { Vocabulary } from "../../core/phrases/vocabulary.ts";
 import { alignEntities } from "../../core/text/align.ts";
+import { WordCache } from "../../core/text/word-cache.ts";
 import type { TrainingJob } from "../training/job.ts";
 import type { TrainSettings } from "../training/options.ts";
 import type { Layer, Reading, Sentence } from "./features/sentence.ts";
@@ -18,6 +19,8 @@ export type Step = Reading & {
   /** The labels of its entities, if it finds any. */
   labels?: string[];
   plain?: boolean;
+  /** An earlier step without whose entities this one has none. */
+  gate?: string;
   /** Its layer must hold `entities` only when they are `wanted`. */
   annotate?(sentence: Sentence, wanted: boolean): Layer;
 };
@@ -59,6 +62,27 @@ export function layerOf({ document }: Sentence, entities: Entity[]): Layer {
       tags[t++] = prefix + label;
   }
   return { tags, entities };
+}
+
+/** A step whose numbers depend on the word alone, and so are worked out once for each. */
+export function numbersOfWords(
+  dimensions: string[],
+  numbersOf: (word: string) => ArrayLike<number>,
+): Step & { gives: "numbers" } {
+  const cached: ArrayLike<number>[] = [];
+  const words = new WordCache(2 ** 15, (word, slot) => {
+    cached[slot] = numbersOf(word);
+  });
+  return {
+    gives: "numbers",
+    dimensions,
+    annotate({ document: { text, tokens } }) {
+      const slots = words.slotsOf(text, tokens);
+      const numbers = new Float32Array(tokens.length * dimensions.length);
+      for (let t = 0; t < tokens.length; t++) numbers.set(cached[slots[t]], t * dimensions.length);
+      return { numbers };
+    },
+  };
 }
 
 /** The gold label of each token, if it has one. */

@@ -1,6 +1,6 @@
 import { MixtagError } from "../../../core/errors.ts";
 import type { View, Vocabulary } from "../../../core/phrases/vocabulary.ts";
-import type { Reading, Sentence } from "./sentence.ts";
+import type { Mark, Reading, Sentence } from "./sentence.ts";
 import { splitCall } from "./template.ts";
 import { POST_COLUMNS, SIZED_VIEWS, VIEWS } from "./views.ts";
 
@@ -9,7 +9,7 @@ export type Source =
   /** A function of the word alone, so worked out once for each distinct word. */
   | { gives: "view"; index: number }
   | { gives: "tags"; read(sentence: Sentence): (string | undefined)[] }
-  | { gives: "marks"; step: string }
+  | { gives: "marks"; read(sentence: Sentence): (readonly Mark[] | undefined)[] }
   | { gives: "numbers"; step: string; dimensions: string[] }
   | { gives: "attributes" };
 
@@ -34,7 +34,7 @@ export class Sources {
     const [name, argument] = splitCall(call);
     const step = this.steps.get(name);
     if (step?.gives === "tags") return { gives: "tags", read: ({ layers }) => layers[name].tags ?? [] };
-    if (step?.gives === "marks") return { gives: "marks", step: name };
+    if (step?.gives === "marks") return { gives: "marks", read: ({ layers }) => layers[name].marks ?? [] };
     if (step?.gives === "numbers") return { gives: "numbers", step: name, dimensions: step.dimensions };
     if (name === "attributes") return { gives: "attributes" };
     if (!step && Object.hasOwn(POST_COLUMNS, name)) {

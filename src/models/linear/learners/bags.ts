@@ -23,9 +23,9 @@ export class AttributeIndex {
     this.table[entry + 1] = this.keys.length;
     if (4 * this.keys.length > this.table.length) {
       this.table = new Int32Array(2 * this.table.length);
-      for (const [index, known] of this.keys.view.entries()) {
-        const moved = this.entryOf(known);
-        this.table[moved] = known;
+      for (let index = 0, { items } = this.keys; index < this.keys.length; index++) {
+        const moved = this.entryOf(items[index]);
+        this.table[moved] = items[index];
         this.table[moved + 1] = index + 1;
       }
     }
@@ -41,8 +41,8 @@ export class AttributeIndex {
 }
 
 /**
- * The attributes of a corpus, in bags: one for each token, then one for each distinct word at each offset of the window.
- * A token has the attributes of its own bag and of the word bags in its window.
+ * The attributes of a corpus, in bags: one for each token, then one for each row of each group (groups.ts), such
+ * as a distinct word at one offset. A token has the attributes of its own bag and of the shared bags in its window.
  */
 export interface Bags {
   /** Each sentence's first token, then the number of tokens. */
@@ -52,7 +52,7 @@ export interface Bags {
   attributes: Int32Array;
   /** For the few attributes whose value is not 1: triples of a bag, an attribute and that value. */
   scaled: number[];
-  /** [tokens × reach] word bags. */
+  /** [tokens × reach] shared bags. */
   windows: Int32Array;
   reach: number;
   extractor: Extractor;
@@ -65,13 +65,10 @@ export function collectBags(
   steps: ReadonlyMap<string, Reading>,
   numberOf: (key: number) => number,
 ): Bags {
-  let lastSlot = EDGE_SLOT;
-  const vocabulary = new Vocabulary(Number.POSITIVE_INFINITY);
-  const extractor = new Extractor(templates, steps, vocabulary);
-  vocabulary.listen((slot) => {
-    lastSlot = slot;
-  });
-  const reach = extractor.window.length;
+  const unbounded = Number.POSITIVE_INFINITY;
+  const extractor = new Extractor(templates, steps, new Vocabulary(unbounded), unbounded);
+  const { groups } = extractor;
+  const reach = groups.reduce((sum, { window }) => sum + window.length, 0);
   const starts = new Int32Array(sentences.length + 1);
   for (const [index, { document }] of sentences.entries()) starts[index + 1] = starts[index] + document.tokens.length;
   const tokenCount = starts[sentences.length];
@@ -85,7 +82,7 @@ export function collectBags(
   let firstBag = 0;
   const sink = {
     add(row: number, key: number, value: number): void {
-      const attribute = value === 0 ? -1 : numberOf(key);
+      const attribute = numberOf(key);
       if (attribute < 0) return;
       open(firstBag + row);
       if (value === 1) attributes.push(attribute);
@@ -93,23 +90,38 @@ export function collectBags(
     },
   };
 
-  const windows = new Int32Array(tokenCount * reach);
   for (const [index, sentence] of sentences.entries()) {
     firstBag = starts[index];
-    extractor.writeWindows(sentence, windows.subarray(firstBag * reach));
     extractor.addTokenAttributes(sentence, sink);
   }
+  const windows = new Int32Array(tokenCount * reach);
+  let firstPlace = 0;
   firstBag = tokenCount;
-  for (let slot = EDGE_SLOT; slot <= lastSlot; slot++) extractor.addWordAttributes(slot, sink);
-  open(tokenCount + (lastSlot + 1) * reach);
-  for (let at = 0; at < windows.length; at++) windows[at] += tokenCount;
+  for (const group of groups) {
+    const { window } = group;
+    for (const [index, sentence] of sentences.entries()) {
+      const slots = group.slotsOf(sentence);
+      const { length } = sentence.document.tokens;
+      for (let t = 0; t < length; t++) {
+        for (let place = 0; place < window.length; place++) {
+          const other = t + window[place];
+          const slot = other >= 0 && other < length ? slots[other] : EDGE_SLOT;
+          windows[(starts[index] + t) * reach + firstPlace + place] = firstBag + slot * window.length + place;
+        }
+      }
+    }
+    for (let slot = EDGE_SLOT; slot <= group.lastNew; slot++) group.addAttributes(slot, sink);
+    firstBag += (group.lastNew + 1) * window.length;
+    firstPlace += window.length;
+  }
+  open(firstBag);
   return { starts, offsets: offsets.view, attributes: attributes.view, scaled, windows, reach, extractor };
 }
 
 /** Calls `visit` for every attribute of every token. */
 export function forEachAttribute(bags: Bags, visit: (token: number, attribute: number, value: number) => void): void {
-  const { offsets, attributes, windows, reach, scaled } = bags;
-  for (let token = 0; token < windows.length / reach; token++) {
+  const { starts, offsets, attributes, windows, reach, scaled } = bags;
+  for (let token = 0; token < starts[starts.length - 1]; token++) {
     for (let place = -1; place < reach; place++) {
       const bag = place < 0 ? token : windows[token * reach + place];
       for (let at = offsets[bag]; at < offsets[bag + 1]; at++) visit(token, attributes[at], 1);

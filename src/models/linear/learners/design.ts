@@ -108,6 +108,7 @@ export class Design {
     const toRows = summing(this.rows.transposed(layout.rowCount), 0, 0);
     const toScaledRows = summing(this.scaled.transposed(layout.rowCount), 0, 1);
     const cellBags = this.cells.transposed(layout.cellTags.length);
+    const owners = cellBags.owners();
     const cellChunks = cellBags.chunks();
     return (gradient) => {
       toWords(scores.address);
@@ -116,7 +117,7 @@ export class Design {
       const out = gradient.addressOf(layout.cellsStart);
       pool.run(
         "sumCells",
-        cellChunks.map(([from, to]) => [this.address, cellBags.address, scores.address, out, from, to]),
+        cellChunks.map(([from, to]) => [this.address, cellBags.address, owners.address, scores.address, out, from, to]),
       );
     };
   }

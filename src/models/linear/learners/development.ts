@@ -7,7 +7,12 @@ import type { Design } from "./design.ts";
 import { normaliseLocally } from "./scorer.ts";
 
 /** Biases against O to try, in log-odds. */
-const BIASES = Array.from({ length: 15 }, (_, step) => step / 4);
+export const BIASES = Array.from({ length: 15 }, (_, step) => step / 4);
+
+/** The best of `BIASES`, given the F1 of each. Ties go to the one nearest `preferred`. */
+export function chooseBias(f1: readonly number[], preferred: number): number {
+  return BIASES[bestBiasIndex(BIASES, f1, (bias) => 1e-6 * Math.abs(bias - preferred))];
+}
 
 /** Scores weights on held-out sentences while they are being trained. */
 export class Development {
@@ -43,10 +48,5 @@ export class Development {
       );
       return scoreEntities(gold, found).f1;
     });
-  }
-
-  /** Ties go to the bias nearest `preferred`. */
-  bestBias(weights: Block<Float32Array>, preferred: number): number {
-    return BIASES[bestBiasIndex(BIASES, this.f1(weights, BIASES), (bias) => 1e-6 * Math.abs(bias - preferred))];
   }
 }

@@ -13,7 +13,7 @@ import type { Reading, Sentence } from "../features/sentence.ts";
 import type { Template } from "../features/template.ts";
 import { AttributeIndex, collectBags } from "./bags.ts";
 import { Design } from "./design.ts";
-import { Development } from "./development.ts";
+import { BIASES, chooseBias, Development } from "./development.ts";
 import { planLayout } from "./layout.ts";
 import type { Learner, LearnerSettings, Task } from "./learner.ts";
 import { likelihoodLearner } from "./likelihood.ts";
@@ -115,7 +115,7 @@ export async function fitLinear(fitting: Fitting): Promise<LinearData> {
   const weights = best ? best.weights : learner.weights();
   let { outsideBias } = fitting;
   if (development && fitting.tuneBias) {
-    outsideBias = development.bestBias(weights, outsideBias);
+    outsideBias = chooseBias(development.f1(weights, BIASES), outsideBias);
     [training.devF1] = development.f1(weights, [outsideBias]);
   }
   return {

@@ -53,6 +53,15 @@ export class Ragged {
     return new Ragged(this.heap, count, entries, this.values !== undefined);
   }
 
+  /** The list that each item is in. */
+  owners(): Block<Int32Array> {
+    const owners = this.heap.integers(this.items.length);
+    const [offsets, { view }] = [this.offsets.view, owners];
+    for (let list = 0; list < this.count; list++)
+      for (let at = offsets[list]; at < offsets[list + 1]; at++) view[at] = list;
+    return owners;
+  }
+
   /** The lists from `first` on, in ranges of about equal work. */
   chunks(first = 0): [from: number, to: number][] {
     const offsets = this.offsets.view;

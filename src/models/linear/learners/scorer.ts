@@ -3,7 +3,8 @@ import { Lattice } from "../../../core/sequence/lattice.ts";
 import { type TagScheme, TagSet } from "../../../core/sequence/tag-set.ts";
 import { type Block, Heap } from "../../../core/wasm/heap.ts";
 import type { LearnerName } from "../../training/options.ts";
-import { type AttributeSink, Extractor } from "../features/extractor.ts";
+import { Extractor } from "../features/extractor.ts";
+import type { AttributeSink, Group } from "../features/groups.ts";
 import type { Reading, Sentence } from "../features/sentence.ts";
 import { parseTemplates } from "../features/template.ts";
 import { buildTable, type Weights } from "./weights.ts";
@@ -29,8 +30,18 @@ export function normaliseLocally(lattice: Lattice, scores: number, length: numbe
 
 const CACHE_BYTES = 24 * 2 ** 20;
 const USES_IN_BATCH = 1024;
+/** Above every slot. */
+const NO_SLOT = 2 ** 29;
 
-/** Scores sentences with a linear model. Each distinct word's weights are summed once, into a row for each offset. */
+/** A group, with the sum of its weights for each slot at each offset. */
+interface Summed {
+  group: Group;
+  /** The group's offsets, and as many spare cells. */
+  window: Block<Int32Array>;
+  rows: Block<Float32Array>;
+}
+
+/** Scores sentences with a linear model. The weights of each distinct word, tag or set of marks are summed once. */
 export class LinearScorer implements AttributeSink {
   readonly lattice: Lattice;
   readonly extractor: Extractor;
@@ -39,12 +50,9 @@ export class LinearScorer implements AttributeSink {
   private readonly table: { table: number; mask: number };
   private readonly uses = this.heap.integers(3 * USES_IN_BATCH);
   private readonly work: Block<Float32Array>;
-  private wordRows: Block<Float32Array>;
+  private readonly summed: Summed[];
   private scores = this.heap.floats(0);
-  private windows = this.heap.integers(0);
-  /** The slots that words have taken since the last sentence; they always form one range. */
-  private firstNew = EDGE_SLOT;
-  private lastNew = EDGE_SLOT;
+  private slots = this.heap.integers(0);
   /** The batch of attributes being gathered, and the rows that it is for. */
   private useWords = this.uses.view;
   private useValues: Float32Array = new Float32Array(0);
@@ -54,41 +62,46 @@ export class LinearScorer implements AttributeSink {
   constructor(
     private readonly data: LinearData,
     steps: ReadonlyMap<string, Reading>,
-    private readonly vocabulary: Vocabulary,
+    vocabulary: Vocabulary,
   ) {
-    this.lattice = new Lattice(this.heap, new TagSet(data.labels, data.scheme));
+    const { heap } = this;
+    this.lattice = new Lattice(heap, new TagSet(data.labels, data.scheme));
     this.lattice.setTransitions(data.transitions, { outsideBias: data.outsideBias });
     const { stride } = this.lattice;
-    this.extractor = new Extractor(parseTemplates(data.templates), steps, vocabulary);
-    const size = this.extractor.window.length * stride;
-    const capacity = Math.floor(CACHE_BYTES / (4 * size));
-    vocabulary.listen((slot) => {
-      this.firstNew = Math.min(this.firstNew, slot);
-      this.lastNew = slot;
-    }, capacity);
-    this.table = buildTable(this.heap, data.weights, stride);
-    this.work = this.heap.floats(2 * stride);
-    this.wordRows = this.heap.floats((capacity + 1) * size);
+    this.extractor = new Extractor(parseTemplates(data.templates), steps, vocabulary, CACHE_BYTES / (4 * stride));
+    this.table = buildTable(heap, data.weights, stride);
+    this.work = heap.floats(2 * stride);
+    this.summed = this.extractor.groups.map((group) => ({
+      group,
+      window: heap.copy(Int32Array.of(...group.window, ...group.window)),
+      rows: heap.floats((group.capacity + 1) * group.window.length * stride),
+    }));
   }
 
   /** The address of the sentence's scores, for the lattice. */
   score(sentence: Sentence): number {
-    const { extractor, lattice, heap } = this;
+    const { extractor, lattice, heap, summed } = this;
     const { length } = sentence.document.tokens;
-    const reach = extractor.window.length;
-    this.vocabulary.slotsOf(sentence);
-    if (this.firstNew <= this.lastNew) this.sumWords(this.firstNew, this.lastNew);
     this.scores = heap.atLeast(this.scores, length * lattice.stride);
-    this.windows = heap.atLeast(this.windows, length * reach);
-    extractor.writeWindows(sentence, this.windows.view);
-    this.kernels.sumWindows(
-      this.scores.address,
-      length,
-      this.windows.address,
-      reach,
-      this.wordRows.address,
-      4 * lattice.stride,
-    );
+    this.slots = heap.atLeast(this.slots, length);
+    if (summed.length === 0) this.scores.view.fill(0, 0, length * lattice.stride);
+    for (let index = 0; index < summed.length; index++) {
+      const { group, window } = summed[index];
+      const slots = group.slotsOf(sentence);
+      if (group.firstNew <= group.lastNew) this.sumSlots(summed[index], group.firstNew, group.lastNew);
+      const copied = this.slots.view;
+      for (let t = 0; t < length; t++) copied[t] = slots[t];
+      this.kernels.sumWindows(
+        this.scores.address,
+        this.slots.address,
+        length,
+        window.address,
+        group.window.length,
+        summed[index].rows.address,
+        4 * lattice.stride,
+        Number(index > 0),
+      );
+    }
     this.begin(this.scores);
     extractor.addTokenAttributes(sentence, this);
     this.flush();
@@ -104,18 +117,19 @@ export class LinearScorer implements AttributeSink {
     if (this.useCount === USES_IN_BATCH) this.flush();
   }
 
-  private sumWords(first: number, last: number): void {
-    const size = this.extractor.window.length * this.lattice.stride;
-    if ((last + 1) * size > this.wordRows.length) {
-      // One post has more distinct words than the cache holds. It emptied the cache, so only EDGE is summed again.
-      this.wordRows = this.heap.atLeast(this.wordRows, (last + 1) * size);
-      this.sumWords(EDGE_SLOT, EDGE_SLOT);
+  private sumSlots(summed: Summed, first: number, last: number): void {
+    const { group } = summed;
+    const size = group.window.length * this.lattice.stride;
+    if ((last + 1) * size > summed.rows.length) {
+      // One post needs more slots than the cache holds. It emptied the cache, so only EDGE is summed again.
+      summed.rows = this.heap.atLeast(summed.rows, (last + 1) * size);
+      this.sumSlots(summed, EDGE_SLOT, EDGE_SLOT);
     }
-    this.wordRows.view.fill(0, first * size, (last + 1) * size);
-    this.begin(this.wordRows);
-    for (let slot = first; slot <= last; slot++) this.extractor.addWordAttributes(slot, this);
+    summed.rows.view.fill(0, first * size, (last + 1) * size);
+    this.begin(summed.rows);
+    for (let slot = first; slot <= last; slot++) group.addAttributes(slot, this);
     this.flush();
-    this.firstNew = Number.POSITIVE_INFINITY;
+    group.firstNew = NO_SLOT;
   }
 
   private begin(rows: Block<Float32Array>): void {
@@ -127,6 +141,7 @@ export class LinearScorer implements AttributeSink {
   }
 
   private flush(): void {
+    if (this.useCount === 0) return;
     const { table, mask } = this.table;
     this.kernels.addAttributes(table, mask, this.uses.address, this.useCount, this.target, 4 * this.lattice.stride);
     this.useCount = 0;

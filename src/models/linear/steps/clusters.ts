@@ -33,13 +33,13 @@ export const clusters: StepKind<z.output<typeof clustersSpec>, { paths: string[]
 
   open(_spec, { paths, index }) {
     const pathOf = (word: string): string | undefined => paths[listsOfWord(index, word)[0]];
+    const ofHandles = pathOf("<@mention>");
     const unlisted = (word: string): string | undefined => {
       const kind = kindOf(word);
-      return kind === "handle"
-        ? pathOf("<@mention>")
-        : kind === "word"
-          ? (pathOf(squeeze(word, 2)) ?? pathOf(squeeze(word, 1)))
-          : undefined;
+      if (kind === "handle") return ofHandles;
+      return kind === "word" && /(.)\1/u.test(word)
+        ? (pathOf(squeeze(word, 2)) ?? pathOf(squeeze(word, 1)))
+        : undefined;
     };
     return { gives: "view", view: (word) => pathOf(word) ?? unlisted(word) ?? "?" };
   },

@@ -55,6 +55,7 @@ export const merge: StepKind<z.output<typeof mergeSpec>, undefined> = {
     return {
       gives: "tags",
       labels: [...new Set(from.flatMap(labelsOf))].sort(),
+      gate: within,
       annotate(sentence) {
         const entitiesOf = (name: string): Entity[] => sentence.layers[name].entities ?? [];
         const gates = within ? new Map(entitiesOf(within).map((entity) => [entity.start, entity])) : undefined;

@@ -5,6 +5,7 @@ import { pause } from "../../../core/util/pause.ts";
 import type { Resources } from "../../training/job.ts";
 import { type Mark, markOf } from "../features/sentence.ts";
 import { type StepKind, stepFields } from "../step.ts";
+import { type MarkSet, MarkSets } from "./mark-sets.ts";
 
 const namedLists = z.record(z.string(), z.array(z.string())).optional();
 
@@ -75,8 +76,8 @@ export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
   open(_spec, { names, index }, _steps, vocabulary) {
     const matcher = new PhraseMatcher(index, vocabulary);
     const marksOf = names.map((name) => ["U", "B", "I", "L"].map((place) => markOf(`${place}-${name}`)));
-    // Most matches are of one word that no other match covers. Those share their marks.
-    const alone = new Map(index.sets.map((set) => [set, set.map((list) => marksOf[list][0])]));
+    const sets = new MarkSets();
+    const alone = (lists: number[]): Mark[] => lists.map((list) => marksOf[list][0]);
     const free = new Int32Array(names.length);
     return {
       gives: "marks",
@@ -84,11 +85,12 @@ export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
       annotate(sentence, wanted) {
         const { text, tokens } = sentence.document;
         const matches = matcher.matches(sentence);
-        const marks = new Array<readonly Mark[] | undefined>(tokens.length);
+        const marks = new Array<MarkSet | undefined>(tokens.length);
         free.fill(0);
         for (const { first, last, lists } of matches) {
+          // Most matches are of one word that no other match covers.
           if (first === last && !marks[first]) {
-            marks[first] = alone.get(lists);
+            marks[first] = sets.of(lists, alone);
             for (const list of lists) free[list] = last + 1;
             continue;
           }
@@ -96,7 +98,7 @@ export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
             if (first < free[list]) continue;
             free[list] = last + 1;
             for (let t = first; t <= last; t++) {
-              marks[t] = [...(marks[t] ?? []), marksOf[list][first === last ? 0 : t === first ? 1 : t < last ? 2 : 3]];
+              marks[t] = sets.with(marks[t], marksOf[list][first === last ? 0 : t === first ? 1 : t < last ? 2 : 3]);
             }
           }
         }

@@ -44,7 +44,7 @@ export const taggerSpec = z.strictObject({
 export type TaggerSpec = z.output<typeof taggerSpec>;
 
 /** The bias against O when nothing tunes it: new posts hold more unseen names than the training set suggests. */
-const DEFAULT_BIAS = 1;
+export const DEFAULT_BIAS = 1;
 const DEFAULT_PAIRS = 10;
 /** Training on a smaller corpus ends before a helper thread could start. */
 const SENTENCES_FOR_THREADS = 1000;

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { labelsOf } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
-import { WordCache } from "../../../core/text/word-cache.ts";
 import { normalise } from "../../../vectors/arithmetic.ts";
 import { centroidsOf, cosinesTo } from "../../../vectors/centroids.ts";
 import { withoutSign } from "../../../vectors/vocabulary.ts";
@@ -14,7 +13,7 @@ import {
   vectorsSpec,
 } from "../../stored-vectors.ts";
 import type { Sentence } from "../features/sentence.ts";
-import { goldLabels, type Step, type StepKind, type Steps, stepFields } from "../step.ts";
+import { goldLabels, numbersOfWords, type Step, type StepKind, type Steps, stepFields } from "../step.ts";
 
 export const vectorsStepSpec = z.strictObject({ ...stepFields, type: z.literal("vectors"), ...vectorsSpec.shape });
 
@@ -23,27 +22,6 @@ export const centroidsSpec = z.strictObject({ ...stepFields, type: z.literal("ce
 
 /** Gives a word's vector at length 1, or zeros if it has none. */
 type VectorStep = Step & { gives: "numbers"; directionOf(word: string): Float32Array };
-
-/** A step whose numbers depend on the word alone, and so are worked out once for each. */
-function numbersOfWords(
-  dimensions: string[],
-  numbersOf: (word: string) => ArrayLike<number>,
-): Step & { gives: "numbers" } {
-  const cached: ArrayLike<number>[] = [];
-  const words = new WordCache(2 ** 15, (word, slot) => {
-    cached[slot] = numbersOf(word);
-  });
-  return {
-    gives: "numbers",
-    dimensions,
-    annotate({ document: { text, tokens } }) {
-      const slots = words.slotsOf(text, tokens);
-      const numbers = new Float32Array(tokens.length * dimensions.length);
-      for (let t = 0; t < tokens.length; t++) numbers.set(cached[slots[t]], t * dimensions.length);
-      return { numbers };
-    },
-  };
-}
 
 /** Each word's vector. */
 export const vectors: StepKind<z.output<typeof vectorsStepSpec>, StoredVectors> = {
