@@ -1,20 +1,10 @@
 // Each shipped recipe trains into one file that tags raw text once its resources are gone.
-import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { type Document, labelsOf } from "../../../src/core/document.ts";
-import { load, readCorpus, scoreEntities, train } from "../../../src/node.ts";
-import { scratch } from "../../support/cli.ts";
-import { writeResources } from "./resources.ts";
+import { readCorpus, scoreEntities } from "../../../src/node.ts";
+import { trained } from "./resources.ts";
 
 const sample = (name: string): Promise<Document[]> => readCorpus(`examples/${name}.jsonl`);
-
-async function trained(posts: Document[], options: object) {
-  const resources = scratch()("resources");
-  writeResources(resources);
-  const bytes = await (await train(posts, { resources, threads: 1, iterations: 15, ...options })).toBytes();
-  rmSync(resources, { recursive: true });
-  return load(bytes);
-}
 
 test.each([
   ["cmcs-sports", 7],
@@ -26,26 +16,23 @@ test.each([
 });
 
 test.each([
-  ["cmcs-sports", "cmcs-sports", "crf"],
-  ["cmcs-sports", "cmcs-sports", "memm"],
-  ["cmcs-sports", "cmcs-sports", "mira"],
-  ["cmcs-sports", "cmcs-sports", "svm"],
-  ["cmcs-tourism", "cmcs-tourism", "crf"],
-  ["fire15", "fire15", undefined],
-  ["fire15-hindi", "fire15", undefined],
-  ["wnut16", "cmcs-sports", undefined],
-  ["calcs18", "cmcs-sports", undefined],
-  ["linear", "cmcs-tourism", undefined],
-])("%s learns the sample %s (learner: %s)", async (recipe, name, learner) => {
+  ["cmcs-sports", "cmcs-sports", "crf", 0.55],
+  ["cmcs-sports", "cmcs-sports", "memm", 0.55],
+  ["cmcs-sports", "cmcs-sports", "mira", 0.55],
+  ["cmcs-sports", "cmcs-sports", "svm", 0.5],
+  ["cmcs-tourism", "cmcs-tourism", "crf", 0.55],
+  ["fire15", "fire15", undefined, 0.45],
+  ["fire15-hindi", "fire15", undefined, 0.35],
+  ["wnut16", "cmcs-sports", undefined, 0.4],
+  ["calcs18", "cmcs-sports", undefined, 0.45],
+  ["linear", "cmcs-tourism", undefined, 0.55],
+])("%s tags unseen posts of the sample %s (learner: %s)", async (recipe, name, learner, floor) => {
   const posts = await sample(name);
-  const tagger = await trained(posts, { recipe, learner });
-  const found = await tagger.tagAll(posts.map(({ text }) => text));
-  expect(
-    scoreEntities(
-      posts.map(({ entities }) => entities),
-      found,
-    ).f1,
-  ).toBeGreaterThan(0.75);
+  const held = posts.filter((_, index) => index % 5 === 0);
+  const learnt = posts.filter((post) => !held.includes(post));
+  const found = await (await trained(learnt, { recipe, learner })).tagAll(held.map(({ text }) => text));
+  const gold = held.map(({ entities }) => entities);
+  expect(scoreEntities(gold, found).f1).toBeGreaterThan(floor);
 });
 
 test("fire15 reads past links and keeps the post's own offsets", async () => {

@@ -1,7 +1,9 @@
 // A tiny --resources folder with every file that the shipped recipes name, each in its real layout.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { load, train } from "../../../src/node.ts";
+import { scratch } from "../../support/cli.ts";
 
 /** Posts whose tokens are `word/language/part of speech/chunk/entity`. */
 const POSTS = [
@@ -45,7 +47,7 @@ const FILES: Record<string, string | Uint8Array> = {
   "lexicons/wnut16/dictionaries.conf": "film.film /film/film\n",
   "lexicons/wnut16/english.stop": "the\nin\non\n",
   "lexicons/wnut16/film.film": "Lagaan\n",
-  "lexicons/wnut16/lower.10000": "match\nticket\nhotel\n",
+  "lexicons/wnut16/lower.10000": "match\nticket\nhotel\nvisit\n",
 };
 
 export function writeResources(folder: string): void {
@@ -53,4 +55,13 @@ export function writeResources(folder: string): void {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), contents);
   }
+}
+
+/** A recipe's model, opened from its bytes once its resources are gone. */
+export async function trained(posts, options) {
+  const resources = scratch()("resources");
+  writeResources(resources);
+  const bytes = await (await train(posts, { resources, threads: 1, iterations: 15, ...options })).toBytes();
+  rmSync(resources, { recursive: true });
+  return load(bytes);
 }
