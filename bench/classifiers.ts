@@ -1,6 +1,6 @@
 // The seven classifiers against scikit-learn on NEEL 2016's mentions: agreement, and CPU time to fit and predict.
-// MIXTAG_VECTORS names a file of vectors; without it the bundled model's are used. `--large` adds the wide and the tall
-// problem for scikit-learn too, whose SVMs then need many minutes.
+// MIXTAG_VECTORS names a file of vectors; without it the bundled model's are used. PARTS=nine,wide,tall runs some of
+// the problems.
 import { writeFileSync } from "node:fs";
 import { type Matrix, selectColumns, zeros } from "../src/core/matrix/matrix.ts";
 import { seededRandom } from "../src/core/util/random.ts";
@@ -86,40 +86,53 @@ function problem(picks: number[]): [train: MentionRows, test: Matrix] {
   return [{ ...train, matrix: selectColumns(train.matrix, picks) }, selectColumns(others[0].matrix, picks)];
 }
 
+const isWanted = (part: string): boolean => process.env.PARTS?.includes(part) ?? true;
+const shapeOf = ({ matrix }: MentionRows): string => `${matrix.rows} × ${matrix.columns}`;
 const nine = problem(THESIS_FEATURES.flatMap((name) => columns[name]));
 const seedsOf = (name: ClassifierName, count: number): Fit[] =>
   Array.from({ length: count - 1 }, (_, at) => [name, at + 1]);
-// A single tree's accuracy on this test set swings by ten points with its seed, so five seeds say little about it.
-const fits = [...once, ...seedsOf("forest", 5), ...seedsOf("tree", 40)];
-const cold = ours(...nine, once);
-const [own, other] = [ours(...nine, fits), theirs(...nine, fits)];
-function accuracies(name: ClassifierName, seeds: number): Record<string, string> {
-  const mean = (outcomes: Outcome[]): string => {
-    const runs = outcomes.filter((_, at) => fits[at][0] === name).slice(0, seeds);
-    return (runs.reduce((sum, { predicted }) => sum + agreement(predicted, others[0].labels), 0) / runs.length).toFixed(
-      2,
-    );
+if (isWanted("nine")) {
+  // A single tree's accuracy on this test set swings by ten points with its seed, so five seeds say little about it.
+  const fits = [...once, ...seedsOf("forest", 5), ...seedsOf("tree", 40)];
+  const cold = ours(...nine, once);
+  const [own, other] = [ours(...nine, fits), theirs(...nine, fits)];
+  const accuracies = (name: ClassifierName, seeds: number): Record<string, string> => {
+    const mean = (outcomes: Outcome[]): string => {
+      const runs = outcomes.filter((_, at) => fits[at][0] === name).slice(0, seeds);
+      return (
+        runs.reduce((sum, { predicted }) => sum + agreement(predicted, others[0].labels), 0) / runs.length
+      ).toFixed(2);
+    };
+    return { "accuracy, mixtag": mean(own), "accuracy, scikit-learn": mean(other) };
   };
-  return { "accuracy, mixtag": mean(own), "accuracy, scikit-learn": mean(other) };
+  printTable("Agreement with scikit-learn, nine features (tree and forest: mean accuracy of five seeds)", [
+    ...CLASSIFIERS.map((name, at) => ({
+      classifier: name,
+      "same prediction, %": agreement(own[at].predicted, other[at].predicted).toFixed(2),
+      ...accuracies(name, 5),
+    })),
+    { classifier: "tree, 40 seeds", ...accuracies("tree", 40) },
+  ]);
+  printTimes(`${shapeOf(nine[0])}, first call, with compilation`, cold, other.slice(0, once.length));
+  printTimes(`${shapeOf(nine[0])}, later calls`, own.slice(0, once.length), other.slice(0, once.length));
 }
-printTable("Agreement with scikit-learn, nine features (tree and forest: mean accuracy of five seeds)", [
-  ...CLASSIFIERS.map((name, at) => ({
-    classifier: name,
-    "same prediction, %": agreement(own[at].predicted, other[at].predicted).toFixed(2),
-    ...accuracies(name, 5),
-  })),
-  { classifier: "tree, 40 seeds", ...accuracies("tree", 40) },
-]);
-const shapeOf = ({ matrix }: MentionRows): string => `${matrix.rows} × ${matrix.columns}`;
-printTimes(`${shapeOf(nine[0])}, first call, with compilation`, cold, other.slice(0, once.length));
-printTimes(`${shapeOf(nine[0])}, later calls`, own.slice(0, once.length), other.slice(0, once.length));
 
-if (!process.argv.includes("--small")) {
-  for (const [rows, test] of [problem(columns.vector), [tenfold(nine[0]), nine[1]] as const]) {
-    printTimes(
-      shapeOf(rows),
-      ours(rows, test, once),
-      process.argv.includes("--large") ? theirs(rows, test, once) : undefined,
-    );
-  }
+if (isWanted("wide")) {
+  const wide = problem(columns.vector);
+  const own = ours(...wide, once);
+  printTimes(shapeOf(wide[0]), own);
+  const [us, [them]] = [own[CLASSIFIERS.indexOf("svm-linear")], theirs(...wide, [["svm-linear", 0]])];
+  printTable(`${shapeOf(wide[0])}: the linear SVM`, [
+    {
+      "mixtag, CPU s": us.seconds,
+      "scikit-learn, CPU s": them.seconds,
+      "times as fast": them.seconds / us.seconds,
+      "same prediction, %": agreement(us.predicted, them.predicted).toFixed(1),
+    },
+  ]);
+}
+
+if (isWanted("tall")) {
+  const tall = tenfold(nine[0]);
+  printTimes(shapeOf(tall), ours(tall, nine[1], once));
 }

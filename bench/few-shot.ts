@@ -9,7 +9,8 @@ import { load } from "../src/node/host/models.ts";
 import { train } from "../src/node/host/train.ts";
 import { readCorpus } from "../src/node/io/corpus.ts";
 import type { Tagger } from "../src/tagger/tagger.ts";
-import { crfsuiteSystem, dataPath, printTable, range } from "./harness.ts";
+import { dataPath, printTable, range } from "./harness.ts";
+import { crfsuiteSystem } from "./support/crfsuite-system.ts";
 
 const base = process.env.MIXTAG_MODEL ?? "models/bundled.mixtag";
 const onDev = process.argv.includes("--dev");

@@ -1,7 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Document } from "../src/core/document.ts";
 
 export const PYTHON = process.env.PYTHON ?? "python3";
 export const CLI = resolve("dist/cli.js");
@@ -57,21 +56,6 @@ export function peer<Result>(script: string, ...args: string[]): Result {
   return JSON.parse(
     execFileSync(PYTHON, [join("bench/peers", script), ...args], { encoding: "utf8", env, maxBuffer: 2 ** 30 }),
   );
-}
-
-/** Trains python-crfsuite and tags `test`. It has words, affixes and shapes, and the clusters and lists of any `resources`. */
-export async function crfsuiteSystem(
-  posts: Document[],
-  test: Document[],
-  resources = "",
-): Promise<{ answers: Document[]; seconds: number }> {
-  const files = ["train.conll", "test.conll", "crfsuite", "answers.conll"].map((name) =>
-    workPath(`${process.pid}.${name}`),
-  );
-  await mixtag.writeCorpus(posts, files[0]);
-  await mixtag.writeCorpus(test, files[1]);
-  const { seconds } = peer<{ seconds: number }>("crfsuite.py", "system", resources, ...files);
-  return { answers: await mixtag.readCorpus(files[3]), seconds };
 }
 
 export interface Usage {

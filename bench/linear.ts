@@ -1,4 +1,4 @@
-// The linear engine beside python-crfsuite: training, tagging and memory.
+// The linear engine beside python-crfsuite: training, tagging and memory. PARTS=command,tagging runs some parts.
 import { execFileSync } from "node:child_process";
 import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import {
@@ -8,7 +8,7 @@ import {
   mixtag,
   peer,
   printTable,
-  seconds,
+  type Usage,
   unlabelledPosts,
   workPath,
 } from "./harness.ts";
@@ -31,7 +31,7 @@ const ours = (file: string, options: object): Run =>
       encoding: "utf8",
     }),
   );
-const theirs = (file: string, algorithm: string, settings: object): Run =>
+const theirs = (file: string, algorithm: string, settings: object): Run & Usage =>
   peer("crfsuite.py", "train", file, PEER_MODEL, algorithm, JSON.stringify(settings));
 
 function attributeFile(corpus: string): string {
@@ -76,6 +76,28 @@ const mira = (): void =>
     [ITERATIONS, [1]],
   ]);
 
+/** Each from start to exit, reading the attribute file included. */
+async function wholeCommand(): Promise<void> {
+  const file = attributeFile("btc/btc.train");
+  const start = performance.now();
+  const them = theirs(file, "lbfgs", { max_iterations: ITERATIONS });
+  const theirSeconds = (performance.now() - start) / 1000;
+  const rows = [1, 2].map((threads) => {
+    const settings = ["--from", "crfsuite", "--iterations", `${ITERATIONS}`, "--threads", `${threads}`];
+    const us = command("train", file, ...settings, "-o", workPath("btc.mixtag"));
+    return {
+      threads,
+      "CRFsuite s": theirSeconds,
+      "mixtag s": us.seconds,
+      ratio: theirSeconds / us.seconds,
+      "ratio of CPU time": them.cpuSeconds / us.cpuSeconds,
+      "CRFsuite MB": them.megabytes,
+      "mixtag MB": us.megabytes,
+    };
+  });
+  printTable(`Training a CRF on BTC as a whole command, ${ITERATIONS} iterations`, rows);
+}
+
 function convergence(): void {
   const file = attributeFile("wnut16/train");
   const rows = [
@@ -100,16 +122,21 @@ async function tagging(): Promise<void> {
   const posts = ["en-semeval", "en-crisislex", "en-tweeteval", "es-en"].flatMap((name) =>
     unlabelledPosts(name, 25_000),
   );
-  writeFileSync(workPath("posts.txt"), posts.join("\n"));
-  theirs(attributeFile("wnut16/train"), "lbfgs", { max_iterations: ITERATIONS });
+  // CRFsuite keeps no cache, so a sample gives its rate. Nor does that depend on how long it trained.
+  writeFileSync(workPath("posts.txt"), posts.filter((_, index) => index % 5 === 0).join("\n"));
+  theirs(attributeFile("wnut16/train"), "lbfgs", { max_iterations: 10 });
   const them = peer<{ whole: number; decoding: number }>("crfsuite.py", "tag", PEER_MODEL, workPath("posts.txt"));
   const rows = [];
   for (const recipe of ["bench/support/plain-recipe.json", "linear", "fire15", "wnut16"]) {
     const model = workPath(`${recipe.includes("plain") ? "plain" : recipe}.mixtag`);
-    await save(await train(dataPath("wnut16/train"), { recipe, resources: dataPath() }), model);
+    const resources = recipe.includes("plain") ? {} : { resources: dataPath() };
+    await save(await train(dataPath("wnut16/train"), { recipe, ...resources }), model);
     // Freshly loaded, so that no word is cached.
     const tagger = await load(model);
-    const rate = posts.length / (await seconds(() => posts.map((post) => tagger.tag(post))));
+    const start = process.cpuUsage();
+    for (const post of posts) tagger.tag(post);
+    const { user, system } = process.cpuUsage(start);
+    const rate = (1e6 * posts.length) / (user + system);
     rows.push({
       recipe,
       "posts/s": rate,
@@ -118,7 +145,7 @@ async function tagging(): Promise<void> {
     });
   }
   const peerRates = `${Math.round(them.whole)} posts/s with features, ${Math.round(them.decoding)} decoding alone`;
-  printTable(`Tagging ${posts.length} unseen raw posts on one thread (python-crfsuite: ${peerRates})`, rows);
+  printTable(`Tagging ${posts.length} unseen raw posts, by CPU time (python-crfsuite: ${peerRates})`, rows);
 }
 
 function memory(): void {
@@ -143,5 +170,5 @@ function memory(): void {
   printTable("Peak memory of `mixtag tag`", rows);
 }
 
-const PARTS = { training, mira, convergence, tagging, memory };
+const PARTS = { training, command: wholeCommand, mira, convergence, tagging, memory };
 for (const [name, part] of Object.entries(PARTS)) if (process.env.PARTS?.includes(name) ?? true) await part();

@@ -1,90 +1,39 @@
-// The figures of docs/papers.md, each beside CRFsuite's. It takes a quarter of an hour;
-// ROWS=wnut16,hiner runs the rows of some corpora.
+// The figures of docs/papers.md, each beside CRFsuite's, and of docs/typing.md. All of it takes half an hour the first
+// time, and then CRFsuite's answers are kept. ROWS=wnut16,typing runs some of the tables.
 
 import type { Document } from "../src/core/document.ts";
 import { pickOptions } from "../src/core/options.ts";
 import { alignEntities } from "../src/core/text/align.ts";
 import { withoutOverlaps } from "../src/corpus/spans.ts";
+import { DEFAULT_BIAS } from "../src/models/linear/steps/tagger.ts";
 import { trainOptions } from "../src/models/training/options.ts";
 import { usesOf } from "../src/node/host/recipe-options.ts";
 import { readRecipe } from "../src/node/io/recipes.ts";
 import type { TrainOptions } from "../src/node.ts";
-import { crfsuiteSystem, dataPath, mixtag, percent, printTable, range } from "./harness.ts";
+import { dataPath, mixtag, percent, printTable, range } from "./harness.ts";
+import { crfsuiteSystem } from "./support/crfsuite-system.ts";
+import { CORPORA, read, type Splits } from "./support/paper-corpora.ts";
 
-const { evaluate, readCorpus, train } = mixtag;
-
-interface Splits {
-  train: Document[];
-  dev?: Document[];
-  test: Document[];
-}
-
-const read = (paths: string[], options = {}): Promise<Document[]> => readCorpus(paths.map(dataPath), options);
-
-async function splits(training: string[], dev: string, test: string): Promise<Splits> {
-  return { train: await read(training), dev: await read([dev]), test: await read([test]) };
-}
-
-const conll = (folder: string): Promise<Splits> =>
-  splits([`${folder}/train.conll`], `${folder}/dev.conll`, `${folder}/test.conll`);
-
-async function calcs(): Promise<Splits> {
-  const all = await read(["calcs18-spa-eng/train.txt"]);
-  return { train: all.slice(0, -2500), dev: all.slice(-2500), test: await read(["calcs18-spa-eng/validation.txt"]) };
-}
-
-/** Each `ne` token is an entity; the other gold columns are dropped. */
-async function iconNames(): Promise<Splits> {
-  const names = async (files: string[]): Promise<Document[]> =>
-    (
-      await read(
-        files.map((file) => `icon-ben-eng/${file}.txt`),
-        { tagColumn: 2 },
-      )
-    ).map(({ text, tokens, entities = [] }) => ({
-      text,
-      tokens,
-      entities: entities.filter(({ label }) => /^ne\b/.test(label)).map((entity) => ({ ...entity, label: "ne" })),
-    }));
-  return {
-    train: await names(["4_BN_EN_TRAIN_2015"]),
-    test: await names(["1_FB_BN_EN_CR", "2_TWT_BN_EN_CR", "3_WA_BN_EN_CR_CORRECTED"]),
-  };
-}
+const { evaluate, train } = mixtag;
 
 const eachLearner = (recipe: string): TrainOptions[] =>
   (["crf", "memm", "mira", "svm"] as const).map((learner) => ({ recipe, learner }));
 
-const EXPERIMENTS: Record<string, [() => Promise<Splits>, TrainOptions[]]> = {
-  wnut16: [
-    () => splits(["wnut16/train", "wnut16/dev_2015"], "wnut16/dev", "wnut16/test"),
-    [{ recipe: "wnut16" }, { recipe: "linear" }],
-  ],
-  untyped: [
-    () => splits(["wnut16/train_notypes", "wnut16/dev_2015_notypes"], "wnut16/dev_notypes", "wnut16/test_notypes"),
-    [{ recipe: "wnut16", stage: "untyped" }, { recipe: "linear" }],
-  ],
-  calcs18: [calcs, [{ recipe: "calcs18" }, { recipe: "calcs18", stage: "mentions" }, { recipe: "linear" }]],
-  "hin-eng-ner": [
-    () => conll("hin-eng-ner"),
-    [{ recipe: "fire15" }, ...eachLearner("cmcs-tourism"), { recipe: "linear" }],
-  ],
-  hiner: [() => conll("hiner"), [{ recipe: "fire15" }, { recipe: "fire15-hindi" }, { recipe: "linear" }]],
-  "icon-ben-eng": [iconNames, eachLearner("cmcs-tourism")],
-  language: [
-    async () => ({
-      train: await read(["lince-lid-spa-eng/train.conll"]),
-      test: await read(["lince-lid-spa-eng/dev.conll"]),
-    }),
-    [{ recipe: "sequence" }],
-  ],
+const TRIALS: Record<keyof typeof CORPORA, TrainOptions[]> = {
+  wnut16: [{ recipe: "wnut16" }, { recipe: "wnut16", stage: "published" }, { recipe: "linear" }],
+  untyped: [{ recipe: "wnut16", stage: "untyped" }, { recipe: "linear" }],
+  calcs18: [{ recipe: "calcs18" }, { recipe: "calcs18", stage: "mentions" }, { recipe: "linear" }],
+  "hin-eng-ner": [{ recipe: "fire15" }, ...eachLearner("cmcs-tourism"), { recipe: "linear" }],
+  hiner: [{ recipe: "fire15" }, { recipe: "fire15-hindi" }, { recipe: "linear" }],
+  "icon-ben-eng": eachLearner("cmcs-tourism"),
+  language: [{ recipe: "sequence" }],
 };
 
 const isWanted = (name: string): boolean => process.env.ROWS?.split(",").includes(name) ?? true;
 
-for (const [name, [open, trials]] of Object.entries(EXPERIMENTS).filter(([name]) => isWanted(name))) {
-  const { train: corpus, dev, test } = await open();
-  const peer = await crfsuiteSystem(corpus, test, dataPath());
+for (const [name, trials] of Object.entries(TRIALS).filter(([name]) => isWanted(name))) {
+  const { train: corpus, dev, test }: Splits = await CORPORA[name as keyof typeof CORPORA]();
+  const peer = await crfsuiteSystem(corpus, test, { resources: dataPath(), dev, bias: DEFAULT_BIAS });
   const rows = [];
   for (const options of trials) {
     const { recipe, file } = await readRecipe(options.recipe ?? "linear");
@@ -96,7 +45,7 @@ for (const [name, [open, trials]] of Object.entries(EXPERIMENTS).filter(([name])
     const { precision, recall, f1, baseline } = await evaluate(test, {
       model,
       baseline: peer.answers,
-      untyped: "stage" in options,
+      untyped: model.labels.length === 1,
     });
     rows.push({
       system: Object.values(options).join(", "),
@@ -109,7 +58,40 @@ for (const [name, [open, trials]] of Object.entries(EXPERIMENTS).filter(([name])
       "CRFsuite s": peer.seconds,
     });
   }
-  printTable(name, rows);
+  printTable(`${name} (CRFsuite: ${peer.iterations} iterations, bias ${peer.bias})`, rows);
+}
+
+// Banerjee et al. run Stanford NER as it comes. This model learnt the same four types, from CoNLL-2003.
+if (isWanted("baseline")) {
+  const { test } = await CORPORA["hin-eng-ner"]();
+  const model = await mixtag.load("hf:dslim/bert-base-NER");
+  const { precision, recall, f1 } = await evaluate(test, { model, map: { Per: "PER", Loc: "LOC", Org: "ORG" } });
+  printTable("An English news model on hin-eng-ner", [
+    { precision: percent(precision), recall: percent(recall), F1: percent(f1) },
+  ]);
+}
+
+if (isWanted("typing")) {
+  const [corpus, dev, test] = await Promise.all(
+    ["training", "dev", "test"].map((part) => read([`neel2016/NEEL2016-${part}_neel.gs`])),
+  );
+  const vectors = process.env.MIXTAG_VECTORS;
+  const trials: TrainOptions[] = [{ recipe: "typing" }];
+  if (vectors) trials.push({ recipe: "typing", vectors }, { recipe: "thesis", vectors, resources: dataPath() });
+  const rows = [];
+  for (const options of trials) {
+    const model = await train(corpus, options);
+    const [onDev, onTest] = [await evaluate(dev, { model }), await evaluate(test, { model })];
+    rows.push({
+      recipe: `${options.recipe}`,
+      vectors: options.vectors ?? "bundled",
+      "dev accuracy": onDev.f1,
+      "dev macro F1": onDev.macroF1,
+      "test accuracy": onTest.f1,
+      "test macro F1": onTest.macroF1,
+    });
+  }
+  printTable("Typing NEEL 2016's mentions", rows);
 }
 
 if (isWanted("raw")) {
