@@ -50,13 +50,17 @@ export interface PieceTokenizer {
   place(text: string): PlacedPiece[];
 }
 
+/** For each sequence of ids, given without the frame, [pieces × tags] logits. */
+export type Scorer = (sequences: readonly (readonly number[])[], signal?: AbortSignal) => Promise<Float32Array[]>;
+
 /** A transformer with a linear head. A sequence's scores do not depend on the sequences beside it. */
 export interface Classifier {
   readonly tokenizer: PieceTokenizer;
   /** The most pieces in a sequence, without its frame. */
   readonly capacity: number;
-  /** For each sequence of ids, given without the frame, [pieces × tags] logits. */
-  score(sequences: readonly (readonly number[])[], signal?: AbortSignal): Promise<Float32Array[]>;
+  readonly score: Scorer;
+  /** Nearly the same logits, where they can be had much sooner. */
+  readonly draft?: Scorer;
 }
 
 /** Without a `tuning`, the checkpoint has a head of its own. */

@@ -1,7 +1,7 @@
 // Any token classifier from the hub or a folder. It reads the raw text with its own tokenizer, as it was trained to.
 import type { Entity, TokenizedDocument } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
-import type { Checkpoint } from "../../../core/model/classifier.ts";
+import type { Checkpoint, Scorer } from "../../../core/model/classifier.ts";
 import type { Host, Model, ModelData } from "../../../core/model/model.ts";
 import { tagsOf } from "../network/decoder.ts";
 import { entitiesOfWords, joinPieces, marginalsOfWords, type ScoredWord } from "./aggregate.ts";
@@ -34,6 +34,14 @@ export function hubData(base: Checkpoint, names: readonly string[]): HubData {
   return { kind: "hub", ...common, ...(plain && { plain }), base, outputs };
 }
 
+/** In logits. A draft's error in the gap between two tags is about 0.1. */
+const LEAST_GAP = 0.25;
+
+function isCloseCall({ probabilities }: ScoredWord): boolean {
+  const [second, best] = probabilities.toSorted().subarray(-2);
+  return Math.log(best / second) < LEAST_GAP;
+}
+
 export async function openHubModel(data: HubData, host: Host): Promise<Model> {
   const classifier = await classifierOn(host, data.base);
   const { tokenizer } = classifier;
@@ -54,21 +62,31 @@ export async function openHubModel(data: HubData, host: Host): Promise<Model> {
     return probabilities;
   }
 
+  async function read(score: Scorer, texts: readonly string[], signal?: AbortSignal): Promise<ScoredWord[][]> {
+    const posts = texts.map((text) => tokenizer.place(text));
+    const ids = posts.map((pieces) => pieces.map(({ id }) => [id]));
+    const logits = await scorePieces(score, ids, classifier.capacity, signal);
+    return texts.map((text, post) =>
+      joinPieces(text, posts[post], tokenizer.continuation).map(({ start, end, first }) => {
+        const row = logits[post].subarray(first * outputs.length, (first + 1) * outputs.length);
+        return { start, end, probabilities: probabilitiesOf(row) };
+      }),
+    );
+  }
+
+  /** Takes the draft's scores, but for a post in which their error could change a tag. */
   async function run<Answer>(
     documents: readonly TokenizedDocument[],
     answer: (document: TokenizedDocument, words: ScoredWord[]) => Answer,
     signal?: AbortSignal,
   ): Promise<Answer[]> {
-    const posts = documents.map(({ text }) => tokenizer.place(text));
-    const ids = posts.map((pieces) => pieces.map(({ id }) => [id]));
-    const logits = await scorePieces(classifier, ids, classifier.capacity, signal);
-    return documents.map((document, post) => {
-      const words = joinPieces(document.text, posts[post], tokenizer.continuation).map(({ start, end, first }) => {
-        const row = logits[post].subarray(first * outputs.length, (first + 1) * outputs.length);
-        return { start, end, probabilities: probabilitiesOf(row) };
-      });
-      return answer(document, words);
-    });
+    const { score, draft } = classifier;
+    const texts = documents.map(({ text }) => text);
+    const words = await read(draft ?? score, texts, signal);
+    const close = draft ? [...texts.keys()].filter((post) => words[post].some(isCloseCall)) : [];
+    const again = close.map((post) => texts[post]);
+    for (const [at, exact] of (await read(score, again, signal)).entries()) words[close[at]] = exact;
+    return documents.map((document, post) => answer(document, words[post]));
   }
 
   /** A plain model labels each of our tokens. */

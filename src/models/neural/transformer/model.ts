@@ -42,7 +42,7 @@ export async function openTransformerModel(data: TransformerData, host: Host): P
       wordsOf(document).map((word) => piecesOfWord(classifier.tokenizer, word)),
     );
     const ids = posts.map((words) => words.map((word) => word.ids));
-    const logits = await scorePieces(classifier, ids, Math.min(WINDOW, classifier.capacity), signal);
+    const logits = await scorePieces(classifier.score, ids, Math.min(WINDOW, classifier.capacity), signal);
     return posts.map((words, post) => {
       const scores = new Float32Array(words.length * stride);
       let piece = 0;

@@ -1,5 +1,5 @@
 import { MixtagError } from "../../../core/errors.ts";
-import type { Classifier, ClassifierOpener } from "../../../core/model/classifier.ts";
+import type { Classifier, ClassifierOpener, Scorer } from "../../../core/model/classifier.ts";
 import type { Host } from "../../../core/model/model.ts";
 import { windowsOf } from "../encoder/windows.ts";
 
@@ -13,7 +13,7 @@ export function classifierOn(host: Host, ...request: Parameters<ClassifierOpener
  * is read in overlapping windows.
  */
 export async function scorePieces(
-  classifier: Classifier,
+  score: Scorer,
   posts: readonly (readonly (readonly number[])[])[],
   capacity: number,
   signal?: AbortSignal,
@@ -33,7 +33,7 @@ export async function scorePieces(
     }));
   });
   const sequences = windows.map(({ ids }) => ids);
-  const scored = await classifier.score(sequences, signal);
+  const scored = await score(sequences, signal);
   const logits = posts.map(() => new Float32Array());
   for (const [index, { post, ids, offset, from, to, total }] of windows.entries()) {
     const tags = scored[index].length / ids.length;

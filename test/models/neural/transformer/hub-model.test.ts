@@ -4,6 +4,7 @@ import { TagSet } from "../../../../src/core/sequence/tag-set.ts";
 import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { entitiesOfWords, marginalsOfWords } from "../../../../src/models/neural/transformer/aggregate.ts";
 import { hubData } from "../../../../src/models/neural/transformer/hub-model.ts";
+import { multipliesBytes } from "../../../../src/node/onnx/processor.ts";
 import { load } from "../../../../src/node.ts";
 import {
   BYTE_PIECES,
@@ -19,6 +20,9 @@ import {
   WORD_PIECES,
   writeFolder,
 } from "../../../support/tiny-transformer.ts";
+
+// Floats alone, unless a test says otherwise.
+vi.mock("../../../../src/node/onnx/processor.ts");
 
 const scratch = isolatedFolder();
 const folderOf = (files) => writeFolder(scratch(crypto.randomUUID()), files);
@@ -62,6 +66,20 @@ describe.each(Object.keys(SPELLINGS) as Family[])("a %s classifier", (family) =>
     expect(expected.length).toBeGreaterThan(0);
     const tagger = await load(folderOf(classifierFiles(family, seed)));
     expect(await tagger.tagAll([TEXT, "", " \n"])).toEqual([expected, [], []]);
+  });
+
+  test("gives the same entities when it drafts in 8 bits, and reads close calls again", async () => {
+    const folder = folderOf(classifierFiles(family, 1));
+    const words = ["Paris", "in", "love", "user", "(Bé)", "a,", "ok!", "Zed"];
+    const texts = words.flatMap((first) => words.map((second) => `${first} ${second} ${first}`));
+    const exact = await (await load(folder)).tagAll(texts);
+    vi.mocked(multipliesBytes).mockResolvedValueOnce(true);
+    const drafted = await (await load(folder)).tagAll(texts);
+    const near = (entity) => ({ ...entity, score: expect.closeTo(entity.score, 1) });
+    expect(drafted).toEqual(exact.map((entities) => entities.map(near)));
+    const same = exact.filter((one, at) => one.length > 0 && JSON.stringify(one) === JSON.stringify(drafted[at]));
+    expect(same.length).toBeGreaterThan(5);
+    expect(drafted).not.toEqual(exact);
   });
 
   test("reads a long text in windows that fit max_position_embeddings", async () => {
