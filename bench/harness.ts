@@ -1,9 +1,23 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import { seededRandom, shuffle } from "../src/core/util/random.ts";
 
 export const PYTHON = process.env.PYTHON ?? "python3";
-export const CLI = resolve("dist/cli.js");
+export const BUILD = resolve(".");
+export const cliOf = (folder: string): string => join(folder, "dist/cli.js");
+export const CLI = cliOf(BUILD);
+
+function releaseAt(folder: string): { name: string; folder: string } {
+  const { version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  return { name: `mixtag ${version}, as released`, folder: resolve(folder) };
+}
+
+/** A built checkout of an earlier release, which is timed in the same run. */
+export const RELEASED = process.env.MIXTAG_RELEASED ? releaseAt(process.env.MIXTAG_RELEASED) : undefined;
+export const BUILDS = [{ name: "mixtag", folder: BUILD }, ...(RELEASED ? [RELEASED] : [])];
 /** The built package, as users get it. */
 export const mixtag: typeof import("../src/node.ts") = await import(resolve("dist/node.js"));
 
@@ -23,6 +37,15 @@ export const allPosts = (): string[] =>
   readdirSync(dataPath("unlabelled"))
     .filter((file) => file.endsWith(".txt"))
     .flatMap((file) => unlabelledPosts(file.replace(".txt", "")));
+
+/** Distinct posts in four languages, in a fixed random order. */
+export function mixedPosts(count: number): string[] {
+  const sources = ["en-semeval", "en-tweeteval", "en-crisislex", "es-en", "hi-en", "bn-en"];
+  return shuffle([...new Set(sources.flatMap((name) => unlabelledPosts(name)))], seededRandom(1)).slice(0, count);
+}
+
+/** A count of posts or runs, times SCALE: 0.05 tries a benchmark out quickly. */
+export const scaled = (count: number): number => Math.ceil(count * Number(process.env.SCALE ?? 1));
 
 /** Half a million distinct names from the public lists. */
 export function manyNames(): string[] {
@@ -50,12 +73,17 @@ export async function seconds(work: () => unknown): Promise<number> {
   return (performance.now() - start) / 1000;
 }
 
-/** Runs a script of bench/peers/ on one thread and parses the JSON that it prints. */
+/** Runs a script of bench/peers/ on one thread, unless it asks for more, and parses the JSON that it prints. */
 export function peer<Result>(script: string, ...args: string[]): Result {
   const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
   return JSON.parse(
-    execFileSync(PYTHON, [join("bench/peers", script), ...args], { encoding: "utf8", env, maxBuffer: 2 ** 30 }),
+    execFileSync(PYTHON, ["-B", join("bench/peers", script), ...args], { encoding: "utf8", env, maxBuffer: 2 ** 30 }),
   );
+}
+
+/** Runs a script of bench/ in a new process and parses the JSON that it prints. */
+export function nodeScript<Result>(script: string, ...args: string[]): Result {
+  return JSON.parse(execFileSync(process.execPath, [join("bench", script), ...args], { encoding: "utf8" }));
 }
 
 export interface Usage {
@@ -65,22 +93,50 @@ export interface Usage {
   megabytes: number;
 }
 
-/** Runs the command from start to exit, with its output thrown away. */
-export function command(...args: string[]): Usage {
-  const report =
-    "data:text/javascript,process.on('exit',()=>console.error('\\n'+JSON.stringify(process.resourceUsage())))";
-  const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ["--import", report, CLI, ...args], {
-    encoding: "utf8",
-    stdio: ["ignore", "ignore", "pipe"],
-  });
+const REPORT =
+  "data:text/javascript,process.on('exit',()=>console.error('\\n'+JSON.stringify(process.resourceUsage())))";
+
+function usageOf(start: number, status: number | null, stderr: string): Usage {
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(stderr);
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split("\n").at(-1) ?? "");
   return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS * 1024e-6 };
 }
 
+/** Runs the command from start to exit, with its output thrown away. */
+export function command(...args: string[]): Usage {
+  const start = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT, CLI, ...args], {
+    encoding: "utf8",
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  return usageOf(start, status, stderr);
+}
+
+/** Like `command`, for the build in `folder`. Several may run at once. */
+export async function commandOf(folder: string, ...args: string[]): Promise<Usage> {
+  const start = performance.now();
+  const child = spawn(process.execPath, ["--import", REPORT, cliOf(folder), ...args], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "close")]);
+  return usageOf(start, status, stderr);
+}
+
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** The median of each figure that each timer gives. They take turns, so that a slow spell falls on all alike. */
+export async function medians(
+  runs: number,
+  timers: Record<string, () => number[] | Promise<number[]>>,
+): Promise<Record<string, number[]>> {
+  const series = Object.entries(timers).map(([name, timer]) => ({ name, timer, results: [] as number[][] }));
+  for (let run = 0; run < runs; run++) for (const { timer, results } of series) results.push(await timer());
+  return Object.fromEntries(
+    series.map(({ name, results }) => [name, results[0].map((_, at) => median(results.map((result) => result[at])))]),
+  );
+}
+
 export const percent = (share: number): string => (100 * share).toFixed(1);
 export const range = (shares: readonly number[]): string => shares.map(percent).join(" to ");
 

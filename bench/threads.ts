@@ -1,34 +1,34 @@
-// `mixtag tag` on one thread and on every core, from start to exit, on a large input and a small one.
+// `mixtag tag` on one thread and on two, from start to exit. Two processes that each tag half of the posts show how much
+// this machine's second core can give at all.
 import { readFileSync, writeFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
-import { allPosts, command, printTable, workPath } from "./harness.ts";
+import { seededRandom, shuffle } from "../src/core/util/random.ts";
+import { allPosts, BUILD, BUILDS, commandOf, printTable, scaled, seconds, workPath } from "./harness.ts";
 
-const posts = allPosts();
+const posts = shuffle(allPosts(), seededRandom(1)).slice(0, scaled(400_000));
+const half = posts.length >> 1;
+const [whole, ...halves] = [posts, posts.slice(0, half), posts.slice(half)].map((part, index) => {
+  writeFileSync(workPath(`threads-${index}.txt`), `${part.join("\n")}\n`);
+  return workPath(`threads-${index}.txt`);
+});
+const outputOf = (input: string, threads: number): string => `${input}.${threads}.jsonl`;
+const tag = (folder: string, input: string, threads: number) =>
+  commandOf(folder, "tag", input, "--from", "lines", "--threads", `${threads}`, "-o", outputOf(input, threads));
+
 const rows = [];
-for (const [count, runs] of [
-  [1000, 5],
-  [400_000, 2],
-]) {
-  const input = workPath("threads.txt");
-  writeFileSync(input, `${posts.slice(0, count).join("\n")}\n`);
-  const ways = [["--threads", "1"], []].map((flags, index) => ({
-    flags,
-    output: workPath(`threads-${index}.jsonl`),
-    best: Number.POSITIVE_INFINITY,
-  }));
-  for (let run = 0; run < runs; run++) {
-    for (const way of ways) {
-      way.best = Math.min(way.best, command("tag", input, "-o", way.output, ...way.flags).seconds);
-    }
+for (const { name, folder } of BUILDS) {
+  const [one, two] = [await tag(folder, whole, 1), await tag(folder, whole, 2)];
+  if (!readFileSync(outputOf(whole, 1)).equals(readFileSync(outputOf(whole, 2)))) {
+    throw new Error("Threads changed the output.");
   }
-  const [one, all] = ways;
-  if (!readFileSync(one.output).equals(readFileSync(all.output))) throw new Error("Threads changed the output.");
+  const apart = folder === BUILD && (await seconds(() => Promise.all(halves.map((input) => tag(folder, input, 1)))));
   rows.push({
-    posts: count,
-    "1 thread, s": one.best,
-    "default, s": all.best,
-    "posts/s": count / all.best,
-    "speed-up": one.best / all.best,
+    "": name,
+    "One thread, s": one.seconds,
+    "Two threads, s": two.seconds,
+    "Times as fast": one.seconds / two.seconds,
+    "The same for two processes": apart ? one.seconds / apart : "",
+    "Cores kept busy": two.cpuSeconds / two.seconds,
+    "Peak MB, one and two": [one, two].map(({ megabytes }) => Math.round(megabytes)).join(", "),
   });
 }
-printTable(`mixtag tag on ${availableParallelism()} cores (the outputs are identical)`, rows);
+printTable(`\`mixtag tag\` on ${posts.length.toLocaleString("en")} posts (the outputs are identical)`, rows);

@@ -3,6 +3,7 @@
 import { MixtagError } from "./core/errors.ts";
 import { isModelFile } from "./core/model/file.ts";
 import type { Host } from "./core/model/model.ts";
+import { tokenize } from "./core/text/tokenize.ts";
 import { singleThreadPool } from "./core/wasm/thread-pool.ts";
 import { FULL_MODEL, fetchModel, HUB_PREFIX, loadOn, type ModelSource } from "./tagger/load.ts";
 import type { Tagger } from "./tagger/tagger.ts";
@@ -24,14 +25,16 @@ async function fetchShipped(what: string, file: string, use: string, address: ()
   );
 }
 
+/** While one of the ready models downloads, its code is fetched and the tokenizer's patterns are compiled. */
+function fetchCompact(name: string, address: () => URL): Promise<Uint8Array> {
+  const bytes = fetchShipped(`${name} model`, `${name}.mixtag`, "`load` its address or bytes", address);
+  // A failure is met again when the model is opened.
+  import("./models/neural/compact/model.ts").then(() => tokenize("it's #1 😍")).catch(() => {});
+  return bytes;
+}
+
 const host: Host = {
-  bundledModel: () =>
-    fetchShipped(
-      "bundled model",
-      "bundled.mixtag",
-      "`load` its address or bytes",
-      () => new URL("../models/bundled.mixtag", import.meta.url),
-    ),
+  bundledModel: () => fetchCompact("bundled", () => new URL("../models/bundled.mixtag", import.meta.url)),
   linkTable: {
     fetch: () =>
       fetchShipped(
@@ -47,10 +50,7 @@ const host: Host = {
 /** Only the models that run here have an address, so that bundlers copy no other. */
 function readModel(source: string | URL): Promise<Uint8Array> {
   if (source === "bundled") return host.bundledModel();
-  if (source === "small") {
-    const address = (): URL => new URL("../models/small.mixtag", import.meta.url);
-    return fetchShipped("small model", "small.mixtag", "`load` its address or bytes", address);
-  }
+  if (source === "small") return fetchCompact("small", () => new URL("../models/small.mixtag", import.meta.url));
   if (source === "accurate" || source === FULL_MODEL || `${source}`.startsWith(HUB_PREFIX)) {
     throw new MixtagError(
       "model",

@@ -11,6 +11,8 @@ import torch
 import transformers
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer, pipeline
 
+from onnx_export import export
+
 TAGS = ["O", "B-PER", "I-PER", "B-LOC", "I-LOC"]
 SIZES = dict(hidden_size=64, num_hidden_layers=2, num_attention_heads=4, intermediate_size=128)
 RANDOM = {
@@ -33,13 +35,7 @@ def save_random(family, folder):
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     if family == "electra":
-        inputs = dict(tokenizer("a post", return_tensors="pt"))
-        names = ["input_ids", "attention_mask", "token_type_ids"]
-        axes = {name: {0: "batch", 1: "pieces"} for name in [*names, "logits"]}
-        torch.onnx.export(
-            model, (), f"{folder}/model.onnx", kwargs=inputs,
-            input_names=names, output_names=["logits"], dynamic_axes=axes, dynamo=False,
-        )
+        export(model, tokenizer, f"{folder}/model.onnx")
     return folder
 
 

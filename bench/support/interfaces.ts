@@ -1,10 +1,8 @@
 // The four ways to reach a tagger. Each times a fresh one, whose word cache is empty.
-import { readFileSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { build, preview } from "vite";
-import { launchChromium } from "../../test/support/chromium.ts";
+import { writeFileSync } from "node:fs";
 import { batchesOf, CLI, command, median, mixtag, seconds, workPath } from "../harness.ts";
 import { applyLoad, startServer } from "./http-load.ts";
+import { withPage } from "./page.ts";
 
 export interface Case {
   model: string;
@@ -79,7 +77,7 @@ async function http(posts: string[], { values, tokens, ...options }: Case): Prom
   }
 }
 
-const PAGE = `import { load } from ${JSON.stringify(resolve("dist/index.js"))};
+const PAGE = `import { load } from "mixtag";
 window.time = async ([posts, { model, retype, gazetteer, values, tokens }]) => {
   const start = performance.now();
   let tagger = await load(model);
@@ -91,27 +89,10 @@ window.time = async ([posts, { model, retype, gazetteer, values, tokens }]) => {
   return { first: ready - start, rate: (1000 * posts.length) / (performance.now() - ready) };
 };`;
 
-async function browser(posts: string[], options: Case): Promise<Timing> {
-  const root = workPath("");
-  writeFileSync(workPath("page.js"), PAGE);
-  writeFileSync(workPath("index.html"), '<!doctype html><script type="module" src="./page.js"></script>');
-  const config = { root, configFile: false, logLevel: "error" } as const;
-  await build(config);
-  const served = Object.entries(options).map(([name, value]) => {
-    if (typeof value !== "string") return [name, value];
-    writeFileSync(workPath(`dist/${name}`), readFileSync(value));
-    return [name, `/${name}`];
-  });
-  const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
-  const instance = await launchChromium();
-  try {
-    const page = await instance.newPage();
-    await page.goto(server.resolvedUrls?.local[0] as string);
-    return await page.evaluate(`window.time(${JSON.stringify([posts, Object.fromEntries(served)])})`);
-  } finally {
-    await instance.close();
-    await server.close();
-  }
+function browser(posts: string[], options: Case): Promise<Timing> {
+  const files = Object.entries(options).filter(([, value]) => typeof value === "string");
+  const served = { ...options, ...Object.fromEntries(files.map(([name]) => [name, `/${name}`])) };
+  return withPage(PAGE, Object.fromEntries(files), (visit) => visit(`window.time(${JSON.stringify([posts, served])})`));
 }
 
 export const INTERFACES: Record<string, Interface> = { library, command: commandLine, HTTP: http, browser };
