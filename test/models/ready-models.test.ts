@@ -11,8 +11,8 @@ const read = (name) => readFileSync(`test/fixtures/unlisted/${name}.txt`, "utf8"
 const FLOORS = {
   bundled: {
     megabytes: 32,
-    varieties: { english: 67, spanish: 33, hinglish: 30, spanglish: 57, banglish: 42, devanagari: 34, bengali: 20 },
-    types: { PERSON: 52, LOCATION: 43, ORGANIZATION: 33, PRODUCT: 40, WORK: 15 },
+    varieties: { english: 76, spanish: 44, hinglish: 42, spanglish: 69, banglish: 56, devanagari: 35, bengali: 37 },
+    types: { PERSON: 60, LOCATION: 53, ORGANIZATION: 51, PRODUCT: 45, WORK: 29 },
   },
   small: {
     megabytes: 5,
