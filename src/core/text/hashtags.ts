@@ -13,9 +13,17 @@ export function isHashtag(text: string, { start, end }: Span): boolean {
   return (text[start] === "#" || text[start] === "＃") && /^[\p{L}\p{N}_]/u.test(text.slice(start + 1, end));
 }
 
+function remember<Value>(cache: Map<string, Value>, key: string, value: Value): Value {
+  if (cache.size >= CACHED_TAGS) cache.clear();
+  // A long slice would keep its whole post in memory.
+  cache.set(key.length < 13 ? key : [...key].join(""), value);
+  return value;
+}
+
 /** Cuts hashtags and handles into words. Without a segmenter it goes by case, digits and underscores alone. */
 export class HashtagSplitter {
-  private readonly cache = new Map<string, Span[]>();
+  private readonly tags = new Map<string, Span[]>();
+  private readonly runs = new Map<string, number[]>();
 
   constructor(private readonly segmenter?: SegmenterData) {}
 
@@ -38,23 +46,27 @@ export class HashtagSplitter {
   wordsAfterSign(text: string, token: Span): Span[] {
     const offset = token.start + 1;
     const body = text.slice(offset, token.end);
-    const words = this.cache.get(body) ?? this.cut(body);
+    const words = this.tags.get(body) ?? this.cut(body);
     return words.map(({ start, end }) => ({ start: offset + start, end: offset + end }));
   }
 
   private cut(body: string): Span[] {
     const words: Span[] = [];
-    const segmenter = body.length <= LONGEST_SEGMENTED ? this.segmenter : undefined;
-    for (const { 0: run, index } of body.matchAll(RUN)) {
+    const isSegmented = body.length <= LONGEST_SEGMENTED;
+    for (let match = RUN.exec(body); match; match = RUN.exec(body)) {
+      const { 0: run, index } = match;
       let start = index;
-      for (const length of segmenter && /^\p{L}.{3}/u.test(run) ? segment(segmenter, run) : [run.length]) {
+      for (const length of isSegmented ? this.endsIn(run) : [run.length]) {
         words.push({ start, end: index + length });
         start = index + length;
       }
     }
-    if (this.cache.size >= CACHED_TAGS) this.cache.clear();
-    // A long slice would keep its whole post in memory.
-    if (segmenter) this.cache.set(body.length < 13 ? body : [...body].join(""), words);
-    return words;
+    return this.segmenter && isSegmented ? remember(this.tags, body, words) : words;
+  }
+
+  /** The index after each word of a run. Tags that are new are mostly made of runs that are not. */
+  private endsIn(run: string): number[] {
+    if (!this.segmenter || !/^\p{L}.{3}/u.test(run)) return [run.length];
+    return this.runs.get(run) ?? remember(this.runs, run, segment(this.segmenter, run));
   }
 }
