@@ -21,7 +21,6 @@ export class PhraseMatcher {
   /** For each cached word: the two hashes of every listed word that it may misspell, and whether it is a common word. */
   private readonly corrections: number[][] = [];
   private readonly common: boolean[] = [];
-  private readonly fetched = new Int32Array(256);
 
   /** A word that `isCommon` is never taken, on its own, for a misspelt name: `apply` is not `Apple`. */
   constructor(
@@ -47,7 +46,6 @@ export class PhraseMatcher {
     const { tokens } = sentence.document;
     const slots = this.vocabulary.slotsOf(sentence);
     const matches: PhraseMatch[] = [];
-    this.prefetchPairs(slots, tokens.length);
     // Walks backwards and shortest first, so that one reversal gives the order.
     for (let first = tokens.length - 1; first >= 0; first--) {
       let node = this.roots[slots[first]];
@@ -65,19 +63,6 @@ export class PhraseMatcher {
     matches.reverse();
     if (!data.spellings) return matches;
     return matches.concat(this.misspelt(slots, tokens.length)).sort((a, b) => a.first - b.first || b.last - a.last);
-  }
-
-  /** Reads the buckets of the post's pairs of words in loops that wait on nothing, so that their cache misses overlap. */
-  private prefetchPairs(slots: Int32Array, length: number): void {
-    const { hashes, roots, fetched } = this;
-    const { buckets, checks } = this.data;
-    const pairs = Math.min(length - 1, fetched.length);
-    for (let t = 0; t < pairs; t++) {
-      const place = mix(mix(0, hashes[2 * slots[t]]), hashes[2 * slots[t + 1]]);
-      fetched[t] = place & (buckets.length - 2) & -(roots[slots[t]] & 1);
-    }
-    for (let t = 0; t < pairs; t++) fetched[t] = buckets[fetched[t]];
-    for (let t = 0; t < pairs; t++) if (fetched[t] < checks.length) fetched[t] = checks[fetched[t]];
   }
 
   /** The phrases that match once exactly one word is corrected. */
