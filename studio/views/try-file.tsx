@@ -118,6 +118,19 @@ function Mentions({ summary }: { summary: FileSummary }): JSX.Element {
   );
 }
 
+/** The report's own page, which is made only when it is asked for. */
+function ReportPage({ id }: FileSummary): JSX.Element {
+  const [isShown, show] = useKept("try report", false);
+  return (
+    <>
+      <div class="row">
+        <Action onClick={() => show(!isShown)}>{isShown ? "Hide" : "Show"} the timeline and map</Action>
+      </div>
+      {isShown && <iframe class="report" title="Report" sandbox="allow-scripts" src={`/api/summary/${id}/page`} />}
+    </>
+  );
+}
+
 /** The last file's result with what it was made from, so that coming back to the view does not tag it again. */
 let last: { inputs: unknown[]; reading: Reading<FileSummary> } | undefined;
 
@@ -152,6 +165,7 @@ export function FileCard({ model }: { model: string }): JSX.Element {
       )}
       <Problem message={problem} />
       {summary && <Mentions summary={summary} />}
+      {summary && summary.entities.length > 0 && <ReportPage {...summary} />}
       {summary && <Downloads {...summary} />}
     </Card>
   );

@@ -128,6 +128,7 @@ function createApi(parts: Parts): Hono {
       const { entity, from } = parseRequest(protocol.behindRequest, c.req.query());
       return c.json(tagged.postsBehind(c.req.param("id"), entity, from));
     })
+    .get("/summary/:id/page", async (c) => c.html(await tagged.page(c.req.param("id"))))
     .get("/summary/:id/export", (c) =>
       tagged.download(c.req.param("id"), parseRequest(protocol.taggedExport, c.req.query())),
     )
@@ -148,7 +149,10 @@ function createApi(parts: Parts): Hono {
 
 export function createApp(parts: Parts): Hono {
   const contentSecurityPolicy = { defaultSrc: ["'self'"], imgSrc: ["'self'", "data:"], frameAncestors: ["'none'"] };
+  // Try shows a report's page in a frame. It has an origin of its own there, and its own policy lets it fetch nothing.
+  const framed = { sandbox: ["allow-scripts"], frameAncestors: ["'self'"] };
   return new Hono()
+    .use("/api/summary/:id/page", secureHeaders({ contentSecurityPolicy: framed, strictTransportSecurity: false }))
     .use(secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }))
     .route("/api", createApi(parts))
     .get(

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { parse } from "node:path";
+import type { ReportFormat } from "../../report/options.ts";
 import type { Report } from "../../report/types.ts";
 import type { TaggedDocument, Tagger } from "../../tagger/tagger.ts";
 import { Refusal } from "../errors.ts";
@@ -17,6 +18,13 @@ interface TaggedFile {
   report: Report;
   /** For each of the report's things, the posts that name it. */
   behind: TaggedDocument[][];
+}
+
+async function reportFile(report: Report, to: ReportFormat): Promise<Blob> {
+  const { reportContents } = await import("../../node/api/report.ts");
+  const pieces: (string | Uint8Array)[] = [];
+  for await (const piece of reportContents(report, to, { bom: true })) pieces.push(piece);
+  return new Blob(pieces as BlobPart[]);
 }
 
 /** The files that were last dropped into Try, tagged. They stay in memory, and never enter the project. */
@@ -40,7 +48,8 @@ export class TaggedFiles {
     }
     const { dateField, dateOrder, skipInvalid } = options;
     const { buildReport } = await import("../../report/build.ts");
-    const report = await buildReport(paced(posts), { dateField, dateOrder, skipInvalid }, { onPost });
+    const linker = await tagger.linker();
+    const report = await buildReport(paced(posts), { dateField, dateOrder, skipInvalid }, { linker, onPost });
     const id = randomUUID();
     this.keep(id, { name, posts, report, behind });
     const entities = report.things.map(({ type: label, name, mentions: count }) => ({ label, name, count }));
@@ -57,10 +66,11 @@ export class TaggedFiles {
     const { name, posts, report } = this.file(id);
     const path = `${parse(name.replace(/\.gz$/, "")).name}-${what}.${to}`;
     if (what === "tagged") return postsDownload(paced(posts), path, { to, sample: posts, predicted: true });
-    const { reportContents } = await import("../../node/api/report.ts");
-    const pieces: (string | Uint8Array)[] = [];
-    for await (const piece of reportContents(report, to, { bom: true })) pieces.push(piece);
-    return download(new Blob(pieces as BlobPart[]), path, to);
+    return download(await reportFile(report, to), path, to);
+  }
+
+  async page(id: string): Promise<string> {
+    return (await reportFile(this.file(id).report, "html")).text();
   }
 
   private file(id: string): TaggedFile {
