@@ -24,6 +24,8 @@ export type TaggedDocument = Omit<Document, "entities"> & { entities: ScoredEnti
 
 /** Posts handed to the model at a time by `tagStream`. */
 const BATCH = 256;
+/** Posts that go through each stage together, so that the model's weights do not drive the rest from the CPU's cache. */
+const STEP = 128;
 
 function kindOf(value: unknown): string {
   if (value === null || value === undefined) return `${value}`;
@@ -86,7 +88,7 @@ export class Tagger {
         "Use `await tagger.tagAll([text])`.",
       );
     }
-    return this.tagNow(post, this.checked(options));
+    return this.tagNow([post], this.checked(options))[0];
   }
 
   /** The entities of each post. `signal` stops a transformer part of the way. */
@@ -97,7 +99,11 @@ export class Tagger {
     }
     if (options?.link) await loadTable(this.host);
     const settings = this.checked(options);
-    if (!this.model.findAll) return posts.map((post) => this.tagNow(post, settings));
+    if (!this.model.findAll) {
+      const found: ScoredEntity[][] = [];
+      for (let at = 0; at < posts.length; at += STEP) found.push(...this.tagNow(posts.slice(at, at + STEP), settings));
+      return found;
+    }
     const documents = posts.map(tokenized);
     const readings = documents.map((document) => this.rules.readings(document, settings));
     const found = await this.findAll(readings.flat(), signal);
@@ -165,11 +171,11 @@ export class Tagger {
     return encodeModel(this.data);
   }
 
-  private tagNow(post: Post, settings: TagOptions): ScoredEntity[] {
-    const document = tokenized(post);
-    const readings = this.rules.readings(document, settings);
-    const found = readings.map((reading) => this.find(reading));
-    return this.finish(document, readings, found, settings);
+  private tagNow(posts: readonly Post[], settings: TagOptions): ScoredEntity[][] {
+    const documents = posts.map(tokenized);
+    const readings = documents.map((document) => this.rules.readings(document, settings));
+    const found = readings.map((own) => own.map((reading) => this.find(reading)));
+    return documents.map((document, at) => this.finish(document, readings[at], found[at], settings));
   }
 
   private linkerNow(): Linker {
