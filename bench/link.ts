@@ -1,16 +1,22 @@
 // Linking: places against IDRISI-D, identity against NEEL 2016, and what it costs.
-//   tsx bench/link.ts [--model M] [--training] [--errors] [places] [identity] [speed]
+//   tsx bench/link.ts [--model M] [--training] [--development] [--errors] [places] [identity] [speed]
 // --training scores the sets that the linker was tuned on, and only those can have their --errors listed.
+// --development scores NEEL's development set, which shares many names with its test set and so is not for tuning.
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Entity, Link, Span } from "../src/core/document.ts";
 import { indexer } from "../src/corpus/units.ts";
 import type { Point } from "../src/link/geography.ts";
 import { nameKey } from "../src/link/key.ts";
-import { command, dataPath, median, mixtag, percent, printTable, unlabelledPosts } from "./harness.ts";
+import { batchesOf, command, dataPath, median, mixtag, percent, printTable, unlabelledPosts } from "./harness.ts";
 
 const { values: flags, positionals: parts } = parseArgs({
-  options: { model: { type: "string" }, training: { type: "boolean" }, errors: { type: "boolean" } },
+  options: {
+    model: { type: "string" },
+    training: { type: "boolean" },
+    development: { type: "boolean" },
+    errors: { type: "boolean" },
+  },
   allowPositionals: true,
 });
 if (flags.errors && !flags.training) throw new Error("A test set's errors are not to be read. Add --training.");
@@ -134,16 +140,32 @@ function neelPosts(set: string): { text: string; mentions: GoldMention[] }[] {
 }
 
 async function identity(): Promise<void> {
-  const set = flags.training ? "training" : "test";
+  const set = flags.training ? "training" : flags.development ? "dev" : "test";
   const posts = neelPosts(set);
   const mentions = posts.flatMap((post) => post.mentions);
-  const pairs = (keys: string[]): number =>
-    [...countsOf(keys).values()].reduce((sum, count) => sum + (count * (count - 1)) / 2, 0);
+  const golds = mentions.map(({ gold }) => gold);
+  /** For each mention, the others with its key. Their sum counts each pair twice. */
+  function partners(keys: string[]): number[] {
+    const counts = countsOf(keys);
+    return keys.map((key) => (counts.get(key) as number) - 1);
+  }
+  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+  /** A name that n mentions have makes n² pairs, so one can decide the pairwise figures. B-cubed counts each mention once. */
   function score(system: string, ids: (string | undefined)[]): Record<string, string> {
     const given = ids.map((id, index) => id ?? `${index}`);
-    const right = pairs(given.map((id, index) => `${id} ${mentions[index].gold}`));
-    const recall = right / pairs(mentions.map(({ gold }) => gold));
-    return { system, precision: percent(right / pairs(given)), recall: percent(recall) };
+    const [right, ours, theirs] = [given.map((id, index) => `${id} ${golds[index]}`), given, golds].map(partners);
+    const cubed = (all: number[]): number => sum(right.map((count, at) => (count + 1) / (all[at] + 1))) / all.length;
+    const largest = given[ours.indexOf(Math.max(...ours))];
+    const elsewhere = (counts: number[]): number => sum(counts.filter((_, at) => given[at] !== largest));
+    return {
+      system,
+      precision: percent(sum(right) / sum(ours)),
+      recall: percent(sum(right) / sum(theirs)),
+      "pairs in the largest id": percent(1 - elsewhere(ours) / sum(ours)),
+      "precision without it": percent(elsewhere(right) / elsewhere(ours)),
+      "B³ precision": percent(cubed(ours)),
+      "B³ recall": percent(cubed(theirs)),
+    };
   }
   const idsIn = (found: Entity[][]): (string | undefined)[] =>
     posts.flatMap((post, index) =>
@@ -152,6 +174,11 @@ async function identity(): Promise<void> {
       ),
     );
   const spellings = mentions.map(({ text }) => `spelt ${text.toLowerCase()}`);
+  // The best that a linker could do if it gave each spelling one id.
+  const uses = partners(spellings.map((spelling, at) => `${spelling} ${golds[at]}`));
+  const byUse = [...golds.keys()].sort((a, b) => uses[a] - uses[b]);
+  const goldOf = new Map(byUse.map((at) => [spellings[at], golds[at]]));
+  const commonestGold = spellings.map((spelling) => goldOf.get(spelling));
   const given = idsIn(
     posts.map(({ text, mentions: spans }) => linker.link({ text, tokens: mixtag.tokenize(text) }, spans)),
   );
@@ -160,6 +187,7 @@ async function identity(): Promise<void> {
   const orSpelling = given.map((id, index) => id ?? spellings[index]);
   printTable(`NEEL 2016 ${set}: pairs among ${mentions.length} mentions`, [
     score("the same spelling, in any case", spellings),
+    score("the same spelling, given its commonest gold link", commonestGold),
     score("the same id, given the gold spans and types", given),
     score("the same id or, where there is none, spelling", orSpelling),
     score("the same id, from raw text with --handles", raw),
@@ -167,20 +195,26 @@ async function identity(): Promise<void> {
   printErrors(mentions.map(({ text, label, gold }, at) => `${gold.split("/").pop()}\t${text}\t${label}\t${given[at]}`));
 }
 
-/** CPU time, since other work on the machine disturbs it less. Each run has a new tagger, whose caches are empty. */
+/**
+ * CPU time, in turns of a few posts, so that other work on the machine disturbs both alike. The code is compiled on
+ * other posts first, but the timed taggers are new, and their caches empty.
+ */
 async function speed(): Promise<void> {
+  await tagger.tagAll(unlabelledPosts("multi-crisislex", 8000), { link: true });
   const rows = [];
   for (const name of ["en-crisislex", "en-semeval"]) {
     const posts = unlabelledPosts(name, 50_000);
-    const rates: number[][] = [[], []];
-    for (let run = 0; run < 4; run++) {
-      const fresh = await mixtag.load(flags.model);
-      const before = process.cpuUsage();
-      await fresh.tagAll(posts, { link: run % 2 === 1 });
-      const { user, system } = process.cpuUsage(before);
-      rates[run % 2].push((1e6 * posts.length) / (user + system));
+    const taggers = [await mixtag.load(flags.model), await mixtag.load(flags.model)];
+    const microseconds = [0, 0];
+    for (const batch of batchesOf(posts, 1000)) {
+      for (const [at, fresh] of taggers.entries()) {
+        const before = process.cpuUsage();
+        await fresh.tagAll(batch, { link: at === 1 });
+        const { user, system } = process.cpuUsage(before);
+        microseconds[at] += user + system;
+      }
     }
-    const [plain, linking] = rates.map((runs) => Math.max(...runs));
+    const [plain, linking] = microseconds.map((time) => (1e6 * posts.length) / time);
     rows.push({ posts: name, "a CPU second": plain, "with --link": linking, "%": percent(linking / plain) });
   }
   printTable("Speed on one thread", rows);
@@ -192,6 +226,7 @@ async function speed(): Promise<void> {
     ["mixtag tag", "mixtag tag --link"].map((name, at) => ({
       command: name,
       ms: 1000 * Math.min(...runs.map((run) => run[at].seconds)),
+      "CPU ms": 1000 * Math.min(...runs.map((run) => run[at].cpuSeconds)),
       MB: median(runs.map((run) => run[at].megabytes)),
     })),
   );

@@ -4,7 +4,7 @@ import { seededRandom, shuffle } from "../src/core/util/random.ts";
 import { allPosts, batchesOf, command, printTable, workPath } from "./harness.ts";
 
 const DAYS = 90;
-const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100_000, 400_000, 4_000_000];
+const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100_000, 400_000];
 const posts = shuffle(allPosts(), seededRandom(1));
 
 /** Real posts bring new names for ever, so each time round, capitalised words change in a fifth of them. */

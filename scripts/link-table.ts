@@ -1,7 +1,7 @@
 // Builds models/links.bin. docs/linking.md says where its inputs come from.
 import { encodeModel } from "../src/core/model/file.ts";
 import { writeAtomically } from "../src/node/io/streams.ts";
-import { addMisspellings, weighAmbiguity } from "./link-table/ambiguity.ts";
+import { addMisspellings, addRomanisations, weighAmbiguity } from "./link-table/ambiguity.ts";
 import { Draft } from "./link-table/draft.ts";
 import { addGeoNames } from "./link-table/geonames.ts";
 import { addThings } from "./link-table/things.ts";
@@ -15,6 +15,7 @@ addWrittenPlaces(draft);
 addThings(draft);
 weighAmbiguity(draft);
 addMisspellings(draft);
+addRomanisations(draft);
 
 const table = draft.encode();
 const bytes = await encodeModel(table);

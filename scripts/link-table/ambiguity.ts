@@ -1,12 +1,13 @@
 // Lowers the odds of names that often mean something else: short ones, common words, and names that many people bear.
 import { CapitalisationCounter } from "../../src/core/text/capitalisation.ts";
 import { kilometresBetween } from "../../src/link/geography.ts";
-import { ANY_LETTER, nameKey } from "../../src/link/key.ts";
-import { SHORTEST_MISSPELT, TYPO_COST } from "../../src/link/senses.ts";
+import { ANY_LETTER, nameKey, soundKeyOf } from "../../src/link/key.ts";
+import { MISSPELLABLE, TYPO_COST } from "../../src/link/senses.ts";
 import { FLAGS, isPlace } from "../../src/link/table.ts";
 import { postsOf } from "../post-sources.ts";
 import { byStanding, type Draft, type Item, type Naming } from "./draft.ts";
 import { lexiconText } from "./sources.ts";
+import { subtitleOf } from "./things.ts";
 
 const POSTS = ["en-semeval", "en-reddit", "en-tweeteval", "en-bluesky-news-2026", "es", "es-en", "hi-en", "bn-en"];
 /** In log-odds, by the length of a key in Latin letters. */
@@ -25,6 +26,10 @@ const GENERIC_LOG_ODDS = -2.5;
 const COMMON_WORD_COST = 4;
 /** Of two nested places with one name, the less usual is left for a qualifier to choose. */
 const NESTED_COST = 4;
+/** A name that needs its context has at most these log-odds, which another name of its field makes up for. */
+const UNSUPPORTED = -1;
+/** Another romanisation costs this much. */
+const ROMANISATION_COST = 1;
 /** No context can make up for less. */
 const HOPELESS = -8;
 
@@ -79,18 +84,22 @@ function settleNested(namings: Naming[]): void {
   }
 }
 
-/** Guesses, which the costs below then weigh: `Murdoch`, `Bashar Assad`, `Beatles`, a film's subtitle. */
+/** Guesses, which the costs below then weigh: `Murdoch`, `Bashar Assad`, `Beatles`, a film's subtitle, a given name. */
 function addShortForms(draft: Draft): void {
   for (const item of draft.items) {
     if (isPlace(item) || item.fame < 2.5) continue;
     const words = item.name.split(/[ -]/);
     const last = words[words.length - 1];
+    const isFree = (name: string): boolean =>
+      !draft.named(name).some((other) => other.isWritten && other.item.kind === item.kind);
     if (item.kind !== "person") {
-      const [, short] = /^The (.+)$/.exec(item.name) ?? /: (\S+ .+)$/.exec(item.name) ?? [];
-      if (short && !/^(?:Part|Season|Vol|Chapter|Episode)\b/.test(short)) draft.name(item, short, 1.5);
+      const short = /^The (.+)$/.exec(item.name)?.[1] ?? subtitleOf(item.name);
+      if (short && isFree(short)) draft.name(item, short, 1.5);
     } else if (/^\p{Lu}\p{Ll}{3}/u.test(last) && !/^(?:The|Lil|Big|Young) | (?:the|of) /.test(item.name)) {
       if (words.length === 2) draft.name(item, last, 2);
-      if (words.length === 3) draft.name(item, `${words[0]} ${last}`, 2);
+      const outer = `${words[0]} ${last}`;
+      if (words.length === 3 && isFree(outer)) draft.name(item, outer, 2);
+      if (item.field && words.length > 1 && words[0].length > 3) draft.name(item, words[0], 2, { needsContext: true });
     }
   }
 }
@@ -134,6 +143,7 @@ function weigh(naming: Naming, key: string, usage: Usage, placeOdds: number, peo
   } else if (isPlace(item)) cost += (isAbbreviation ? shortness : Math.min(0, shortness)) + (isCommonWord ? 2 : 0);
   else if (isCommonWord && !isAbbreviation) cost += 1;
   naming.logOdds -= cost;
+  if (naming.needsContext) naming.logOdds = Math.min(naming.logOdds, UNSUPPORTED);
   if (!isWritten && isPlace(item) && (GENERIC.test(key) || (isCommonWord && item.kind !== "town"))) {
     naming.logOdds = Math.min(naming.logOdds, GENERIC_LOG_ODDS);
     naming.flags &= ~FLAGS.distinctive;
@@ -143,15 +153,34 @@ function weigh(naming: Naming, key: string, usage: Usage, placeOdds: number, peo
 /** Lets a misspelling be looked up with a few keys, and not with one for each letter of the alphabet. */
 export function addMisspellings(draft: Draft): void {
   for (const [key, namings] of [...draft.namings]) {
-    if (key.length < SHORTEST_MISSPELT || !/^[a-z]+$/.test(key)) continue;
+    if (!MISSPELLABLE.test(key)) continue;
     const known = namings.filter(
       ({ item, logOdds, flags }) => isPlace(item) && logOdds > TYPO_COST + 1 && flags & FLAGS.distinctive,
     );
-    for (let at = 1; known.length > 0 && at < key.length; at++) {
-      const pattern = key.slice(0, at) + ANY_LETTER + key.slice(at + 1);
-      draft.namings.set(pattern, [...(draft.namings.get(pattern) ?? []), ...known]);
+    for (let at = 1; at < key.length; at++) {
+      for (const naming of known) draft.index(key.slice(0, at) + ANY_LETTER + key.slice(at + 1), { ...naming });
     }
   }
+}
+
+/** Lets `Narendar Modi` and `Chalakkudy` be found by their sound. */
+export function addRomanisations(draft: Draft): void {
+  for (const [key, namings] of [...draft.namings]) {
+    const sound = soundKeyOf(key);
+    for (const naming of sound ? namings : []) {
+      const { item, logOdds, flags, isWritten } = naming;
+      const isGuess = !isWritten && !isPlace(item);
+      if (!item.isSouthAsian || isGuess || logOdds < 0 || flags & FLAGS.commonWord) continue;
+      draft.index(sound as string, { ...naming, logOdds: logOdds - ROMANISATION_COST });
+    }
+  }
+}
+
+/** Two teams or bodies that go by one name are as likely as each other, whichever was listed first. */
+function levelTeams(namings: Naming[]): void {
+  const teams = namings.filter(({ item, isWritten }) => isWritten && item.kind === "organization" && item.field);
+  const best = Math.max(...teams.map(({ logOdds }) => logOdds));
+  for (const team of teams) if (team.logOdds > best - 1.5) team.logOdds = best;
 }
 
 export function weighAmbiguity(draft: Draft): void {
@@ -161,6 +190,7 @@ export function weighAmbiguity(draft: Draft): void {
     settleNested(namings);
     const placeOdds = namings.reduce((sum, { item, logOdds }) => sum + (isPlace(item) ? Math.exp(logOdds) : 0), 0);
     for (const naming of namings) weigh(naming, key, usageOf.get(key) ?? UNUSED, placeOdds, people);
+    levelTeams(namings);
     draft.namings.set(
       key,
       namings.filter(({ logOdds }) => logOdds > HOPELESS),

@@ -25,6 +25,10 @@ export interface Item {
   parent?: Item;
   population?: number;
   code?: string;
+  /** As in Entry. */
+  field?: number;
+  /** Its name is romanised in many ways. */
+  isSouthAsian?: boolean;
 }
 
 export interface Naming {
@@ -34,6 +38,8 @@ export interface Naming {
   flags: number;
   /** It was written for this item, and is not merely among its translations and transcriptions. */
   isWritten: boolean;
+  /** It means this item only where the post suggests so, as a given name does. */
+  needsContext: boolean;
 }
 
 const standingOf = ({ item, logOdds, isWritten }: Naming): number =>
@@ -56,15 +62,25 @@ export class Draft {
     return item;
   }
 
-  /** Gives an item a name. Of two with one key, the likelier stays. */
-  name(item: Item, spelling: string, cost = 0, { flags = 0, isWritten = false } = {}): void {
+  name(item: Item, spelling: string, cost = 0, { flags = 0, isWritten = false, needsContext = false } = {}): void {
     const key = nameKey(spelling);
     if (key.length < 2 && !isWritten) return;
-    const naming = { item, spelling, logOdds: item.fame - cost, flags, isWritten };
+    this.index(key, { item, spelling, logOdds: item.fame - cost, flags, isWritten, needsContext });
+  }
+
+  /** Of an item's two names with one key, the likelier stays. */
+  index(key: string, naming: Naming): void {
     const namings = this.namings.get(key) ?? [];
-    const earlier = namings.find((other) => other.item === item);
-    if (!earlier) this.namings.set(key, [...namings, naming]);
-    else if (naming.logOdds >= earlier.logOdds) Object.assign(earlier, naming, { flags: earlier.flags | flags });
+    const earlier = namings.find((other) => other.item === naming.item);
+    if (!earlier) {
+      this.namings.set(key, [...namings, naming]);
+    } else if (naming.logOdds >= earlier.logOdds) {
+      const isWritten = earlier.isWritten || naming.isWritten;
+      Object.assign(earlier, naming, { flags: earlier.flags | naming.flags, isWritten });
+    } else if (naming.isWritten && naming.spelling === key) {
+      // An abbreviation that is also written in lower case needs no capitals: `FB`, `fb`.
+      earlier.spelling = key;
+    }
   }
 
   /** Likeliest first. */
@@ -113,6 +129,7 @@ export class Draft {
         places.filter((item) => rank(item) < 2),
         ({ population = 0 }) => Math.round(10 * Math.log1p(population)),
       ),
+      fields: Uint8Array.from(items.slice(places.length), ({ field = 0 }) => field),
       countries: places.filter(({ kind }) => kind === "country").map(({ code }) => code as string),
       buckets,
       checks: Int32Array.from(records, ({ check }) => check),

@@ -1,6 +1,7 @@
 // People, organisations, products and works: model-written names, with Wikidata's ids where a table has the same thing.
 import { nameKey } from "../../src/link/key.ts";
 import { isPlace, type Kind } from "../../src/link/table.ts";
+import { groupBy } from "../../src/things/drafts.ts";
 import { type WrittenName, writtenNames } from "../model-written.ts";
 import type { Draft, Item } from "./draft.ts";
 import { aliasLines, lexicon, split } from "./sources.ts";
@@ -70,12 +71,34 @@ const CALLINGS: [topic: RegExp, calling: RegExp][] = [
   [/^bands/, /(?:band|group)\)/],
   [/compan|brands|studios|vehicles|retailers/, /\((?:company|brand)\)/],
 ];
+/** The topics whose things posts name together. A thing's field is its place here, from 1. */
+const FIELDS = [
+  /^politicians-(?:india|pakistan)/,
+  /^politicians-latam/,
+  /^politicians|^parties|^agencies/,
+  /^football/,
+  /^(?:basketball|baseball|nfl|north-american-teams)/,
+  /^cricket/,
+  /^motorsport/,
+  /^combat/,
+  /^(?:actors-(?:bollywood|south-indian|bengali)|singers-south-asia|hindi-|south-indian-films|bengali-works)/,
+  /^(?:actors-|directors|hollywood|tv-series|fictional-(?:film|comics))/,
+  /anime/,
+  /^(?:singers|rappers|bands|albums|k-pop)/,
+];
+const SOUTH_ASIAN_TOPIC = /india|pakistan|south-asia|bollywood|bengali|hindi|^cricket$/;
+const INDIC = /[\u0900-\u09ff]/;
 const ALIAS_COST = 0.5;
 /** About 1,000 page views. */
 const LEAST_FAME = -1;
 
 const familyOf = (kind: Kind): Kind => (kind === "product" ? "organization" : kind);
 const mediumOf = (name: string): RegExp | undefined => MEDIA.find((pattern) => pattern.test(name));
+
+/** What a part of a series mostly goes by: the words after its colon. */
+export function subtitleOf(title: string): string | undefined {
+  return /: (?!(?:Part|Season|Vol|Chapter|Episode)\b)(\S+ .+)$/.exec(title)?.[1];
+}
 
 /** A row's name as posts write it: without a legal form, a club's letters, an article or a middle initial. */
 function plainName(name: string, kind: Kind): string {
@@ -153,8 +176,22 @@ function furtherNames(): WrittenName[] {
 /** Adds the written things, and gives the item of each row that is one of them. */
 function addWrittenThings(draft: Draft, rows: Row[]): Map<Row, Item> {
   const rowsByKey = new Map<string, Row[]>();
+  const things = [...writtenNames(), ...furtherNames()];
+  const usualNames = new Set(things.map(({ spellings }) => nameKey(spellings[0])));
+  const seriesOf = ({ title }: Row): string => title.split(": ")[0];
+  const series = groupBy(
+    rows.filter(({ title }) => subtitleOf(title)),
+    seriesOf,
+  );
   for (const row of rows) {
-    for (const key of new Set([row.title, ...row.names].map(nameKey))) {
+    // Without its initial, the name of Michael B. Jordan is another man's.
+    if (row.kind === "person" && usualNames.has(nameKey(row.title))) {
+      row.names = row.names.filter((name) => name === row.title || !usualNames.has(nameKey(name)));
+    }
+    // One film's subtitle may be another's title, as `Civil War` is, so it counts only for an unlisted part of a series.
+    const isPart = (series.get(seriesOf(row))?.length ?? 0) > 1 && !usualNames.has(nameKey(row.title));
+    const subtitle = row.kind === "work" && isPart ? subtitleOf(row.title) : undefined;
+    for (const key of new Set([row.title, ...row.names, subtitle ?? row.title].map(nameKey))) {
       if (!rowsByKey.get(key)?.push(row)) rowsByKey.set(key, [row]);
     }
   }
@@ -162,7 +199,7 @@ function addWrittenThings(draft: Draft, rows: Row[]): Map<Row, Item> {
   const byName = new Map<string, Item>();
   const media = new Map<Item, Set<RegExp | undefined>>();
 
-  for (const written of [...writtenNames(), ...furtherNames()]) {
+  for (const written of things) {
     const { label, topic, rank, spellings } = written;
     if (label === "LOCATION" || topic === "given-names") continue;
     const kind = label.toLowerCase() as Kind;
@@ -176,7 +213,7 @@ function addWrittenThings(draft: Draft, rows: Row[]): Map<Row, Item> {
       .find((found) => found.length > 0);
     const row = matches?.length === 1 ? matches[0] : undefined;
     const identity = `${familyOf(kind)} ${nameKey(spellings[0])}`;
-    const extended = topic === "further" ? spellings.flatMap((spelling) => draft.named(spelling)) : [];
+    const extended = topic === "further" ? draft.named(spellings[0]) : [];
     const item =
       byName.get(identity) ??
       (row && itemsOfRows.get(row)) ??
@@ -184,13 +221,18 @@ function addWrittenThings(draft: Draft, rows: Row[]): Map<Row, Item> {
       draft.add({ kind, name: spellings[0], id: 0, fame });
     byName.set(identity, item);
     item.fame = Math.max(item.fame, fame);
+    const isSouthAsianBody = /^(?:parties|agencies)/.test(topic) && spellings.some((spelling) => INDIC.test(spelling));
+    item.field ||= FIELDS.findIndex((field) => field.test(isSouthAsianBody ? "politicians-india" : topic)) + 1;
+    item.isSouthAsian ||= isSouthAsianBody || SOUTH_ASIAN_TOPIC.test(topic);
     if (row && !item.id && !itemsOfRows.has(row)) {
       item.id = row.id;
       itemsOfRows.set(row, item);
     }
     if (kind === "work") media.set(item, (media.get(item) ?? new Set()).add(mediumOf(topic)));
-    for (const [at, spelling] of spellings.entries()) {
-      draft.name(item, spelling, item.fame - fame + (at > 0 ? ALIAS_COST : 0), { isWritten: true });
+    const nickname = topic === "north-american-teams" ? (spellings[0].match(/(?<= )\w+s$/) ?? []) : [];
+    for (const [at, spelling] of [...spellings, ...nickname].entries()) {
+      const usage = { isWritten: true, needsContext: spelling.endsWith("~") };
+      draft.name(item, spelling.replace(/~$/, ""), item.fame - fame + (at > 0 ? ALIAS_COST : 0), usage);
     }
   }
   // A book and its film are one title, which has the id of neither.

@@ -1,7 +1,7 @@
 // Models run places together (`Houston Texas`, `Manitoba-Ontario`), and into the next word (`Texas coast`).
 
 import type { Span } from "../core/document.ts";
-import { qualifiedSenses, sensesAsWritten, variedSenses } from "./senses.ts";
+import { QUALIFIED, sensesAsWritten } from "./senses.ts";
 import { FLAGS, isPlace, type LinkTable, type Sense } from "./table.ts";
 
 const WORD = /\p{Lu}{2,}(?!\p{Ll})|(?:\p{L}\.){2,}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*\.?/gu;
@@ -12,18 +12,18 @@ const [WELL_KNOWN, KNOWN] = [6, 1.5];
 const FEATURE =
   /^(?:river|lake|bay|sea|gulf|creek|valley|mountains?|hills?|beach|park|st|street|rd|road|ave|avenue|hwy|highway|square|bridge|station|airport|stadium|hospital|school|university|college|hotel|mall|zoo|house|cent(?:er|re)|embassy|church|temple|new|little|r[ií]o|calle|avenida|plaza|nueva|nuevo|of|del?|la|el)$/;
 
-const isPlausible = ({ logOdds }: Sense): boolean => logOdds > -1;
+const fitsWhole = ({ logOdds, flags }: Sense): boolean => logOdds > -1 && !(flags & QUALIFIED);
 
 const isKnownPlace = ({ entry, logOdds, flags }: Sense, least: number): boolean =>
   isPlace(entry) && logOdds >= least && (flags & (FLAGS.distinctive | FLAGS.code)) !== 0;
 
-/** The places in a name that is no place as a whole, if its other words are plain ones. */
-export function partsOf(table: LinkTable, name: string): Span[] | undefined {
-  if (!/[\s,/&-]/.test(name) || sensesAsWritten(table, name).some(isPlausible)) return undefined;
-  const words = [...name.matchAll(WORD)];
-  if (words.length < 2 || words.length > MOST_WORDS || variedSenses(table, name).some(isPlausible)) return undefined;
+/** The places in a name whose own senses, `whole`, are implausible, if its other words are plain ones. */
+export function partsOf(table: LinkTable, name: string, whole: readonly Sense[]): Span[] | undefined {
+  if (!/[\s,/&-]/.test(name) || whole.some(fitsWhole)) return undefined;
   // A town may be obscure if its region follows.
-  const isQualified = qualifiedSenses(table, name).some(({ logOdds }) => logOdds >= WELL_KNOWN);
+  const isQualified = whole.some(({ logOdds }) => logOdds >= WELL_KNOWN);
+  const words = [...name.matchAll(WORD)];
+  if (words.length < 2 || words.length > MOST_WORDS) return undefined;
   const least = /\band\b|[,/&-]/.test(name) ? KNOWN : WELL_KNOWN;
   const parts: Span[] = [];
   for (let first = 0; first < words.length; first++) {

@@ -1,8 +1,8 @@
 // Chooses among namesakes. Places that are named together tend to lie together, so each mention's senses are weighed by
 // how well they agree with those of its neighbours: one round of belief propagation over pairs of mentions.
 
-import type { Span } from "../core/document.ts";
-import { kilometresBetween, type Point } from "./geography.ts";
+import type { Entity, Span } from "../core/document.ts";
+import { kilometresBetween } from "./geography.ts";
 import type { Entry, Sense } from "./table.ts";
 
 /** A name's senses, with their odds against "none of these" under the label that it was found with. */
@@ -12,10 +12,40 @@ export interface Reading {
   /** 1 + the sum of the odds. */
   total: number;
   hasPlaces: boolean;
+  /** The places among the senses that are probable enough to tell its neighbours of. */
+  places: { entry: Entry; probability: number }[];
+  /** That of the sense which is likelier than all others together, or 0. */
+  field: number;
+  /** Some sense has a field, and no sense is beyond doubt. */
+  isOpen: boolean;
+}
+
+const [NEGLIGIBLE, BEYOND_DOUBT] = [1e-4, 0.95];
+
+/** Of every name that the table lacks. */
+const UNKNOWN: Reading = { senses: [], odds: [], total: 1, hasPlaces: false, places: [], field: 0, isOpen: false };
+
+export function readingOf(senses: Sense[], odds = senses.map(({ logOdds }) => Math.exp(logOdds))): Reading {
+  if (senses.length === 0) return UNKNOWN;
+  const total = odds.reduce((sum, value) => sum + value, 1);
+  const places = senses
+    .map(({ entry }, at) => ({ entry, probability: odds[at] / total }))
+    .filter(({ entry }) => entry.position);
+  return {
+    senses,
+    odds,
+    total,
+    hasPlaces: places.length > 0,
+    places: places.filter(({ probability }) => probability >= NEGLIGIBLE),
+    field: senses.find((_, at) => odds[at] > total / 2)?.entry.field ?? 0,
+    isOpen: senses.some(({ entry }) => entry.field) && Math.max(...odds) < BEYOND_DOUBT * total,
+  };
 }
 
 export interface Mention extends Span {
   reading: Reading;
+  /** None where the model saw no name. */
+  entity: Entity | undefined;
 }
 
 // Gains in log-odds, chosen on IDRISI-D's training tweets.
@@ -36,35 +66,37 @@ const QUALIFIER_GAINS = { comma: 6, space: 4 };
 const UNKNOWN_NEIGHBOUR_GAIN = 1.2;
 /** `Berlin, Vermont` is not in Germany, even if the table lacks it. */
 const UNKNOWN_QUALIFIED_GAIN = 11;
+/** Only a qualifier multiplies a sense's odds by more than this. */
+const FITTING = 1e3;
 /** `near` speaks for every post, and so counts for more than one neighbour. */
 const HINT_GAIN = 3;
+/** Beside another name of its field: the `Spurs` of a post on the Lakers. Chosen on NEEL's training tweets. */
+const FIELD_GAIN = 2.5;
 
 /** A mention hears from this many on either side, which keeps a long text's time linear. */
 const WINDOW = 6;
-/** Senses less probable than this say nothing to their neighbours. */
-const NEGLIGIBLE = 1e-4;
 
 export function contains(outer: Entry, inner: Entry): boolean {
   return inner.parent === outer || (inner.parent !== undefined && inner.parent.parent === outer);
 }
 
-const gainWithin = ({ size = WORLD_SIZE }: Entry): number =>
-  Math.max(LEAST_GAIN, Math.min(MOST_GAIN, WORLD_SIZE - size));
+const gainWithin = ({ size }: Entry): number =>
+  size === 0 ? LEAST_GAIN : Math.max(LEAST_GAIN, Math.min(MOST_GAIN, WORLD_SIZE - size));
 
 const countryOf = (entry: Entry): Entry => (entry.parent ? countryOf(entry.parent) : entry);
 
 /** The log of how much likelier than by chance two places are to be named together. */
-export function affinity(a: Entry, b: Entry): number {
-  if (a.link.lat === undefined || b.link.lat === undefined) return 0;
+function affinity(a: Entry, b: Entry): number {
+  if (!a.position || !b.position) return 0;
   if (a === b) return SAME_PLACE_GAIN;
   if (contains(a, b)) return gainWithin(a);
   if (contains(b, a)) return gainWithin(b);
   let gain = 0;
-  if (a.parent && a.link.country === b.link.country) {
+  if (a.parent && countryOf(a) === countryOf(b)) {
     gain = gainWithin(a.parent === b.parent ? a.parent : countryOf(a)) - SIBLING_COST;
   }
-  if (Math.abs(a.link.lat - b.link.lat) * KM_PER_DEGREE > NEIGHBOURS.within) return gain;
-  const distance = kilometresBetween(a.link as Point, b.link as Point);
+  if (Math.abs(a.position.lat - b.position.lat) * KM_PER_DEGREE > NEIGHBOURS.within) return gain;
+  const distance = kilometresBetween(a.position, b.position);
   const bands = a.size || b.size ? [NEIGHBOURS] : CLOSE;
   return Math.max(gain, bands.find(({ within }) => distance <= within)?.gain ?? 0);
 }
@@ -91,62 +123,70 @@ interface Position {
   isPair: boolean;
 }
 
-function jointBetween(text: string, first?: Span, second?: Span): Joint {
-  if (!first || !second || second.start - first.end > 4) return undefined;
-  const gap = text.slice(first.end, second.start);
+function jointAfter(text: string, mentions: readonly Span[], index: number): Joint {
+  if (index < 0 || index + 1 >= mentions.length) return undefined;
+  const { end } = mentions[index];
+  const { start } = mentions[index + 1];
+  if (start - end > 4) return undefined;
+  const gap = text.slice(end, start);
   if (/^ ?[,(] ?#?$/.test(gap)) return "comma";
   return /^ #?$|^$/.test(gap) ? "space" : undefined;
 }
 
 /** Multiplies `odds`, those of `own`, by what `other` says. */
 function hear(own: Reading, odds: number[], other: Reading, { follows, joint, isPair }: Position): void {
-  const support = odds.map(() => 1);
+  const likeliest = own.senses[0].entry;
   let unknown = 1;
-  for (let at = 0; at < other.senses.length; at++) {
-    const theirs = other.senses[at].entry;
-    const probability = other.odds[at] / other.total;
-    if (probability < NEGLIGIBLE || theirs.link.lat === undefined) continue;
-    for (let index = 0; index < odds.length; index++) {
-      const { entry } = own.senses[index];
-      let gain = affinity(entry, theirs);
-      if (joint && (follows ? contains(theirs, entry) : contains(entry, theirs))) gain += QUALIFIER_GAINS[joint];
-      if (gain > 0) support[index] += probability * Math.expm1(gain);
-    }
-    const likeliest = own.senses[0].entry;
-    const isElsewhere = theirs.kind === "region" && likeliest.kind === "town" && probability > 0.5;
-    const gain =
-      isPair && isElsewhere && likeliest.link.country !== theirs.link.country
-        ? UNKNOWN_QUALIFIED_GAIN
-        : UNKNOWN_NEIGHBOUR_GAIN;
-    unknown += probability * Math.expm1(gain);
+  for (const { entry: theirs, probability } of other.places) {
+    const isQualifier = isPair && theirs.kind === "region" && likeliest.kind === "town" && probability > 0.5;
+    const isAbroad = isQualifier && countryOf(likeliest) !== countryOf(theirs);
+    unknown += probability * Math.expm1(isAbroad ? UNKNOWN_QUALIFIED_GAIN : UNKNOWN_NEIGHBOUR_GAIN);
   }
   for (let index = 0; index < odds.length; index++) {
-    if (own.senses[index].entry.link.lat === undefined) continue;
+    const { entry } = own.senses[index];
+    if (!entry.position) continue;
+    let support = 1;
+    for (const { entry: theirs, probability } of other.places) {
+      let gain = affinity(entry, theirs);
+      if (joint && (follows ? contains(theirs, entry) : contains(entry, theirs))) gain += QUALIFIER_GAINS[joint];
+      if (gain > 0) support += probability * Math.expm1(gain);
+    }
     // A qualifier that fits leaves no reason to think of an unknown place.
-    odds[index] *=
-      support[index] / Math.min(unknown, support[index] > 1e3 ? Math.exp(UNKNOWN_NEIGHBOUR_GAIN) : unknown);
+    odds[index] *= support / (support > FITTING ? Math.min(unknown, Math.exp(UNKNOWN_NEIGHBOUR_GAIN)) : unknown);
   }
 }
 
 /** The odds of the senses of `mentions[index]`, given the other mentions of places, which are in order. */
-export function oddsInContext(text: string, mentions: readonly Mention[], index: number): number[] {
+export function oddsAmongPlaces(text: string, mentions: readonly Mention[], index: number): number[] {
   const { reading } = mentions[index];
   if (mentions.length === 1) return reading.odds;
-  const odds = [...reading.odds];
-  const [before, after, next] = [-1, 0, 1].map((at) =>
-    jointBetween(text, mentions[index + at], mentions[index + at + 1]),
-  );
+  const odds = reading.odds.slice();
+  const before = jointAfter(text, mentions, index - 1);
+  const after = jointAfter(text, mentions, index);
+  const isPair = after === "comma" && before !== "comma" && jointAfter(text, mentions, index + 1) !== "comma";
   const heard = [reading];
   for (let distance = 1; distance <= WINDOW; distance++) {
-    for (const side of [1, -1]) {
-      const other = mentions[index + side * distance]?.reading;
-      if (!other || heard.includes(other)) continue;
+    for (let at = index + distance; at >= index - distance; at -= 2 * distance) {
+      if (at < 0 || at >= mentions.length) continue;
+      const other = mentions[at].reading;
+      if (heard.includes(other)) continue;
       heard.push(other);
-      const follows = side > 0;
+      const follows = at > index;
       const joint = distance > 1 ? undefined : follows ? after : before;
-      const isPair = follows && joint === "comma" && before !== "comma" && next !== "comma";
-      hear(reading, odds, other, { follows, joint, isPair });
+      hear(reading, odds, other, { follows, joint, isPair: isPair && at === index + 1 });
     }
   }
   return odds;
+}
+
+/** The odds of the senses of `mentions[index]`, from `odds`, given the fields of the other mentions. */
+export function oddsAmongThings(mentions: readonly Mention[], index: number, odds: number[]): number[] {
+  const { reading: own } = mentions[index];
+  const others = mentions
+    .slice(Math.max(0, index - WINDOW), index + WINDOW + 1)
+    .filter(({ reading }) => reading !== own);
+  return odds.map((value, at) => {
+    const { field } = own.senses[at].entry;
+    return field && others.some(({ reading }) => reading.field === field) ? value * Math.exp(FIELD_GAIN) : value;
+  });
 }

@@ -1,11 +1,13 @@
 import { byPosition, type Entity, entityAt, type Link, type Span, type TokenizedDocument } from "../core/document.ts";
 import type { ListedLinks } from "../core/model/model.ts";
+import { detached } from "../core/text/detached.ts";
 import { clearOf } from "../rules/merge.ts";
 import { partsOf } from "./compounds.ts";
-import { type Mention, oddsInContext, oddsNear, type Reading } from "./context.ts";
+import { type Mention, oddsAmongPlaces, oddsAmongThings, oddsNear, type Reading, readingOf } from "./context.ts";
 import { nameKey } from "./key.ts";
 import { logOddsAs, type Type, typeOfKind, typeOfLabel } from "./labels.ts";
 import { ListedLinker } from "./listed.ts";
+import { linkInTown, localBefore } from "./local.ts";
 import { placesMeantBy } from "./near.ts";
 import { sensesOf } from "./senses.ts";
 import { type Entry, FLAGS, isPlace, type Kind, type LinkTable, type Sense } from "./table.ts";
@@ -30,8 +32,8 @@ export interface LinkOptions {
   findPlaces?: boolean;
 }
 
-/** A name is linked if one sense is at least this probable. */
-const LEAST_PROBABILITY = 0.5;
+/** A name is linked if one sense is at least this probable; a town lends its position only if it is that. */
+const [LEAST_PROBABILITY, SURE_TOWN] = [0.5, 0.8];
 /** The model's certainty of a label, as whole log-odds, lies within this. */
 const CERTAINTY = { least: -1, usual: 2, most: 5 };
 const CACHED_NAMES = 100_000;
@@ -47,16 +49,6 @@ interface Name {
   parts?: Span[];
 }
 
-interface Found extends Mention {
-  /** Absent where the model saw no name. */
-  entity?: Entity;
-}
-
-function readingOf(senses: Sense[], odds = senses.map(({ logOdds }) => Math.exp(logOdds))): Reading {
-  const total = odds.reduce((sum, value) => sum + value, 1);
-  return { senses, odds, total, hasPlaces: senses.some(({ entry }) => entry.link.lat !== undefined) };
-}
-
 function certaintyOf(score = 1): number {
   return Math.max(CERTAINTY.least, Math.min(CERTAINTY.most, Math.round(Math.log(score / (1 - score)))));
 }
@@ -64,7 +56,7 @@ function certaintyOf(score = 1): number {
 /** Resolves names to the things of the link table, and to those of a user's gazetteer. */
 export class Linker {
   private readonly listed?: ListedLinker;
-  private readonly unmarked: UnmarkedPlaces<Reading>;
+  private readonly unmarked: UnmarkedPlaces;
   /** By label, then by text. */
   private readonly names = new Map<string, Map<string, Name>>();
   private cached = 0;
@@ -75,7 +67,7 @@ export class Linker {
     listed?: ListedLinks,
   ) {
     this.listed = listed && new ListedLinker(listed, table);
-    this.unmarked = new UnmarkedPlaces(table, readingOf);
+    this.unmarked = new UnmarkedPlaces(table);
   }
 
   /** What a name may mean, likeliest first. Without a label, every type counts alike. */
@@ -109,53 +101,44 @@ export class Linker {
   link(document: TokenizedDocument, entities: readonly Entity[], { near, findPlaces }: LinkOptions = {}): Entity[] {
     if (near !== undefined) this.checkNear(near);
     const { text } = document;
-    const linked: Entity[] = [];
-    let mentions: Found[] = [];
+    const listed: Entity[] = [];
+    let mentions: Mention[] = [];
     const inHashtags = findPlaces ? this.unmarked.inHashtags(text) : [];
-    for (const entity of findPlaces ? this.splitCompounds(entities) : entities) {
+    const read = (entity: Entity, mayPart?: boolean): void => {
       const name = this.name(entity.text, entity.label);
-      if (name.listed.length > 0) {
-        linked.push(name.listed.length === 1 ? { ...entity, link: { ...name.listed[0].link } } : entity);
-      } else if (!inHashtags.some(({ start, end }) => yieldsTo(entity, name, start, end))) {
-        const reading = this.reading(name, certaintyOf(entity.score));
-        mentions.push({ start: entity.start, end: entity.end, reading, entity });
+      const { start, end } = entity;
+      if (mayPart && name.parts) {
+        for (const part of name.parts) {
+          read({ ...entity, ...entityAt(text, { start: start + part.start, end: start + part.end }, entity.label) });
+        }
+      } else if (name.listed.length > 0) {
+        listed.push(name.listed.length === 1 ? withLink(entity, { ...name.listed[0].link }) : entity);
+      } else if (!inHashtags.some((place) => yieldsTo(entity, name, place))) {
+        mentions.push({ start, end, reading: this.reading(name, certaintyOf(entity.score)), entity });
       }
-    }
+    };
+    for (const entity of entities) read(entity, findPlaces);
     if (findPlaces) {
-      const taken = (): Span[] => (linked.length > 0 ? [...linked, ...mentions].sort(byPosition) : mentions);
-      const add = (others: Found[]): void => {
-        if (others.length > 0) mentions = [...mentions, ...others].sort(byPosition);
-      };
-      if (inHashtags.length > 0) add(clearOf(inHashtags, taken()));
-      add(this.unmarked.among(document, taken()));
+      if (inHashtags.length > 0) mentions = merged(mentions, clearOf(inHashtags, merged<Span>(mentions, listed)));
+      mentions = merged(mentions, this.unmarked.among(document, merged<Span>(mentions, listed)));
     }
-    if (mentions.length === 0) return linked;
     if (near !== undefined) for (const mention of mentions) mention.reading = this.near(mention.reading, near);
 
     const places = mentions.filter(({ reading }) => reading.hasPlaces);
-    let place = 0;
-    for (const mention of mentions) {
-      const { reading } = mention;
-      const odds = reading.hasPlaces ? oddsInContext(text, places, place++) : reading.odds;
-      const entity = decide(text, mention, odds, findPlaces);
-      if (entity) linked.push(entity);
+    const linked: Entity[] = [];
+    for (let index = 0, place = 0; index < mentions.length; index++) {
+      const { reading } = mentions[index];
+      let odds = reading.hasPlaces ? oddsAmongPlaces(text, places, place++) : reading.odds;
+      if (reading.isOpen && mentions.length > 1) odds = oddsAmongThings(mentions, index, odds);
+      const { entry, probability } = likeliest(reading, odds);
+      const entity = decide(text, mentions[index], entry, probability, findPlaces);
+      if (!entity) continue;
+      const isTown = probability >= SURE_TOWN && entry?.parent?.kind === "region";
+      const local = isTown && index > 0 && localBefore(text, mentions[index - 1], entity);
+      if (local && local === linked.at(-1)) linked.splice(-1, 1, withLink(local, linkInTown(local.text, entry.link)));
+      linked.push(entity);
     }
-    return withShortFormsLinked(linked.sort(byPosition));
-  }
-
-  private splitCompounds(entities: readonly Entity[]): readonly Entity[] {
-    const partsIn = ({ text, label }: Entity): Span[] | undefined =>
-      label === "LOCATION" ? this.name(text, label).parts : undefined;
-    if (!entities.some(partsIn)) return entities;
-    return entities.flatMap(
-      (entity) =>
-        partsIn(entity)?.map(({ start, end }) => ({
-          ...entity,
-          text: entity.text.slice(start, end),
-          start: entity.start + start,
-          end: entity.start + end,
-        })) ?? entity,
-    );
+    return withShortFormsLinked(merged(linked, listed));
   }
 
   private name(text: string, label: string): Name {
@@ -163,20 +146,19 @@ export class Linker {
     if (name) return name;
     const type = typeOfLabel(label);
     const things = this.listed?.linksOf(text, label) ?? [];
+    const senses = type || !label ? sensesOf(this.table, text, !type || type === "LOCATION") : [];
     name = {
       type,
       listed: things.map((thing) => ({ ...thing, kind: "listed", prior: 1 / things.length, demonym: false })),
-      senses: type || !label ? sensesOf(this.table, text, type === "LOCATION") : [],
+      senses,
       readings: [],
-      parts: type === "LOCATION" && things.length === 0 ? partsOf(this.table, text) : undefined,
+      parts: label === "LOCATION" && things.length === 0 ? partsOf(this.table, text, senses) : undefined,
     };
     if (this.cached++ === CACHED_NAMES) {
       this.names.clear();
       this.cached = 0;
     }
-    // A long slice would keep its whole post in memory.
-    const own = text.length < 13 ? text : [...text].join("");
-    this.names.set(label, (this.names.get(label) ?? new Map()).set(own, name));
+    this.names.set(label, (this.names.get(label) ?? new Map()).set(detached(text), name));
     return name;
   }
 
@@ -203,34 +185,53 @@ export class Linker {
   }
 }
 
+function merged<Item extends Span>(some: Item[], others: Item[]): Item[] {
+  if (some.length === 0) return others;
+  return others.length === 0 ? some : some.concat(others).sort(byPosition);
+}
+
 /** Spreading an entity and adding a field is several times slower. */
 function withLink({ text, label, start, end, score }: Entity, link: Link): Entity {
   return score === undefined ? { text, label, start, end, link } : { text, label, start, end, score, link };
 }
 
-/** Whether an entity gives way to the place of a topical hashtag that it overlaps: it is a piece of the tag, or unknown. */
-function yieldsTo(entity: Entity, { senses }: Name, start: number, end: number): boolean {
-  return entity.start === start && (entity.end <= end || senses.length === 0);
+/** Whether an entity gives way to the place of a hashtag that it overlaps: it is a piece of the place, or an unknown guess. */
+function yieldsTo({ start, end, score = 1 }: Entity, { type, senses }: Name, place: Span): boolean {
+  if (!type || start >= place.end || end <= place.start) return false;
+  return (start >= place.start && end <= place.end) || (senses.length === 0 && score < 1);
 }
 
-/** The mention's entity with the sense that the odds favour. A name that the model missed needs a place to be one. */
-function decide(text: string, mention: Found, odds: number[], relabel = false): Entity | undefined {
+/** The sense that the odds favour, if it is probable enough. */
+function likeliest({ senses }: Reading, odds: number[]): { entry: Entry | undefined; probability: number } {
   let best = 0;
   let total = 1;
   for (let at = 0; at < odds.length; at++) {
     total += odds[at];
     if (odds[at] > odds[best]) best = at;
   }
-  const { entity, reading } = mention;
-  const probability = odds[best] / total;
-  if (!(probability >= LEAST_PROBABILITY)) return entity;
-  const { entry } = reading.senses[best];
+  const probability = senses.length === 0 ? 0 : odds[best] / total;
+  return { entry: probability >= LEAST_PROBABILITY ? senses[best].entry : undefined, probability };
+}
+
+/** The mention's entity, linked to `entry`. A name that the model missed needs a place to be one. */
+function decide(
+  text: string,
+  mention: Mention,
+  entry: Entry | undefined,
+  probability: number,
+  relabel = false,
+): Entity | undefined {
+  const { entity } = mention;
+  if (!entry) return entity;
   const link = { ...entry.link };
-  // A type that the user added, such as CITY, is never replaced.
-  const isFixed = !relabel || typeOfLabel(entity?.label ?? "") !== entity?.label;
-  if (entity && (isFixed || isPlace(entry) === (entity.label === "LOCATION"))) return withLink(entity, link);
-  if (!entity && !isPlace(entry)) return undefined;
-  return { ...entityAt(text, mention, typeOfKind(entry.kind)), score: Math.round(probability * 1e4) / 1e4, link };
+  if (entity) {
+    const agrees = isPlace(entry) === (entity.label === "LOCATION");
+    // A type that the user added, such as CITY, is never replaced.
+    if (agrees || !relabel || typeOfLabel(entity.label) !== entity.label) return withLink(entity, link);
+  } else if (!isPlace(entry)) return undefined;
+  const { start, end } = mention;
+  const score = Math.round(probability * 1e4) / 1e4;
+  return { text: text.slice(start, end), label: typeOfKind(entry.kind), start, end, score, link };
 }
 
 /** `Odom` is the `Lamar Odom` of the same post, and never a namesake who is better known. */

@@ -2,8 +2,8 @@
 
 import { fold, squeeze } from "../core/text/words.ts";
 import { contains } from "./context.ts";
-import { ANY_LETTER, keysOneEditFrom, nameKey } from "./key.ts";
-import { FLAGS, isPlace, type LinkTable, type Sense } from "./table.ts";
+import { ANY_LETTER, keysOneEditFrom, nameKey, soundKeyOf } from "./key.ts";
+import { FLAGS, idWithin, isPlace, type LinkTable, type Sense } from "./table.ts";
 
 /** No name in the table is longer. */
 const LONGEST_NAME = 120;
@@ -14,8 +14,14 @@ const SURE = 2;
 /** In log-odds: a word such as `us` or `who` is not written in capitals. */
 const LOWER_CASE_COST = 7;
 export const TYPO_COST = 5.5;
-export const SHORTEST_MISSPELT = 6;
+/** The keys that a typo is looked for in. Few well-known places have a longer one, and each letter costs look-ups. */
+export const MISSPELLABLE = /^[a-z]{6,14}$/;
+/** `Whitehouse` is not written in two words, though `White House` is in one. */
+const SPACE_COST = 3;
 const QUALIFIER_GAIN = 6;
+const FACILITY_COST = 1;
+/** Beside FLAGS: the sense is that of the first part of a name such as `London, Ontario`. */
+export const QUALIFIED = 32;
 
 /** A way in which posts change a name. */
 interface Variation {
@@ -46,15 +52,19 @@ const DEMONYM = {
 const VARIATIONS: Variation[] = [
   { pattern: /^the\s+|'s?$/i, cost: 0, fits: any },
   {
-    pattern: new RegExp(`^(?:${COMPASS}|central|greater|downtown|upstate|coastal|metro|rural|mainland)\\s+`, "i"),
+    pattern: new RegExp(
+      `^(?:${COMPASS}|central|middle|greater|downtown|upstate|coastal|metro|rural|mainland)\\s+`,
+      "i",
+    ),
     cost: 1,
-    fits: (sense) => place(sense) && sense.logOdds >= 1,
+    fits: (sense) => place(sense) && sense.logOdds >= 1 && !(sense.flags & FLAGS.commonWord),
   },
   { pattern: /^(?:city|town|village|port|island|district) of\s+/i, cost: 0, fits: place },
   { pattern: /^(?:state|province) of\s+|\s+(?:state|province|prefecture)$/i, cost: -3, fits: region },
   { pattern: /\s+(?:co\.?|cty|cnty|counties)$/i, replacement: " county", cost: 0, fits: district },
   {
-    pattern: /\s+(?:city|town|village|district|dist\.?|taluk|province|region|area|metro|islands?|cbd|জেলা|जिला)$/i,
+    pattern:
+      /\s+(?:city|town(?:ship)?|village|district|dist\.?|taluka?|tehsil|upazila|panchayat|province|region|area|metro|islands?|cbd|জেলা|जिला)$/i,
     cost: 0.5,
     fits: place,
   },
@@ -63,7 +73,7 @@ const VARIATIONS: Variation[] = [
     cost: 0,
     fits: person,
   },
-  { pattern: /\s*(?:ji+|bhai|vai|sir|sahab|saheb|sahib|जी|ভাই)$/i, cost: 0.5, fits: person },
+  { pattern: /\s*(?:ji+|jee|bhai|vai|sir|sahab|saheb|sahib|जी|ভাই)$/i, cost: 0.5, fits: person },
   { pattern: /,?\s+(?:inc|corp|corporation|ltd|llc|plc|fc|f\.c)\.?$|\.(?:com|org)$/i, cost: 0, fits: organization },
   // Handles.
   { pattern: /^(?:the_?real|real|official|iam|its|the)_?(?=\S{4,}$)|_?official$/i, cost: 1, fits: known },
@@ -79,6 +89,12 @@ const VARIATIONS: Variation[] = [
   { pattern: /(?<=\w{4})ians?$/i, replacement: "a", ...DEMONYM },
 ];
 
+/** What is named after the town that it is in, and seldom after a person. */
+const FACILITY =
+  /\s+((?:(?:international|municipal|regional|general|district|railway|train|bus|police|motor) )?(?:airport|hospital|station|speedway)|zoo|aquarium|harbou?r|cathedral|convention cent(?:er|re)|(?:city|town) hall|medical college)$/i;
+/** Where a name may be parted from its region's: at a sign, a space or a capital, or before the code of `#austintx`. */
+const GAP = /\s*[,/(-]\s*|\s+|(?<=\p{Ll})(?=\p{Lu})|(?<=^[a-z]{4,})(?=[a-z]{2}$)/gu;
+
 function isInCapitals(name: string): boolean {
   return !/\p{Ll}/u.test(name) || /^(?:\p{L}\.){2}/u.test(name);
 }
@@ -88,43 +104,73 @@ function costing(senses: Sense[], cost: number, flags = 0): Sense[] {
 }
 
 /** The senses of exactly this name. */
-export function sensesAsWritten(table: LinkTable, name: string): Sense[] {
-  const senses = table.senses(nameKey(name));
-  if (senses.length === 0 || isInCapitals(name)) return senses;
-  return senses.map((sense) => (sense.flags & FLAGS.capitals ? costing([sense], LOWER_CASE_COST)[0] : sense));
+export function sensesAsWritten(table: LinkTable, name: string, key = nameKey(name)): Sense[] {
+  const senses = table.senses(key);
+  const hasSpace = name.includes(" ");
+  for (const sense of senses) {
+    if (sense.flags & FLAGS.capitals && !isInCapitals(name)) sense.logOdds -= LOWER_CASE_COST;
+    if (hasSpace && sense.entry.kind === "town" && sense.entry.link.name.toLowerCase() === key) {
+      sense.logOdds -= SPACE_COST;
+    }
+  }
+  return senses;
 }
 
-export function variedSenses(table: LinkTable, name: string, depth = 1): Sense[] {
-  return VARIATIONS.filter(({ pattern }) => pattern.test(name)).flatMap(
-    ({ pattern, replacement = "", cost, fits, flags }) => {
-      const rest = name.replace(pattern, replacement);
-      const senses = sensesAsWritten(table, rest);
-      // Whole words may be taken off twice: `the Houston area`.
-      if (senses.length === 0 && depth > 0 && cost <= 1 && !replacement) {
-        senses.push(...variedSenses(table, rest, depth - 1));
-      }
-      return costing(senses.filter(fits), cost, flags);
-    },
-  );
+function romanisedSenses(table: LinkTable, key: string): Sense[] {
+  const sound = soundKeyOf(key);
+  return sound ? table.senses(sound) : [];
+}
+
+function variedSenses(table: LinkTable, name: string, depth = 1): Sense[] {
+  const found: Sense[] = [];
+  for (const { pattern, replacement = "", cost, fits, flags } of VARIATIONS) {
+    if (!pattern.test(name)) continue;
+    const rest = name.replace(pattern, replacement);
+    const key = nameKey(rest);
+    const senses = sensesAsWritten(table, rest, key);
+    // Whole words may be taken off twice: `the Houston area`.
+    if (senses.length === 0 && depth > 0 && cost <= 1 && !replacement) {
+      senses.push(...variedSenses(table, rest, depth - 1), ...romanisedSenses(table, key));
+    }
+    found.push(...costing(senses.filter(fits), cost, flags));
+  }
+  return found;
+}
+
+/** `Beira airport` is a place of its own, at its town's position. */
+function facilitySenses(table: LinkTable, written: string): Sense[] {
+  const match = FACILITY.exec(written);
+  if (!match) return [];
+  const facility = match[1].toLowerCase().replace(/\b\w/g, (letter) => letter.toUpperCase());
+  return sensesAsWritten(table, written.slice(0, match.index))
+    .filter(({ entry, flags }) => entry.kind === "town" && flags & FLAGS.distinctive)
+    .map(({ entry: { link, position, parent }, logOdds }) => {
+      const name = `${link.name} ${facility}`;
+      const own = { ...link, id: idWithin(name, parent), name };
+      return {
+        entry: { kind: "landmark", link: own, position, parent, size: 0, field: 0 },
+        logOdds: logOdds - FACILITY_COST,
+        flags: 0,
+      };
+    });
 }
 
 /** `London, Ontario` or `Houston TX`: the senses of the first part that lie in a sense of the second. */
-export function qualifiedSenses(table: LinkTable, name: string): Sense[] {
-  if (!/[,/( -]|\p{Ll}\p{Lu}/u.test(name)) return [];
-  return [...name.matchAll(/\s*[,/(-]\s*|\s+|(?<=\p{Ll})(?=\p{Lu})/gu)].flatMap(({ 0: gap, index }) => {
+function qualifiedSenses(table: LinkTable, name: string): Sense[] {
+  const found: Sense[] = [];
+  for (const { 0: gap, index } of name.matchAll(GAP)) {
     const rest = name.slice(index + gap.length);
     const outer = table.senses(nameKey(rest), -4).filter(({ flags }) => !(flags & FLAGS.demonym));
     if (outer.length === 0 && gap.includes(",")) outer.push(...qualifiedSenses(table, rest));
-    if (outer.length === 0) return [];
+    if (outer.length === 0) continue;
     const inner = sensesAsWritten(table, name.slice(0, index));
     const inside = inner.filter((sense) => outer.some(({ entry }) => contains(entry, sense.entry)));
-    return costing(inside, -QUALIFIER_GAIN);
-  });
+    found.push(...costing(inside, -QUALIFIER_GAIN, QUALIFIED));
+  }
+  return found;
 }
 
-function misspeltSenses(table: LinkTable, name: string): Sense[] {
-  const key = nameKey(name);
-  if (key.length < SHORTEST_MISSPELT || key.length > 24 || !/^[a-z]+$/.test(key)) return [];
+function misspeltSenses(table: LinkTable, key: string): Sense[] {
   const senses: Sense[] = [];
   for (const other of [squeeze(key, 2), ...keysOneEditFrom(key, ANY_LETTER)]) {
     for (const sense of table.senses(other, TYPO_COST)) {
@@ -136,17 +182,24 @@ function misspeltSenses(table: LinkTable, name: string): Sense[] {
 
 /** Each entry once, under its best odds; likeliest first. */
 function distinct(senses: Sense[]): Sense[] {
+  if (senses.length < 2) return senses;
   senses.sort((a, b) => b.logOdds - a.logOdds);
   return senses.filter((sense, at) => senses.findIndex(({ entry }) => entry === sense.entry) === at);
 }
 
-/** The senses of a name that a model found. Only one that it takes for a place is searched for among misspellings. */
+/** The senses of a name that a model found. The costlier readings are tried only for one that it takes for a place. */
 export function sensesOf(table: LinkTable, written: string, isLocation: boolean): Sense[] {
   if (written.length > LONGEST_NAME) return [];
   const name = fold(written).replace(/^[#@]/, "").trim();
-  const senses = sensesAsWritten(table, name);
+  const key = nameKey(name);
+  const senses = sensesAsWritten(table, name, key);
   if (senses.some(({ logOdds }) => logOdds >= SURE)) return senses;
-  senses.push(...variedSenses(table, name), ...qualifiedSenses(table, name));
-  if (senses.length === 0 && isLocation) senses.push(...misspeltSenses(table, name));
+  if (!senses.some(({ logOdds }) => logOdds >= 0)) senses.push(...romanisedSenses(table, key));
+  senses.push(...variedSenses(table, name));
+  if (!isLocation) return distinct(senses);
+  senses.push(...qualifiedSenses(table, name));
+  if (senses.length === 0) senses.push(...facilitySenses(table, name));
+  // Names of three words are mostly streets and buildings.
+  if (senses.length === 0 && MISSPELLABLE.test(key) && !/ .+ /.test(name)) senses.push(...misspeltSenses(table, key));
   return distinct(senses);
 }

@@ -38,6 +38,8 @@ export interface TableData {
   parents: Uint16Array;
   /** For each country and region, ln(population) in tenths. */
   sizes: Uint8Array;
+  /** For each entry without coordinates, its `field`. */
+  fields: Uint8Array;
   /** For each country, its ISO 3166 code. */
   countries: string[];
   /** Where the postings of each bucket start. One hash of a key picks the bucket, and `checks` holds another. */
@@ -59,13 +61,17 @@ export const checkOf = (key: string): number => hashString(key, 0x5bd1e995);
 /** The hash of a word's key, following that of any word before it. */
 export const openingOf = (key: string, before = 0): number => mix(before, hashString(key));
 
+/** Every entry has each of these keys, in this order, so that the code that reads them stays fast. */
 export interface Entry {
   kind: Kind;
   link: Readonly<Link>;
+  position: Point | undefined;
   /** The region or country that a place lies in. */
-  parent?: Entry;
-  /** Of a country or region: ln(population). */
-  size?: number;
+  parent: Entry | undefined;
+  /** Of a country or region, ln(population); otherwise 0. */
+  size: number;
+  /** Things that posts name together share this number, such as those of cricket. Most have 0. */
+  field: number;
 }
 
 /** One thing that a name may mean. */
@@ -88,6 +94,10 @@ export function isPlace({ kind }: { kind: Kind }): boolean {
 }
 
 export const idOfName = (name: string): string => `name:${name.trim().replace(/\s+/g, "_")}`;
+
+/** Of a place whose GeoNames id is not known, and whose name other regions have too. */
+export const idWithin = (name: string, parent?: Entry): string =>
+  idOfName(parent ? `${name}, ${parent.link.name}` : name);
 
 export class LinkTable {
   private readonly nameStarts: Int32Array;
@@ -125,17 +135,21 @@ export class LinkTable {
     return index < 0 ? undefined : this.entry(index);
   }
 
-  townNearest({ lat, lon }: Point): Entry {
-    const { coordinates, kinds, parents } = this.data;
+  townNearest(point: Point): Entry {
+    const { kinds, parents } = this.data;
     const town = KINDS.indexOf("town");
     let [nearest, least] = [0, Number.POSITIVE_INFINITY];
     for (let index = 0; index < parents.length; index++) {
       if (kinds[index] !== town) continue;
-      const position = { lat: coordinates[2 * index] / DEGREE, lon: coordinates[2 * index + 1] / DEGREE };
-      const distance = kilometresBetween({ lat, lon }, position);
+      const distance = kilometresBetween(point, this.positionOf(index));
       if (distance < least) [nearest, least] = [index, distance];
     }
     return this.entry(nearest);
+  }
+
+  private positionOf(index: number): Point {
+    const { coordinates } = this.data;
+    return { lat: coordinates[2 * index] / DEGREE, lon: coordinates[2 * index + 1] / DEGREE };
   }
 
   private entry(index: number): Entry {
@@ -148,18 +162,27 @@ export class LinkTable {
   }
 
   private decode(index: number): Entry {
-    const { ids, kinds, names, coordinates, parents, sizes, countries } = this.data;
+    const { ids, kinds, names, parents, sizes, fields, countries } = this.data;
     const name = this.decoder.decode(names.subarray(this.nameStarts[index], this.nameStarts[index + 1]));
     const number = ids[index];
     const id = number > 0 ? `geonames:${number}` : number < 0 ? `wikidata:Q${-number}` : idOfName(name);
     const kind = KINDS[kinds[index]];
-    if (index >= parents.length) return { kind, link: { id, name } };
+    if (index >= parents.length) {
+      const field = fields[index - parents.length];
+      return { kind, link: { id, name }, position: undefined, parent: undefined, size: 0, field };
+    }
 
     const parent = parents[index] === NO_PARENT ? undefined : this.entry(parents[index]);
     const country = countries[index] ?? parent?.link.country;
-    const link: Link = { id, name, lat: coordinates[2 * index] / DEGREE, lon: coordinates[2 * index + 1] / DEGREE };
+    const position = this.positionOf(index);
+    const link: Link = {
+      id: kind === "district" ? idWithin(name, parent) : id,
+      name,
+      lat: position.lat,
+      lon: position.lon,
+    };
     if (country) link.country = country;
     if (parent?.kind === "region") link.region = parent.link.name;
-    return { kind, link, parent, size: index < sizes.length ? sizes[index] / 10 : undefined };
+    return { kind, link, position, parent, size: index < sizes.length ? sizes[index] / 10 : 0, field: 0 };
   }
 }

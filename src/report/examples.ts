@@ -1,7 +1,7 @@
 // A sample of the posts that name one thing.
 
+import { detached } from "../core/text/detached.ts";
 import { hashString } from "../core/util/hash.ts";
-import { detached } from "../things/forms.ts";
 import type { Example } from "./types.ts";
 
 /** A longer post is cut down to the part around the name. */

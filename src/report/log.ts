@@ -2,12 +2,13 @@
 
 import type { Document } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
+import { detached } from "../core/text/detached.ts";
 import { seededRandom } from "../core/util/random.ts";
 import { valueAt } from "../corpus/fields.ts";
 import { stringifyJson } from "../corpus/json-text.ts";
 import { quote, type Reporter } from "../corpus/problems.ts";
 import { isRetweet } from "../corpus/retweets.ts";
-import { detached, type Form, FormTally } from "../things/forms.ts";
+import { type Form, FormTally } from "../things/forms.ts";
 import { DateReader } from "./dates.ts";
 import type { CountOptions } from "./options.ts";
 

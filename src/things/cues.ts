@@ -6,7 +6,7 @@ import { keyOf } from "./keys.ts";
 
 export interface Cue {
   /**
-   * - `labelled`: it has no score, so it is a label and no guess.
+   * - `labelled`: it is no guess, but a label without a score, or a listed name.
    * - `neighbour`: the post names another place of its region.
    * - `qualified`: an unknown place stands before the name of a region, `beside`.
    * - `short`: the post also has the person's full name, `beside`.
@@ -25,10 +25,16 @@ const STORM_NAME = new RegExp(`^(?:the )?(?:${STORM_WORDS})(?:[ _]?\\p{L}+)?$`, 
 export const TITLES =
   "president|pres|pm|cm|senator|sen|gov|governor|mayor|premier|rep|judge|officer|coach|mrs?|ms|dr|sir|shri|sri|señora?";
 const TITLE_BEFORE = new RegExp(`\\b(?:${TITLES})\\.? $`, "iu");
+const IN_HASHTAG = /(?<=[#＃][\p{L}\p{N}_]{0,60})/uy;
 
 /** The keys of the words that follow `hurricane` and the like. */
 export function stormsIn(text: string): string[] {
   return text.search(STORM) < 0 ? [] : Array.from(text.matchAll(STORM), ([, name]) => keyOf(name));
+}
+
+export function isInHashtag(text: string, start: number): boolean {
+  IN_HASHTAG.lastIndex = start;
+  return IN_HASHTAG.test(text);
 }
 
 /** The bundled label that a model's own stands for, or else that label itself. */
@@ -44,6 +50,17 @@ function isStorm(text: string, { text: name, end }: Entity): boolean {
   return STORM_NAME.test(name) && !text.startsWith(",", end);
 }
 
+const around = (entities: readonly Entity[], index: number): readonly Entity[] =>
+  entities.length > WINDOW ? entities.slice(Math.max(0, index - WINDOW), index + WINDOW) : entities;
+
+/** Whether an entity is a town, and the post's other places are all in other countries. */
+export function isAbroad({ entities = [] }: Document, index: number): boolean {
+  const { link } = entities[index];
+  if (!link?.region) return false;
+  const others = around(entities, index).filter((other) => other.link?.country && other.link.id !== link.id);
+  return others.length > 0 && others.every((other) => other.link?.country !== link.country);
+}
+
 function fullNameAmong(others: readonly Entity[], { text, label }: Entity): string | undefined {
   if (text.includes(" ")) return undefined;
   const word = text.toLowerCase();
@@ -57,10 +74,10 @@ export function cueOf({ text, entities = [] }: Document, index: number): Cue {
   const entity = entities[index];
   const { label, link, start, end, score } = entity;
   const type = typeOf(label);
-  const others = entities.length > WINDOW ? entities.slice(Math.max(0, index - WINDOW), index + WINDOW) : entities;
+  const others = around(entities, index);
   const full = type === "PERSON" && fullNameAmong(others, entity);
   if (full) return { cue: "short", beside: full };
-  if (score === undefined) return { cue: "labelled" };
+  if (score === undefined || (score === 1 && !link)) return { cue: "labelled" };
   if (type !== "PERSON" && type !== "LOCATION") return {};
 
   if (isStorm(text, entity)) return { cue: "storm" };

@@ -20,8 +20,11 @@ export type Reason =
   | "spelling"
   | "other script"
   | "nearby"
+  | "elsewhere"
+  | "often named"
   | "storm"
   | "common word"
+  | "hashtag"
   | "corrected";
 
 export interface Member {

@@ -2,7 +2,9 @@
 // are never told apart afterwards, so resolve.ts works on forms, however many posts there were.
 
 import type { Document, Link } from "../core/document.ts";
-import { type Cue, cueOf, stormsIn } from "./cues.ts";
+import { detached } from "../core/text/detached.ts";
+import { HASH_START, hashEnd, hashStep, hashString } from "../core/util/hash.ts";
+import { type Cue, cueOf, isAbroad, isInHashtag, stormsIn } from "./cues.ts";
 
 export interface Form extends Cue {
   /** Never reused, even after the form is forgotten. */
@@ -13,6 +15,9 @@ export interface Form extends Cue {
   /** The model had little doubt of the label. */
   sure: boolean;
   mentions: number;
+  /** Those of them that are in a hashtag, and those that `isAbroad`. */
+  inHashtags: number;
+  abroad: number;
   /** Its say in a vote: the sum of its mentions' scores, with retweets discounted. */
   weight: number;
 }
@@ -24,13 +29,11 @@ const RETWEET_WEIGHT = 0.25;
 const MOST_FORMS = 200_000;
 const MOST_STORMS = 10_000;
 const MOST_WORDS = 100_000;
-const LOWER_CASE_A = 97;
+const [SPACE, LOWER_CASE_A] = [32, 97];
 
-/** A slice would keep alive the whole chunk of the file that it was cut from. */
-export const detached = (text: string): string => (text.length < 13 ? text : structuredClone(text));
-
-/** Capitals throughout make a word another: `US`, `WHO`. */
-export const mayBeCommonWord = (text: string): boolean => /^\p{L}\p{Ll}{2,}$/u.test(text);
+/** Capitals throughout make a word another: `US`, `WHO`. A link of two letters is a code, such as the `ok` of `#okwx`. */
+const mayBeCommonWord = ({ text, link, sure }: Form): boolean =>
+  !sure && /^\p{L}\p{Ll}+$/u.test(text) && (text.length > 2 || !link);
 
 export class FormTally {
   /** Whether rare forms were forgotten, so that a count may be a little low. */
@@ -39,8 +42,8 @@ export class FormTally {
   readonly forgotten = new Map<string, number>();
   /** The weight of posts that name a storm, by the key of its name. */
   readonly storms = new Map<string, number>();
-  /** For each word that the model doubtfully took for a name, how often posts have had it in lower case since. */
-  readonly inLowerCase = new Map<string, number>();
+  /** By the hash of each word that the model doubtfully took for a name, how often posts have had it in lower case since. */
+  private readonly wordUses = new Map<number, number>();
   private byText = new Map<string, Form[]>();
   private size = 0;
   private nextId = 0;
@@ -54,12 +57,9 @@ export class FormTally {
       const seen = this.storms.get(key);
       if (seen || this.storms.size < MOST_STORMS) this.storms.set(detached(key), (seen ?? 0) + share);
     }
-    for (const word of post.text.split(" ")) {
-      const seen = word.charCodeAt(0) >= LOWER_CASE_A ? this.inLowerCase.get(word) : undefined;
-      if (seen !== undefined) this.inLowerCase.set(word, seen + 1);
-    }
+    this.countWords(post);
     if (this.size > this.capacity) this.forget();
-    return (post.entities ?? []).map(({ text, label, link, score = 1 }, index) => {
+    return (post.entities ?? []).map(({ text, label, link, start, score = 1 }, index) => {
       const cue = cueOf(post, index);
       const sure = score >= SURE_SCORE;
       const known = this.byText.get(text);
@@ -73,20 +73,53 @@ export class FormTally {
       );
       if (!form) {
         const [own, beside] = [known?.[0].text ?? detached(text), cue.beside && detached(cue.beside)];
-        form = { id: this.nextId++, text: own, label, link, sure, cue: cue.cue, beside, mentions: 0, weight: 0 };
+        form = {
+          id: this.nextId++,
+          text: own,
+          label,
+          link,
+          sure,
+          cue: cue.cue,
+          beside,
+          mentions: 0,
+          inHashtags: 0,
+          abroad: 0,
+          weight: 0,
+        };
         this.keep(form);
-        const word = !sure && mayBeCommonWord(own) && own.toLowerCase();
-        if (word && !this.inLowerCase.has(word) && this.inLowerCase.size < MOST_WORDS) this.inLowerCase.set(word, 0);
+        const word = mayBeCommonWord(form) && hashString(own.toLowerCase());
+        if (word && !this.wordUses.has(word) && this.wordUses.size < MOST_WORDS) this.wordUses.set(word, 0);
       }
       form.mentions++;
+      if (isInHashtag(post.text, start)) form.inHashtags++;
+      if (isAbroad(post, index)) form.abroad++;
       form.weight += share * score;
       return form;
     });
   }
 
+  /** How often posts have a form's word in lower case, if it may be a common word. */
+  inLowerCase(form: Form): number {
+    return (mayBeCommonWord(form) && this.wordUses.get(hashString(form.text.toLowerCase()))) || 0;
+  }
+
   /** In the order that they were first seen. */
   forms(): Form[] {
     return [...this.byText.values()].flat().sort((a, b) => a.id - b.id);
+  }
+
+  /** Counts the words outside names. It reads every word of every post, so it hashes them where they stand. */
+  private countWords({ text, entities = [] }: Document): void {
+    for (let start = 0, end = 0, next = 0; start < text.length; start = end + 1) {
+      let hash = HASH_START;
+      for (end = start; end < text.length && text.charCodeAt(end) > SPACE; end++)
+        hash = hashStep(hash, text.charCodeAt(end));
+      while (next < entities.length && entities[next].end <= start) next++;
+      if (text.charCodeAt(start) < LOWER_CASE_A || (next < entities.length && entities[next].start < end)) continue;
+      const key = hashEnd(hash, end - start);
+      const seen = this.wordUses.get(key);
+      if (seen !== undefined) this.wordUses.set(key, seen + 1);
+    }
   }
 
   private keep(form: Form): void {

@@ -1,7 +1,7 @@
 // Keys that the spellings of one name share, from the strictest to the loosest.
 
 import { fold, squeeze } from "../core/text/words.ts";
-import { nameKey } from "../link/key.ts";
+import { nameKey, soundOf } from "../link/key.ts";
 
 /** What `#NewYork`, `new york` and `NEW-YORK` share. A name without letters is its own key. */
 export function keyOf(name: string): string {
@@ -13,15 +13,6 @@ export function wordsOf(name: string): string[] {
     .split(/[\s_]+/)
     .map(nameKey)
     .filter(Boolean);
-}
-
-/** The short `a` of a middle syllable, which Hindi does not sound: `Mamata` is also `Mamta`. */
-const SCHWA = /(?<=[aeiou][^aeiou]{1,2})a(?=[^aeiou])/g;
-
-/** What `Kejriwal`, `kejrivaal` and `Kejreewal` share: letters that romanisations exchange are made one. */
-export function soundOf(key: string): string {
-  const folded = key.replace(/ee/g, "i").replace(/oo/g, "u").replace(/w/g, "v").replace(/ph/g, "f").replace(/q/g, "k");
-  return /\d/.test(key) ? key : squeeze(folded, 1).replace(SCHWA, "");
 }
 
 /** The Devanagari and Bengali blocks are laid out alike. From U+0901 and U+0981, a Latin sound for each code point. */

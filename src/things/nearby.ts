@@ -1,9 +1,10 @@
-// Where a collection is about says which namesake it means, as `near` would: the `Inglewood` of posts on Calgary.
+// What a collection is about says which namesake it means: the `Inglewood` of posts on Calgary, as `near` would, and the
+// `Pappu` of posts that often name Rahul Gandhi.
 
 import type { Link } from "../core/document.ts";
 import type { Linker } from "../link/linker.ts";
 import { typeOf } from "./cues.ts";
-import { type Draft, groupBy, type Member, move, votesOf } from "./drafts.ts";
+import { type Draft, groupBy, type Member, move, Votes, votesOf } from "./drafts.ts";
 
 /** Posts are about a region if this share of their mentions of places lies in it, and this weight. */
 const SUBJECT = { share: 0.5, weight: 10 };
@@ -11,6 +12,24 @@ const SUBJECT = { share: 0.5, weight: 10 };
 const SURE = 0.85;
 /** Each name costs a search of the table. */
 const MOST_NAMES = 5000;
+/** A thing that is named as often as a doubtful name of it multiplies that name's odds by this; more often, by up to that. */
+const [FAMILIARITY, MOST_FAMILIARITY] = [5, 20];
+const LIKELY = 0.6;
+/** With less weight than this, a thing is not what the collection is about. */
+const OFTEN = 20;
+/** A link is doubted if this share of its mentions, and this many, are in posts whose other places are all abroad. */
+const STRAY = { share: 0.5, least: 5 };
+/** A name this likely to mean one place is not doubted. */
+const UNRIVALLED = 0.98;
+
+const weightOf = (members: readonly Member[]): number => members.reduce((sum, { form }) => sum + form.weight, 0);
+
+/** The heaviest groups of members. */
+function commonest(groups: Map<string, Member[]>): Member[][] {
+  const weighed = Array.from(groups.values(), (own) => ({ own, weight: weightOf(own) }));
+  weighed.sort((a, b) => b.weight - a.weight);
+  return weighed.slice(0, MOST_NAMES).map(({ own }) => own);
+}
 
 const regionOf = ({ country, region, name }: Link): string | undefined => country && `${country} ${region ?? name}`;
 
@@ -29,8 +48,8 @@ export function linkNearby(members: readonly Member[], linker: Linker): void {
     places.filter(({ form, reason }) => !form.cue && !reason),
     ({ form }) => form.text,
   );
-  const weightOf = (own: Member[]): number => own.reduce((sum, { form }) => sum + form.weight, 0);
-  for (const [text, own] of [...open].sort((a, b) => weightOf(b[1]) - weightOf(a[1])).slice(0, MOST_NAMES)) {
+  for (const own of commonest(open)) {
+    const { text } = own[0].form;
     const [usual] = linker.candidates(text, "LOCATION");
     if (!usual || usual.prior >= SURE) continue;
     const [{ link, prior }] = linker.candidates(text, "LOCATION", { near });
@@ -38,5 +57,45 @@ export function linkNearby(members: readonly Member[], linker: Linker): void {
     const draft: Draft = drafts.get(link.id) ?? { label: own[0].form.label, link };
     drafts.set(link.id, draft);
     for (const member of own) move(member, draft, "nearby");
+  }
+}
+
+/** The `Morley` of posts on Alberta is one that the table lacks, and not that in England. */
+export function unlinkStrays(members: readonly Member[], linker: Linker): void {
+  for (const [draft, own] of groupBy(members, ({ draft }) => (draft?.link?.region ? draft : undefined))) {
+    const abroad = own.reduce((sum, { form }) => sum + form.abroad, 0);
+    if (!draft || abroad < STRAY.least) continue;
+    const open = own.filter(({ form }) => !form.cue);
+    const spellings = votesOf(own, ({ form }) => form.text, "mentions");
+    if (abroad < STRAY.share * spellings.total) continue;
+    const [usual] = linker.candidates(spellings.leader() as string, "LOCATION");
+    if (!usual || usual.link.id !== draft.link?.id || usual.prior >= UNRIVALLED) continue;
+    const unknown = { label: draft.label };
+    for (const member of open) move(member, unknown, "elsewhere");
+  }
+}
+
+export function linkFamiliar(members: readonly Member[], linker: Linker): void {
+  const weights = votesOf(members, ({ draft }) => (draft?.link ? draft : undefined));
+  const familiar = [...weights.keys()].filter((draft) => weights.of(draft) >= OFTEN);
+  const drafts = new Map(familiar.map((draft) => [draft.link?.id, draft]));
+  const open = groupBy(
+    members.filter(({ draft, reason }) => draft && !draft.link && !reason && typeOf(draft.label) !== "LOCATION"),
+    ({ form, key }) => `${form.label}\n${key}`,
+  );
+  for (const own of commonest(open)) {
+    const { text, label } = own[0].form;
+    const candidates = linker.candidates(text, label);
+    let total = 1;
+    const odds = new Votes<Draft>();
+    for (const { link, prior } of candidates) {
+      const draft = drafts.get(link.id);
+      if (draft?.label !== label) continue;
+      const gain = Math.min(MOST_FAMILIARITY, (FAMILIARITY * weights.of(draft)) / weightOf(own));
+      odds.add(draft, prior * (1 + gain));
+      total += prior * gain;
+    }
+    const best = odds.leader();
+    if (best && odds.of(best) >= LIKELY * total) for (const member of own) move(member, best, "often named");
   }
 }

@@ -11,8 +11,8 @@ import { typeOf } from "./cues.ts";
 import { type Draft, groupBy, type Member, move, type Reason, votesOf } from "./drafts.ts";
 import type { Form, FormTally } from "./forms.ts";
 import { keyOf } from "./keys.ts";
-import { linkNearby } from "./nearby.ts";
-import { dropNonNames } from "./non-names.ts";
+import { linkFamiliar, linkNearby, unlinkStrays } from "./nearby.ts";
+import { dropNonNames, dropTags } from "./non-names.ts";
 import { settle } from "./settle.ts";
 import { mergeVariants } from "./variants.ts";
 
@@ -106,7 +106,7 @@ function mergesInto(thing: Resolved | undefined, members: readonly Member[]): Me
 
 export interface ResolveOptions {
   corrections?: readonly Correction[];
-  /** Finds the things that no post links to: namesakes near the collection's places, and those of corrections. */
+  /** Finds the things that no post links to: namesakes that the collection suggests, and those of corrections. */
   linker?: Linker;
   /** The posts were linked with `near`, which says where they are from better than their places do. */
   isHinted?: boolean;
@@ -118,9 +118,14 @@ export function resolve(tally: FormTally, { corrections = [], linker, isHinted }
   // The full name's spellings merge before its short forms vote, and the short forms' spellings after.
   mergeVariants(members.filter(({ form }) => form.text.includes(" ")));
   settle(members);
-  if (linker && !isHinted) linkNearby(members, linker);
+  if (linker) {
+    if (!isHinted) linkNearby(members, linker);
+    unlinkStrays(members, linker);
+    linkFamiliar(members, linker);
+  }
   mergeVariants(members);
   followFullNames(members);
+  dropTags(members);
   const idle = correct(members, corrections, linker);
 
   const groups = groupBy(members, ({ draft }) => draft);

@@ -16,6 +16,8 @@ const SAY = { surname: 1, givenName: 0.3, initials: 0.5, rest: 0.5 };
 const LEAST_TWO_LETTER_USES = 5;
 /** A label with this share of a name's votes is a real second sense, for mentions that the model was sure of or not. */
 const SECOND_SENSE = { sure: 0.15, doubtful: 0.35 };
+/** A link with this share of a name's mentions holds for those that have none. People share names more. */
+const USUAL_LINK = { person: 0.4, other: 0.2 };
 /** A model that scores a name's mentions lower than this on average is guessing. */
 const GUESSWORK = 0.7;
 
@@ -30,7 +32,8 @@ function shortForms(name: string, type: string, places: ReadonlySet<string>): [s
   const words = wordsOf(name);
   if (words.length < 2 || words.length > 6 || words[0] === words[1]) return [];
   const forms: [string, keyof typeof SAY][] = [];
-  if (type === "PERSON") forms.push([words[words.length - 1], "surname"], [words[0], "givenName"]);
+  if (type === "PERSON" && !words.includes("the"))
+    forms.push([words[words.length - 1], "surname"], [words[0], "givenName"]);
   const rest = words.slice(0, words.findLastIndex((word) => !GENERIC[type]?.test(word)) + 1);
   if (rest.length < words.length) forms.push([rest.join(""), "rest"]);
   // The `Stampede` of `Calgary Stampede`.
@@ -76,7 +79,8 @@ function usualSense(members: readonly Member[], bearers: Votes<Draft>, label: st
       return [shown, overrules];
     }
   }
-  const isUsual = linked && direct.of(linked) >= direct.total * (typeOf(label) === "PERSON" ? 0.5 : 0.2);
+  const isUsual =
+    linked && direct.of(linked) >= direct.total * (typeOf(label) === "PERSON" ? USUAL_LINK.person : USUAL_LINK.other);
   if (isUsual) return [linked, direct.of(linked) >= 0.9 * direct.total];
   return [direct.leader(({ link }) => !link), false];
 }
@@ -89,14 +93,19 @@ function settleName(members: readonly Member[], bearers: Votes<Draft>): void {
   const isGuesswork = guessed.size === labels.size;
   for (const [{ label }, weight] of bearers) if (isGuesswork || labels.has(label)) labels.add(label, weight / 2);
   const senses = new Map([...labels.keys()].map((label) => [label, usualSense(members, bearers, label)]));
-  let usual = labels.leader((label) => senses.get(label)?.[0]);
-  // Posts are written from a campus or a shop, which makes no place of a known organisation.
-  const firm = [...senses].find(([label, [sense]]) => typeOf(label) === "ORGANIZATION" && sense?.link)?.[0];
-  const isPremises = firm && usual && typeOf(usual) === "LOCATION" && !senses.get(usual)?.[0]?.link;
-  if (isPremises) {
-    labels.set(firm, labels.of(firm) + labels.of(usual as string)).set(usual as string, 0);
-    usual = firm;
+  // Posts are written from a campus or a shop, which makes no place of a known organisation. A team is its country.
+  const [place, firm] = ["LOCATION", "ORGANIZATION"].map((type) =>
+    [...labels.keys()].find((own) => typeOf(own) === type),
+  );
+  const [asPlace, asFirm] = [place, firm].map((label) => senses.get(label ?? "")?.[0]?.link);
+  if (place && firm) {
+    const isPremises = asFirm && !asPlace;
+    const isTeam =
+      !asFirm && asPlace?.country && !asPlace.region && labels.of(place) >= SECOND_SENSE.sure * labels.total;
+    const [from, to] = isPremises ? [place, firm] : [firm, place];
+    if (isPremises || isTeam) labels.set(to, labels.of(from) + labels.of(to)).set(from, 0);
   }
+  const usual = labels.leader((label) => senses.get(label)?.[0]);
 
   for (const member of members) {
     const { form, draft } = member;

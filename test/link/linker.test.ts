@@ -60,10 +60,38 @@ describe("places", () => {
     ["[Mexico]", "Mexico/MX"],
   ])("the post chooses among namesakes: %s", (post, expected) => expect(shown(post)).toBe(expected));
 
-  test.each(["[Springfield]", "[West]", "[East Coast]", "[Xqzzt]", "[Missouri river]", "[Calgary Zoo]"])(
+  test.each(["[Springfield]", "[West]", "[East Coast]", "[Xqzzt]", "[Missouri river]", "[Richmond Street]"])(
     "no link is given for %s",
     (post) => expect(shown(post)).toBe("?"),
   );
+
+  test.each([
+    ["[Pathanamthitta]", /Kerala\/IN$/],
+    ["[Kozhikkode]", /^Kozhikode\//],
+    ["#[austintx]", /^Austin\/Texas/],
+    ["[White House] aids [Texas]", /^White House\/District of Columbia/],
+  ])("%s is read as its writer meant it", (post, expected) => expect(shown(post)).toMatch(expected));
+
+  test("a facility is a place of its own, at its town's position", () => {
+    const [airport, town] = linked("[calgary AIRPORT] is in [Calgary]").map(({ link }) => link);
+    expect(airport).toEqual({ ...town, id: "name:Calgary_Airport,_Alberta", name: "Calgary Airport" });
+  });
+
+  test.each([
+    ["[Zorbo St], [Calgary]", "Zorbo St/Alberta/CA + Calgary/Alberta/CA"],
+    ["[zorbo hall] near #[Calgary]", "Zorbo Hall/Alberta/CA + Calgary/Alberta/CA"],
+    ["[Zorbo] and [Calgary]", "? + Calgary/Alberta/CA"],
+    ["[Tokyo], [Zorbo], [Calgary] and more", "Tokyo/Tokyo/JP + ? + Calgary/Alberta/CA"],
+    ["[Zorbo] in [Alberta]", "? + Alberta/CA"],
+    ["[Springfield], [Calgary]", "? + Calgary/Alberta/CA"],
+  ])("an unknown place takes the position of the town that it is said to be in: %s", (post, expected) =>
+    expect(shown(post)).toBe(expected),
+  );
+
+  test("districts that share a name have their own ids", () => {
+    const ids = ["Texas", "Georgia"].map((state) => linked(`[Harris County], [${state}]`)[0].link?.id);
+    expect(ids).toEqual(["name:Harris_County,_Texas", "name:Harris_County,_Georgia"]);
+  });
 
   test("a town that the table lacks is not moved abroad", () => {
     expect(shown("[Warsaw], [Hawaii]")).toBe("? + Hawaii/US");
@@ -87,6 +115,8 @@ describe("places that the model missed", () => {
     ["stay dry #abflood", "Alberta/CA"],
     ["#YYCflood #okwx", "Calgary/Alberta/CA + Oklahoma/US"],
     ["#[abflood](ORGANIZATION)", "Alberta/CA"],
+    ["#[PA](ORGANIZATION)KvSL", "Pakistan/PK + Sri Lanka/LK"],
+    ["#[Indvs](ORGANIZATION)Eng #banvaping", "India/IN + England/GB"],
     ["aid reaches Mozambique and Sri Lanka", "Mozambique/MZ + Sri Lanka/LK"],
     ["[Moore](PERSON), OK was hit", "Moore/Oklahoma/US + Oklahoma/US"],
     ["the [Texas coast]", "Texas/US"],
@@ -94,6 +124,11 @@ describe("places that the model missed", () => {
     ["Hurricane Sandy, Nice, Hope it is OK. IN or OUT", ""],
     ["maine kaha hai na", ""],
   ])("%s", (post, expected) => expect(shown(post)).toBe(expected));
+
+  test("a listed name, or one of the user's own types, keeps its hashtag", () => {
+    expect(linked("#[abflood](EVENT)")).toMatchObject([{ text: "abflood", label: "EVENT" }]);
+    expect(linked("#[abflood](ORGANIZATION)", undefined, 1)).toMatchObject([{ text: "abflood" }]);
+  });
 
   test("they are places, and have scores", () => {
     const [entity] = linked("go #abflood");
@@ -108,9 +143,12 @@ describe("places that the model missed", () => {
 });
 
 describe("other things", () => {
-  test.each(["Narendra Modi", "Modi", "modiji", "PM Modi", "narendramodi", "मोदी"])("%s is one person", (name) => {
-    expect(linked(`[${name}](PERSON)`)[0].link).toEqual({ id: "wikidata:Q1058", name: "Narendra Modi" });
-  });
+  test.each(["Narendra Modi", "Modi", "modiji", "PM Modi", "narendramodi", "narendar modiji", "मोदी"])(
+    "%s is one person",
+    (name) => {
+      expect(linked(`[${name}](PERSON)`)[0].link).toEqual({ id: "wikidata:Q1058", name: "Narendra Modi" });
+    },
+  );
 
   test("the label chooses between a club and a city", () => {
     expect(shown("[Liverpool](ORGANIZATION) in [Liverpool]")).toBe("Liverpool FC + Liverpool/England/GB");
@@ -120,6 +158,28 @@ describe("other things", () => {
     "no link is given for %s",
     (post) => expect(shown(post)).toBe("?"),
   );
+
+  test("the post's other names choose among namesakes, and vouch for a given name", () => {
+    expect(shown("[Spurs](ORGANIZATION) beat [Arsenal](ORGANIZATION)")).toMatch(/^Tottenham Hotspur/);
+    expect(shown("[Spurs](ORGANIZATION) beat the [Lakers](ORGANIZATION)")).toMatch(/^San Antonio Spurs/);
+    expect(shown("[Sonia](PERSON) and [bhajpa](ORGANIZATION)")).toBe("Sonia Gandhi + Bharatiya Janata Party");
+    expect(shown("[Sonia](PERSON) likes [Spurs](ORGANIZATION)")).toBe("? + ?");
+  });
+
+  test.each([
+    "[Michael Jordan](PERSON) met [Michael B. Jordan](PERSON)",
+    "[Civil War](WORK) is not [Captain America: Civil War](WORK)",
+  ])("a shortened name is not taken from its own bearer: %s", (post) => {
+    const [short, long] = linked(post);
+    expect(long.link).toBeDefined();
+    expect(short.link?.id).not.toBe(long.link?.id);
+  });
+
+  test("a subtitle is the whole title", () => {
+    const [short, whole] = linked("[Dead Man's Chest](WORK), [Pirates of the Caribbean: Dead Man's Chest](WORK)");
+    expect(short.link?.id).toMatch(/./);
+    expect(short.link).toEqual(whole.link);
+  });
 
   test("a short name follows the full one in its post", () => {
     expect(shown("[Kamala Harris](PERSON) spoke. [Harris](PERSON) left")).toBe("Kamala Harris + Kamala Harris");

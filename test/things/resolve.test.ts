@@ -3,6 +3,7 @@ import { EntityCounter } from "../../src/api.ts";
 import { buildReport } from "../../src/report/build.ts";
 import { FormTally } from "../../src/things/forms.ts";
 import { post } from "../corpus/support.ts";
+import { fakeTagger } from "../rules/fake.ts";
 import { tagged, times } from "./support.ts";
 
 async function rows(posts, corrections?) {
@@ -57,6 +58,21 @@ describe("what most posts say", () => {
     expect(await rows(either)).toHaveLength(3);
   });
 
+  test("takes a country's team for the country", async () => {
+    const posts = [times(9, "[Vermont](ORGANIZATION 0.95)"), times(3, "[Vermont](LOCATION 0.9 Vermont)")];
+    expect(await rows(posts)).toEqual(["Vermont LOCATION 12"]);
+  });
+
+  test("leaves out an unknown place that only hashtags name, but no person or listed name", async () => {
+    const posts = times(9, "#[yychelps](LOCATION) #[zorbo](PERSON) #[depot7](LOCATION 1) #[Moore](LOCATION 0.8 Moore)");
+    expect(await rows(posts)).toEqual(["zorbo PERSON 9", "depot7 LOCATION 9", "Moore LOCATION 9"]);
+  });
+
+  test("takes no surname for a common word because full names have it in lower case", async () => {
+    const full = ["ali", "asif", "omar"].map((name) => times(20, `[${name} vork](PERSON)`));
+    expect(await rows([tagged("[Vork](PERSON 0.6)"), ...full])).toContain("Vork PERSON 1");
+  });
+
   test("leaves out storms and common words, and says so", async () => {
     const posts = [
       times(3, "Hurricane Zelda is coming"),
@@ -70,6 +86,29 @@ describe("what most posts say", () => {
       "Zelda: storm",
       "karen: common word",
     ]);
+  });
+});
+
+describe("with the link table", () => {
+  async function linkedRows(posts) {
+    const linker = await fakeTagger().linker();
+    const linked = posts.flat().map(({ text, entities }) => ({
+      text,
+      entities: linker.link({ text, tokens: [] }, entities),
+    }));
+    const { things } = await buildReport([linked], {}, { linker });
+    return things.map(({ name, country, mentions }) => [name, country, mentions].filter(Boolean).join(" "));
+  }
+
+  test("a nickname goes to someone who is named often, and only then", async () => {
+    const nickname = times(9, "[Pappu](PERSON)");
+    expect(await linkedRows([nickname, times(30, "[Rahul Gandhi](PERSON)")])).toEqual(["Rahul Gandhi 39"]);
+    expect(await linkedRows([nickname, times(3, "[Rahul Gandhi](PERSON)")])).toEqual(["Pappu 9", "Rahul Gandhi 3"]);
+  });
+
+  test("a town far from all that its posts name loses its link, unless it has no rival", async () => {
+    const posts = times(9, "[Morley](LOCATION) and [Benghazi](LOCATION) help [Alberta](LOCATION)");
+    expect(await linkedRows([posts])).toEqual(["Morley 9", "Benghazi LY 9", "Alberta CA 9"]);
   });
 });
 
