@@ -7,7 +7,7 @@ import type { FormTally } from "./forms.ts";
 /** A name is a storm's if it follows a word such as `hurricane` in this share of its mentions, and this often. */
 const STORM = { share: 0.25, linked: 3, unlinked: 1 };
 /** A word is a common one if posts have it in lower case, and as no name, this many times for each mention, and this often. */
-const COMMON = { times: 2, least: 10 };
+const COMMON = { linked: 6, unlinked: 2, least: 10 };
 /** An unknown name is a topic's tag if this share of its mentions is in hashtags, and it has this many. */
 const TAG = { share: 0.9, least: 8 };
 const COMPASS_POINT = /^[ns][ew]$/;
@@ -25,7 +25,7 @@ export function dropNonNames(members: readonly Member[], tally: FormTally): void
     const leastStorms = Math.max(form.link ? STORM.linked : STORM.unlinked, STORM.share * weights.of(key));
     const isStorm = (storms.get(key) ?? 0) >= leastStorms && (type === "PERSON" || type === "LOCATION");
     const isCommon =
-      tally.inLowerCase(form) >= Math.max(COMMON.least, COMMON.times * mentions.of(key)) ||
+      tally.inLowerCase(form) >= Math.max(COMMON.least, COMMON[form.link ? "linked" : "unlinked"] * mentions.of(key)) ||
       (type === "LOCATION" && !form.link && COMPASS_POINT.test(key)) ||
       (!form.sure && SIGNS.test(form.text));
     if (form.cue || isStorm) move(member, undefined, "storm");

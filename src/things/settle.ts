@@ -18,6 +18,8 @@ const LEAST_TWO_LETTER_USES = 5;
 const SECOND_SENSE = { sure: 0.15, doubtful: 0.35 };
 /** A link with this share of a name's mentions holds for those that have none. People share names more. */
 const USUAL_LINK = { person: 0.4, other: 0.2 };
+/** It must also have this share of the linked ones. */
+const LEAD_AMONG_LINKS = 0.7;
 /** A model that scores a name's mentions lower than this on average is guessing. */
 const GUESSWORK = 0.7;
 
@@ -79,8 +81,11 @@ function usualSense(members: readonly Member[], bearers: Votes<Draft>, label: st
       return [shown, overrules];
     }
   }
+  const inLinks = votesOf(own, ({ draft }) => (draft?.link ? draft : undefined)).total;
   const isUsual =
-    linked && direct.of(linked) >= direct.total * (typeOf(label) === "PERSON" ? USUAL_LINK.person : USUAL_LINK.other);
+    linked &&
+    direct.of(linked) >= LEAD_AMONG_LINKS * inLinks &&
+    direct.of(linked) >= direct.total * (typeOf(label) === "PERSON" ? USUAL_LINK.person : USUAL_LINK.other);
   if (isUsual) return [linked, direct.of(linked) >= 0.9 * direct.total];
   return [direct.leader(({ link }) => !link), false];
 }

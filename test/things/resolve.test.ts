@@ -47,6 +47,11 @@ describe("what most posts say", () => {
     expect(await rows(berlin)).toEqual(["Berlin LOCATION 9", "Berlin LOCATION 1", "Vermont LOCATION 1"]);
   });
 
+  test("leaves a name unlinked where the posts are divided between namesakes", async () => {
+    const linked = [times(4, "[West](LOCATION 0.8 WestTX)"), times(5, "[West](LOCATION 0.8 WestCM)")];
+    expect(await rows([...linked, times(9, "[West](LOCATION)")])).toHaveLength(3);
+  });
+
   test("takes a short name for the collection's own long one", async () => {
     const bare = times(6, "[Harris](PERSON 0.6 Kamala)");
     expect(await rows([bare])).toEqual(["Kamala Harris PERSON 6"]);
