@@ -20,6 +20,7 @@ export type { Result as SweepResult, Sweep } from "./experiment/results.ts";
 export { kilometresBetween } from "./link/geography.ts";
 export type { Candidate, Linker } from "./link/linker.ts";
 export { CLASSIFIERS, type ClassifierName } from "./models/training/options.ts";
+export type { TrainingSummary } from "./models/training/summary.ts";
 export { Classifier, fitClassifier } from "./models/typing/classifiers/classifier.ts";
 export type { ClassifierOptions } from "./models/typing/classifiers/options.ts";
 export type { Report, Thing } from "./report/types.ts";

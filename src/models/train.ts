@@ -23,7 +23,7 @@ export function checkLabels(post: Document, mayOverlap: boolean): void {
     throw new MixtagError(
       "input",
       "This post has no labels.",
-      "Train on a labelled corpus; a post without names needs an empty list of entities.",
+      "Train on a labelled corpus, where a post without names has an empty list of entities, or give --names.",
       source,
     );
   }
@@ -54,5 +54,5 @@ export async function trainModel(job: TrainingJob): Promise<ModelData> {
   const trainer = await trainerFor(job);
   for (const document of [...job.documents, ...job.dev]) checkLabels(document, job.recipe.kind === "typing");
   const [documents, dev] = [job.documents, developmentSet(job)].map((posts) => posts.map(withoutFalseSpaces));
-  return trainer.train({ ...job, documents, dev });
+  return trainer.train({ ...job, documents, dev, unlabelled: job.unlabelled?.map(withoutFalseSpaces) });
 }

@@ -1,23 +1,13 @@
 import { type Matrix, rowOf, zeros } from "../core/matrix/matrix.ts";
-import { PointTable } from "../core/matrix/panels.ts";
+import { product } from "../core/matrix/panels.ts";
 import { moments } from "../core/matrix/scaling.ts";
 import { seededRandom } from "../core/util/random.ts";
-import { Heap } from "../core/wasm/heap.ts";
 import { addScaled, dot, normalise } from "./arithmetic.ts";
 import { WordVectors } from "./vectors.ts";
 
 /** The axes are those of the commonest words, which is what posts are made of. */
 const SAMPLED_WORDS = 20_000;
 const ITERATIONS = 12;
-
-/** rows × pointsᵀ */
-function product(rows: Matrix, points: Matrix): Matrix {
-  const heap = new Heap();
-  const table = new PointTable(heap, points, heap.kernels.crossProducts);
-  const result = zeros(rows.rows, points.rows);
-  table.each(rows, (row, start) => rowOf(result, row).set(table.results.view.subarray(start, start + points.rows)));
-  return result;
-}
 
 /** Gram-Schmidt on the rows, in place. A row that depends on those before it becomes zero. */
 function orthonormalise(matrix: Matrix): Matrix {

@@ -1,8 +1,8 @@
 // Points in panels of eight, the layout that kernels/panels.ts describes.
 
-import type { Block, Heap } from "../wasm/heap.ts";
+import { type Block, Heap } from "../wasm/heap.ts";
 import type { Kernels } from "../wasm/kernels.ts";
-import type { Matrix } from "./matrix.ts";
+import { type Matrix, rowOf, zeros } from "./matrix.ts";
 
 type Cross = Kernels["crossProducts" | "crossDistances"];
 
@@ -60,4 +60,13 @@ export class PointTable {
       for (let row = 0; row < count; row++) visit(first + row, row * this.width);
     }
   }
+}
+
+/** rows × pointsᵀ */
+export function product(rows: Matrix, points: Matrix): Matrix {
+  const heap = new Heap();
+  const table = new PointTable(heap, points, heap.kernels.crossProducts);
+  const result = zeros(rows.rows, points.rows);
+  table.each(rows, (row, start) => rowOf(result, row).set(table.results.view.subarray(start, start + points.rows)));
+  return result;
 }

@@ -67,6 +67,8 @@ export interface Host {
   bundledModel(): Promise<Uint8Array>;
   /** The link table's bytes, which Node can give at once. */
   linkTable: { read(): Uint8Array } | { fetch(): Promise<Uint8Array> };
+  /** Varied posts, which training reads as counter-examples. */
+  background?(): Promise<string[]>;
   /** The threads for one training run. */
   pool(threads?: number): Promise<ThreadPool>;
   /** A frozen transformer. */

@@ -8,6 +8,7 @@ import type { Control } from "../../core/options.ts";
 import type { VectorSelection } from "../../vectors/select.ts";
 import type { WordVectors } from "../../vectors/vectors.ts";
 import type { TrainSettings } from "./options.ts";
+import type { TrainingSummary } from "./summary.ts";
 
 /** A recipe as written, with its includes spliced in. Its kind's trainer validates the rest. */
 export interface Recipe {
@@ -37,6 +38,9 @@ export interface TrainingJob {
   dev: readonly Document[];
   /** Posts that no helper's corpus may hold, besides those above. */
   exclude: readonly Document[];
+  /** The user's posts without labels, and lists of names, by label, with which to label them. */
+  unlabelled?: readonly Document[];
+  names?: Record<string, string[]>;
   recipe: Recipe;
   /** The recipe's file, for errors. */
   source: Source;
@@ -44,11 +48,12 @@ export interface TrainingJob {
   resources: Resources;
   host: Host;
   control: Control;
+  onSummary?: (summary: TrainingSummary) => void;
 }
 
 /** What a recipe makes use of. Any other option is refused. */
 export interface Uses {
-  /** Names from `trainOptions`, and `dev` and `exclude`. Every recipe takes `seed` and `threads`. */
+  /** Names from `trainOptions`, and `dev`, `exclude`, `names` and `unlabelled`. Every recipe takes `seed` and `threads`. */
   options: string[];
   /** The files and folders that it names, as `Resources` takes them. */
   files: string[];

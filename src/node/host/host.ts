@@ -14,6 +14,7 @@ export function hostWith(usual: Control & { threads?: number }): Host {
   return {
     bundledModel: readBundledModel,
     linkTable,
+    background: async () => (await import("../io/background.ts")).readBackground(),
     pool: async (threads) => (await import("./thread-pool.ts")).openThreadPool(threads),
     encoder: async (spec, control = usual) => (await import("../onnx/encoder.ts")).openEncoder(spec, control),
     classifier: async (base, tuning, control = usual) =>

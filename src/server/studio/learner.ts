@@ -17,7 +17,10 @@ const KNOWN_WELL = 50;
 /** Unlabelled posts that each new model ranks: a random sample, so the cost does not grow with the project. */
 export const POOL = 5000;
 
-export type LearnerOptions = Omit<LearnInput["options"], "extend"> & { manual?: boolean };
+/** A review's models read only posts like those that they learnt from, so they do without the costly background. */
+const REVIEW_RECIPE = { kind: "compact", background: false };
+
+export type LearnerOptions = Omit<LearnInput["options"], "extend" | "recipe"> & { recipe?: string; manual?: boolean };
 
 /** The labelled posts at one revision. */
 interface Corpus {
@@ -139,7 +142,10 @@ export class Learner {
   private async learn({ typeNames, learnt }: Corpus, input: Omit<LearnInput, "options">): Promise<LearnOutput> {
     const { recipe, resources, seed } = this.options;
     const extend = (!recipe && bundledAmong(typeNames).length > 0 && bundledAmong(learnt).length === 0) || undefined;
-    const job = { ...input, options: { recipe, resources, seed, extend } };
+    const job = {
+      ...input,
+      options: { recipe: recipe ?? (input.ranked ? undefined : REVIEW_RECIPE), resources, seed, extend },
+    };
     const output = await this.runner.run("learn", job, { signal: this.cancel.signal });
     return { ...output, found: output.found.map((found) => found.filter(({ label }) => learnt.includes(label))) };
   }

@@ -12,14 +12,14 @@ import { type FixedEmbedding, WordFeed } from "./feed.ts";
 import { foldWords } from "./fold.ts";
 import { relabel } from "./relabel.ts";
 import { isHandle } from "./spelling.ts";
-import { trainHead, usesIn } from "./train-head.ts";
+import { fitPosts, headOf, usesIn } from "./train-head.ts";
 import { WordTable } from "./word-table.ts";
 
 const ROW_RATE = 0.15;
 /** Where fewer of the handles are in entities, those are slips or cannot be told from the rest. */
 const LEAST_LABELLED_HANDLES = 0.1;
 
-function labelsHandles(examples: readonly Example[]): boolean {
+export function labelsHandles(examples: readonly Example[]): boolean {
   let [handles, labelled] = [0, 0];
   for (const { document } of examples) {
     const { tokens, spans } = alignEntities(document);
@@ -31,15 +31,48 @@ function labelsHandles(examples: readonly Example[]): boolean {
   return labelled > LEAST_LABELLED_HANDLES * handles;
 }
 
-/** Trains on from a model's first network, with any labels. Its word rows stay as they are, under a layer of changes. */
-export async function adapt(base: CompactData, job: Job): Promise<HeadData> {
+/** A network that has been trained on from a base. */
+export interface Adapted {
+  network: Network;
+  feed: WordFeed;
+  head(): HeadData;
+}
+
+/**
+ * Moves a run part of the way to another from the same base. The mean of such runs' weights is usually better than any
+ * of them. A word that only the first learnt keeps its row.
+ */
+export function blend({ network, feed }: Adapted, other: Adapted, share: number): void {
+  const { width } = network.shape;
+  const { heap } = network.pool;
+  const mix = (ours: number, theirs: number, length: number): void =>
+    heap.kernels.combine(ours, 1 - share, ours, share, theirs, length);
+  const [ours, theirs] = [feed.rows.table, other.feed.rows.table];
+  mix(network.weights.address, other.network.weights.address, network.weights.length);
+  mix(ours.address, theirs.address, ours.length - feed.ownRows.size * width);
+  for (const [hash, row] of feed.ownRows) {
+    const same = other.feed.ownRows.get(hash);
+    if (same !== undefined) mix(ours.addressOf(row * width), theirs.addressOf(same * width), width);
+  }
+  network.pack();
+}
+
+/**
+ * Trains on from a model's first network, with any labels. Its word rows stay as they are, under a layer of changes for
+ * the words of the user's own `examples`.
+ */
+export async function fitFrom(
+  base: CompactData,
+  job: Job,
+  examples = examplesOf(job, 0),
+  rowRate = ROW_RATE,
+): Promise<Adapted> {
   const {
     words,
     segmenter,
     readers: [old],
   } = base;
-  const examples = examplesOf(job, 0);
-  const tokens = tokenCount(examples);
+  const tokens = tokenCount(examplesOf(job, 0));
   const { width, hidden, convolutions } = old.network.shape;
   const settings = settingsOf(parseWith(networkOptions, job.options ?? {}), {
     width,
@@ -69,13 +102,21 @@ export async function adapt(base: CompactData, job: Job): Promise<HeadData> {
   const context = old.contexts && { phrases: base.phrases };
   const feed = new WordFeed(network, fixed, {
     uses: usesIn(examples, 1),
-    rate: ROW_RATE,
+    rate: rowRate,
     masksHandles,
     splitter,
     context,
   });
   feed.restore(old);
 
-  const head = await trainHead(network, feed, job, settings);
-  return { ...head, masksHandles, learnt: [...old.learnt, foldWords(network, feed, feed.ownRows.keys(), 8)] };
+  await fitPosts(network, feed, job, settings);
+  return {
+    network,
+    feed,
+    head: () => ({
+      ...headOf(network, feed, job),
+      masksHandles,
+      learnt: [...old.learnt, foldWords(network, feed, feed.ownRows.keys(), 8)],
+    }),
+  };
 }

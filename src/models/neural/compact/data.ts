@@ -33,6 +33,8 @@ export interface HeadData extends Decoding {
   learnt: WordRows[];
   /** Reads every handle alike, as a `social` model does. */
   masksHandles?: boolean;
+  /** The score at which an added type takes a span from any older one. Without it, that is 0.9. */
+  sureScore?: number;
 }
 
 /** How a corpus cuts its tokens more finely than the tokenizer. */

@@ -8,9 +8,9 @@ import { Head } from "./head.ts";
 /** An added type takes a span from an older one if it is likely and scores higher, or if it is sure. */
 const [LIKELY, SURE] = [0.5, 0.9];
 
-function outranks({ start, end, score = 1 }: Entity, older: readonly Entity[]): boolean {
+function outranks({ start, end, score = 1 }: Entity, older: readonly Entity[], sure = SURE): boolean {
   if (score < LIKELY) return false;
-  if (score >= SURE) return true;
+  if (score >= sure) return true;
   for (let at = firstEndingAfter(older, start); older[at]?.start < end; at++) {
     if ((older[at].score ?? 1) > score) return false;
   }
@@ -33,7 +33,7 @@ export class CompactModel implements Model {
   private readonly extensions: Head[];
   private readonly cut: Cutter;
 
-  constructor(data: CompactData) {
+  constructor(private readonly data: CompactData) {
     this.cut = cutterOf(data);
     [this.first, ...this.extensions] = data.readers.map((head) => new Head(data, head));
   }
@@ -41,9 +41,9 @@ export class CompactModel implements Model {
   find(post: TokenizedDocument): Entity[] {
     const document = this.cut(post);
     let entities = this.first.find(document);
-    for (const extension of this.extensions) {
+    for (const [at, extension] of this.extensions.entries()) {
       const added = extension.find(document);
-      const confident = added.filter((entity) => outranks(entity, entities));
+      const confident = added.filter((entity) => outranks(entity, entities, this.data.readers[at + 1].sureScore));
       entities = fillIn(fillIn(confident, entities), added);
     }
     return entities;

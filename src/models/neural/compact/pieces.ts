@@ -7,7 +7,7 @@ const LONGEST = 200;
 /** Cuts a long labelled text between entities, so that it makes many updates and needs no more memory than a post. */
 export function piecesOf(example: Example): Example[] {
   const { document } = example;
-  if (document.tokens.length <= LONGEST || example.soft) return [example];
+  if (document.tokens.length <= LONGEST || example.soft || example.unlabelled) return [example];
   const { tokens, spans } = alignEntities(document);
   const pieces: Example[] = [];
   for (let first = 0, next = 0; first < tokens.length; ) {

@@ -1,19 +1,25 @@
 // `mixtag train` for compact models: from the bundled model or another, from scratch, or as an extension.
 
 import * as z from "zod";
-import { type Document, labelsOf } from "../../../core/document.ts";
+import { type Document, entityAt, labelsOf } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
 import { decodeModel } from "../../../core/model/file.ts";
 import type { ModelData } from "../../../core/model/model.ts";
-import { parseWith } from "../../../core/options.ts";
+import { parseWith, pickOptions, refuseUnused } from "../../../core/options.ts";
+import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
 import { tokenize } from "../../../core/text/tokenize.ts";
 import type { Trainer, TrainingJob } from "../../training/job.ts";
 import { networkOf, networkOptions, optionsIn } from "../../training/options.ts";
 import { type Example, exampleOf } from "../network/example.ts";
 import { type Cutter, cutterOf, learnCuts } from "./cuts.ts";
 import type { CompactData, Cuts } from "./data.ts";
+import { trainFewShot } from "./few-shot.ts";
 import { trainCalibrated } from "./held-out.ts";
 import type { Knowledge } from "./lexicon.ts";
+import { CompactModel } from "./model.ts";
+import { piecesOf } from "./pieces.ts";
+import type { Reader } from "./segments.ts";
+import { summarise } from "./summarise.ts";
 import type { CompactJob } from "./train.ts";
 
 export const compactRecipe = networkOptions.extend({
@@ -21,6 +27,7 @@ export const compactRecipe = networkOptions.extend({
   kind: z.literal("compact"),
   description: z.string().optional(),
   scratch: z.boolean().optional().describe("start from no model"),
+  background: z.boolean().optional().describe("from a base: whether the package's posts serve as counter-examples"),
   names: z.string().optional().describe("from scratch: a folder of name lists, under --resources"),
   texts: z.string().optional().describe("from scratch: a folder of unlabelled posts, under --resources"),
 });
@@ -29,8 +36,8 @@ type CompactRecipe = z.output<typeof compactRecipe>;
 
 /** A corpus this small is learnt in batches too short to share among threads. */
 const FEW_POSTS = 1000;
-/** A new type has no old tag to start from, so its network must move further than one that is only relabelled. */
-const EXTENSION_RATE = 0.005;
+/** An added type is often a kind of an old one, as teams are organisations, so it wins wherever it is likely. */
+const EXTENSION_SURE = 0.5;
 
 async function baseOf({ options, resources, host }: TrainingJob): Promise<CompactData> {
   const data = await (options.base === undefined
@@ -59,23 +66,38 @@ async function knowledgeOf({ options, resources }: TrainingJob, recipe: CompactR
   };
 }
 
-/** Examples with only the entities of `labels`. */
-function examplesFrom(documents: readonly Document[], cut: Cutter, labels: readonly string[]): Example[] {
-  return documents.map((document) => {
-    const entities = document.entities?.filter(({ label }) => labels.includes(label));
-    return exampleOf(cut({ ...document, entities, tokens: document.tokens ?? tokenize(document.text) }));
-  });
+/** The posts as if no other labels than these existed. */
+function withLabels(documents: readonly Document[], labels: readonly string[]): Document[] {
+  return documents.map(({ entities, labelled, ...post }) => ({
+    ...post,
+    entities: entities?.filter(({ label }) => labels.includes(label)),
+    labelled: labels.every((label) => labelled?.includes(label)) ? undefined : labelled,
+  }));
 }
 
-const cutsOf = ({ documents }: TrainingJob): Cuts => learnCuts(documents.map((post) => exampleOf(post).document));
+const exampleIn = (post: Document, cut: Cutter): Example =>
+  exampleOf(cut({ ...post, tokens: post.tokens ?? tokenize(post.text) }));
 
-type Common = Pick<CompactJob, "options" | "pool" | "control">;
+const cutsOf = (documents: readonly Document[]): Cuts => learnCuts(documents.map((post) => exampleOf(post).document));
 
-/** The base's networks stay exactly as they are, and a new one finds the new types. */
-async function extend(job: TrainingJob, base: CompactData, common: Common): Promise<CompactData> {
-  const found = labelsOf(job.documents);
+/** A model that takes posts in the tokens that they have. */
+function finderOf(data: CompactData): Reader["find"] {
+  const model = new CompactModel({ ...data, tokenStyle: [], splitsHashtags: false });
+  return (document) => model.find(document);
+}
+
+function readerOf(base: CompactData, cut: Cutter): Reader {
+  const pieces: Reader["pieces"] = (post) =>
+    piecesOf(exampleIn(post, cut)).flatMap(({ document }) => (document.tokens.length > 0 ? document : []));
+  return { pieces, find: finderOf(base) };
+}
+
+type Common = Pick<CompactJob, "labels" | "options" | "pool" | "control">;
+
+/** Of the `found` labels, those that an extension adds. */
+function newLabels({ documents, control }: TrainingJob, base: CompactData, found: string[]): string[] {
   const labels = found.filter((label) => !base.labels.includes(label));
-  if (base.plain || job.documents[0].plain) {
+  if (base.plain || documents[0]?.plain) {
     throw new MixtagError(
       "usage",
       "Only entity types can be added, not a tag for every token.",
@@ -91,63 +113,106 @@ async function extend(job: TrainingJob, base: CompactData, common: Common): Prom
   }
   if (labels.length < found.length) {
     const old = found.filter((label) => !labels.includes(label));
-    job.control.onWarning?.(
-      `--extend leaves the old types as they are, so the labels ${old.join(", ")} were not used.`,
-    );
+    control.onWarning?.(`--extend leaves the old types as they are, so the labels ${old.join(", ")} were not used.`);
   }
-  // The base keeps its own cuts, but a new type in Chinese or Thai cannot be found without this one.
-  const added = cutsOf(job).tokenStyle?.filter((name) => name === "characters") ?? [];
-  const tokenStyle = [...new Set([...(base.tokenStyle ?? []), ...added])];
-  const cut = cutterOf({ ...base, tokenStyle, splitsHashtags: base.splitsHashtags || base.social });
-  const [examples, dev] = [job.documents, job.dev].map((documents) => examplesFrom(documents, cut, labels));
-  const options = { learningRate: EXTENSION_RATE, ...common.options };
-  const { readers, fingerprints } = await trainCalibrated({ ...common, options, base, labels, examples, dev });
-  return {
-    ...base,
-    tokenStyle,
-    labels: [...base.labels, ...labels],
-    readers: [...base.readers, ...readers],
-    fingerprints,
-  };
+  return labels;
 }
 
-async function trainAfresh(
+/** How the model will cut posts. Where only a list labels them, they are cut as the base cuts them. */
+function cutsFor({ documents, names, options }: TrainingJob, base: CompactData): Cuts {
+  const listed = Object.entries(names ?? {}).flatMap(([label, list]) =>
+    list.map((text) => ({ text, entities: [entityAt(text, { start: 0, end: text.length }, label)] })),
+  );
+  if (!options.extend && documents.length > 0) return cutsOf(documents);
+  // A new type in Chinese or Thai cannot be found without this cut.
+  const added = cutsOf([...documents, ...listed]).tokenStyle?.filter((name) => name === "characters") ?? [];
+  const tokenStyle = [...new Set([...(base.tokenStyle ?? []), ...added])];
+  return { tokenStyle, splitsHashtags: base.splitsHashtags || base.social };
+}
+
+/** Entity types, from a base. In an extension the base's networks stay as they are, and a new one finds the new types. */
+async function trainFromBase(job: TrainingJob, base: CompactData, common: Common): Promise<CompactData> {
+  const { extend = false } = job.options;
+  const { labels } = common;
+  const { words, phrases, segmenter } = base;
+  const cuts = cutsFor(job, base);
+  const result = await trainFewShot({
+    ...common,
+    base,
+    extending: extend,
+    reader: readerOf(base, cutterOf({ ...cuts, segmenter })),
+    documents: withLabels(job.documents, labels),
+    dev: withLabels(job.dev, labels),
+    unlabelled: job.unlabelled ?? [],
+    background: (job.recipe.background !== false && (await job.host.background?.())) || [],
+    names: job.names && (pickOptions(job.names, labels) as Record<string, string[]>),
+  });
+  const fingerprints = fingerprintsOf(job.documents, base.fingerprints);
+  const model: CompactData = extend
+    ? {
+        ...base,
+        tokenStyle: cuts.tokenStyle,
+        labels: [...base.labels, ...labels],
+        readers: [...base.readers, { ...result.head, sureScore: EXTENSION_SURE }],
+        fingerprints,
+      }
+    : {
+        kind: "compact",
+        labels,
+        recipe: base.recipe,
+        fingerprints,
+        words,
+        phrases,
+        segmenter,
+        readers: [result.head],
+        ...cuts,
+      };
+  job.onSummary?.(summarise(result, finderOf(model), { listed: job.names !== undefined, extending: extend }));
+  return model;
+}
+
+/** From no model, or with a tag for every token. No other posts can serve as counter-examples there. */
+async function trainAlone(
   job: TrainingJob,
   start: Pick<CompactJob, "base"> & Knowledge,
   common: Common,
 ): Promise<CompactData> {
-  const labels = labelsOf(job.documents);
   const { plain } = job.documents[0];
-  const cuts = cutsOf(job);
+  const cuts = cutsOf(job.documents);
   const cut = cutterOf({ ...cuts, segmenter: start.base?.segmenter });
-  const [examples, dev] = [job.documents, job.dev].map((documents) => examplesFrom(documents, cut, labels));
+  const [examples, dev] = [job.documents, job.dev].map((documents) =>
+    withLabels(documents, common.labels).map((post) => exampleIn(post, cut)),
+  );
   return {
-    ...(await trainCalibrated({ ...common, ...start, tokenStyle: cuts.tokenStyle, labels, plain, examples, dev })),
+    ...(await trainCalibrated({ ...common, ...start, tokenStyle: cuts.tokenStyle, plain, examples, dev })),
     ...cuts,
   };
 }
 
 async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
   const recipe = parseWith(compactRecipe, job.recipe, job.source);
-  if (job.documents.length === 0) {
-    throw new MixtagError("input", "There are no posts to train on.", "Give a labelled corpus that is not empty.");
+  const { documents, names = {}, unlabelled = [], options } = job;
+  const found = [...new Set([...labelsOf(documents), ...Object.keys(names)])].sort();
+  if (documents.length + unlabelled.length === 0) {
+    throw new MixtagError("input", "There are no posts to train on.", "Give a corpus that is not empty.");
   }
-  if (labelsOf(job.documents).length === 0) {
+  if (found.length === 0) {
     throw new MixtagError(
       "input",
       "No post has an entity.",
       "Label some, or check that the right column holds the tags.",
     );
   }
-  const { threads } = job.options;
-  const start: Pick<CompactJob, "base"> & Knowledge = recipe.scratch
-    ? await knowledgeOf(job, recipe)
-    : { base: await baseOf(job) };
-  const pool = await job.host.pool(threads ?? (job.documents.length < FEW_POSTS ? 1 : undefined));
+  const base = recipe.scratch ? undefined : await baseOf(job);
+  const labels = base && options.extend ? newLabels(job, base, found) : found;
+  const isPlain = base?.plain || documents[0]?.plain;
+  if (isPlain) refuseUnused({ names: job.names, unlabelled }, "with a tag for every token");
+  const start = base ? { base } : await knowledgeOf(job, recipe);
+  const pool = await job.host.pool(options.threads ?? (documents.length < FEW_POSTS ? 1 : undefined));
   try {
-    const common = { options: networkOf(recipe, job.options), pool, control: job.control };
+    const common = { labels, options: networkOf(recipe, options), pool, control: job.control };
     return {
-      ...(await (job.options.extend && start.base ? extend(job, start.base, common) : trainAfresh(job, start, common))),
+      ...(await (base && !isPlain ? trainFromBase(job, base, common) : trainAlone(job, start, common))),
       recipe,
     };
   } finally {
@@ -157,7 +222,10 @@ async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
 
 export const trainer: Trainer = {
   uses({ recipe, source }) {
-    const { scratch, names, texts } = parseWith(compactRecipe, recipe, source);
+    const { scratch, background, names, texts } = parseWith(compactRecipe, recipe, source);
+    if (scratch && background !== undefined) {
+      throw new MixtagError("input", "Training from scratch reads no background.", "Leave it out.", source);
+    }
     const files = [names, texts].filter((folder) => folder !== undefined);
     if (!scratch && files.length > 0) {
       throw new MixtagError(
@@ -167,7 +235,14 @@ export const trainer: Trainer = {
         source,
       );
     }
-    return { options: [...optionsIn(compactRecipe), "dev", ...(scratch ? ["vectors"] : ["base", "extend"])], files };
+    return {
+      options: [
+        ...optionsIn(compactRecipe),
+        "dev",
+        ...(scratch ? ["vectors"] : ["base", "extend", "names", "unlabelled"]),
+      ],
+      files,
+    };
   },
   train: trainFromRecipe,
 };

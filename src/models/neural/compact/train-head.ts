@@ -37,14 +37,12 @@ export function usesIn(
   );
 }
 
-/** Trains, tunes on the development posts, and packs all but the words' rows. */
-export async function trainHead(
-  network: Network,
-  feed: WordFeed,
-  job: Job,
-  settings: NetworkSettings,
-): Promise<HeadData> {
-  await fit(network, feed, { ...job, examples: (pass) => examplesOf(job, pass).flatMap(piecesOf) }, settings);
+export function fitPosts(network: Network, feed: WordFeed, job: Job, settings: NetworkSettings): Promise<void> {
+  return fit(network, feed, { ...job, examples: (pass) => examplesOf(job, pass).flatMap(piecesOf) }, settings);
+}
+
+/** Tunes a trained network on the development posts, and packs all but the words' rows. */
+export function headOf(network: Network, feed: WordFeed, job: Job): HeadData {
   const { dev = [] } = job;
   return {
     ...tune(

@@ -9,7 +9,7 @@ import { initialNetwork } from "../network/initialise.ts";
 import { Network } from "../network/network.ts";
 import { type NetworkSettings, settingsOf } from "../network/options.ts";
 import { layoutOf } from "../network/shape.ts";
-import { adapt } from "./adapt.ts";
+import { fitFrom } from "./adapt.ts";
 import { CONTEXT_ROWS } from "./context.ts";
 import type { CompactData } from "./data.ts";
 import { type FixedEmbedding, WordFeed } from "./feed.ts";
@@ -17,7 +17,7 @@ import { bytesPerWord, foldWords } from "./fold.ts";
 import { type Knowledge, Lexicon } from "./lexicon.ts";
 import { bytesOfIndex, indexNames } from "./listed-names.ts";
 import { SPELLING_BUCKETS } from "./spelling.ts";
-import { trainHead, usesIn } from "./train-head.ts";
+import { fitPosts, headOf, usesIn } from "./train-head.ts";
 
 export interface CompactJob extends Job, Knowledge {
   /** How the examples were cut, so that listed names are cut alike. */
@@ -80,7 +80,8 @@ async function fromScratch(job: CompactJob): Promise<Pick<CompactData, "words" |
     },
   };
   const feed = new WordFeed(network, fixed, { uses, rate: ROW_RATE, context: { phrases } });
-  const head = await trainHead(network, feed, job, settings);
+  await fitPosts(network, feed, job, settings);
+  const head = headOf(network, feed, job);
   const bits = vocabulary.size * bytesPerWord(width, 8) <= room ? 8 : 4;
   return { words: { ...foldWords(network, feed, vocabulary, bits, fixed), stems: true }, phrases, readers: [head] };
 }
@@ -95,7 +96,12 @@ export async function trainCompact(job: CompactJob): Promise<CompactData> {
     recipe: { name: "compact" },
     fingerprints: fingerprintsOf(gold, ...(base ? [base.fingerprints] : [])),
     ...(base
-      ? { words: base.words, phrases: base.phrases, segmenter: base.segmenter, readers: [await adapt(base, job)] }
+      ? {
+          words: base.words,
+          phrases: base.phrases,
+          segmenter: base.segmenter,
+          readers: [(await fitFrom(base, job)).head()],
+        }
       : await fromScratch(job)),
   };
 }

@@ -9,6 +9,8 @@ export interface Example {
   document: TokenizedDocument;
   /** A teacher's probabilities, tokens × tags, on any scale. */
   soft?: Float32Array | Uint8Array;
+  /** Tokens that may have any tag, since nobody has labelled them. */
+  unlabelled?: readonly number[];
   weight?: number;
 }
 

@@ -58,13 +58,17 @@ export class Loss {
     return total;
   }
 
-  private ofGold({ document }: Example, scores: number, length: number): number {
+  private ofGold({ document, unlabelled = [] }: Example, scores: number, length: number): number {
     const { lattice } = this;
     const { tokens, spans } = alignEntities(document);
     if (tokens.length !== length) {
       throw new MixtagError("usage", "An entity cuts a token.", "Make examples with `exampleOf`.", document.source);
     }
     const targets = lattice.targets(spans, length, document.labelled);
+    if (unlabelled.length > 0) {
+      const [anyTag] = lattice.targets([], 1, []);
+      for (const token of unlabelled) targets[token] = anyTag;
+    }
     this.targets = lattice.heap.atLeast(this.targets, length);
     this.targets.view.set(targets);
     return lattice.loss(scores, length, this.targets.address, this.moves);

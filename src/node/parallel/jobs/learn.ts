@@ -1,11 +1,12 @@
 import { type Document, type Entity, labelsOf } from "../../../core/document.ts";
 import { uncertaintyOf } from "../../../tagger/uncertainty.ts";
 import { train } from "../../host/train.ts";
+import type { RecipeSource } from "../../io/recipes.ts";
 import type { JobContext } from "./job.ts";
 
 export interface LearnInput {
   training: Document[];
-  options: { recipe?: string; resources?: string; seed?: number; extend?: boolean };
+  options: { recipe?: RecipeSource; resources?: string; seed?: number; extend?: boolean };
   /** Posts for the new model to tag. */
   scored: Document[];
   /** Posts to rank by how unsure the new model is of them. With these, the model itself comes back too. */
