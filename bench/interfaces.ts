@@ -36,7 +36,10 @@ const CASES: Record<string, [posts: string[], options: Case]> = {
   "`--tokens`": [english, { model, tokens: true }],
   "linear model": [english, { model: await trained("linear", wnut, { resources: dataPath() }) }],
   "`--retype`, a typing model": [english, { model, retype: await trained("typing", wnut, { onWarning() {} }) }],
-  "encoder model": [english, { model: await trained("encoder", wnut.slice(0, 100), { iterations: 1 }) }],
+  "encoder model": [
+    english,
+    { model: await trained("encoder", wnut.slice(0, 100), { encoder: "FacebookAI/xlm-roberta-base", iterations: 1 }) },
+  ],
 };
 
 /** Goes round again where a language has too few posts. */

@@ -1,5 +1,5 @@
 import type { Control } from "../options.ts";
-import type { Checkpoint } from "./classifier.ts";
+import type { Checkpoint, FineTuning } from "./classifier.ts";
 
 /** Which transformer to read, and where. */
 export interface EncoderSpec extends Partial<Checkpoint> {
@@ -7,6 +7,8 @@ export interface EncoderSpec extends Partial<Checkpoint> {
   name: string;
   /** The layers whose outputs are joined, counted from 1. Those above the highest are never run. */
   layers?: number[];
+  /** Adapters to merge into the weights. Their head is not run. */
+  tuning?: FineTuning;
   /** Cuts words as version 0.1 did, for the models that it trained. */
   shortPieces?: boolean;
 }

@@ -24,8 +24,12 @@ export const CLASSIFIERS = ["logistic", "svm-rbf", "svm-linear", "knn", "naive-b
 export type ClassifierName = (typeof CLASSIFIERS)[number];
 
 export const encoderOptions = z.strictObject({
-  encoder: z.string().min(1).optional().describe("for the encoder recipe: a Hugging Face id or a folder"),
-  layers: z.array(z.int().min(1)).min(1).optional().describe("the encoder's layers to read (default: 2,5,8 of twelve)"),
+  encoder: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("for the encoder recipe: a Hugging Face id or a folder (default: accurate)"),
+  layers: z.array(z.int().min(1)).min(1).optional().describe("the encoder's layers to read (default: three of them)"),
 });
 
 const size = (most: number): z.ZodNumber => z.number().int().min(8).max(most).multipleOf(8);

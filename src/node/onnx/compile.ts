@@ -13,7 +13,7 @@ import { readSafetensors } from "./safetensors.ts";
 /** Raise it when a change to the graph makes cached ones stale. */
 const GRAPH_VERSION = 3;
 
-function tuningHash({ adapters, head }: FineTuning): string {
+export function tuningHash({ adapters, head }: FineTuning): string {
   const hash = createHash("sha256").update(head.weights).update(head.bias);
   for (const [name, { down, up }] of Object.entries(adapters)) {
     hash.update(name).update(down.codes).update(down.scales).update(up.codes).update(up.scales);

@@ -8,7 +8,7 @@ import { contentHash } from "../io/content-hash.ts";
 import type { Architecture } from "./architecture.ts";
 import { cacheFolder, cachePath } from "./cache.ts";
 import { openCheckpoint } from "./checkpoint.ts";
-import { compiledGraph } from "./compile.ts";
+import { compiledGraph, tuningHash } from "./compile.ts";
 import { PieceCutter, ShortPieceCutter } from "./pieces.ts";
 import { openRepository } from "./repository.ts";
 import { onnxRuntime, Session } from "./session.ts";
@@ -24,9 +24,14 @@ const CHUNK = 1024;
 const WINDOW = 254;
 const EXPORTS = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx"];
 
-/** The default reads 2, 5 and 8 of twelve: spelling, syntax and meaning, for two thirds of the work. */
-function chooseLayers({ depth }: Architecture, asked?: number[]): number[] {
-  const layers = asked ?? [...new Set([2, 5, 8].map((twelfths) => Math.ceil((depth * twelfths) / 12)))];
+/**
+ * The default reads 2, 5 and 8 of twelve: spelling, syntax and meaning, for two thirds of the work. A fine-tuned
+ * transformer knows most of names in its last layer, and of other things below it.
+ */
+function chooseLayers(architecture: Architecture, { layers: asked, tuning }: EncoderSpec): number[] {
+  const { depth } = tuning ?? architecture;
+  const usual = tuning ? [4, 8, 12] : [2, 5, 8];
+  const layers = asked ?? [...new Set(usual.map((twelfths) => Math.ceil((depth * twelfths) / 12)))];
   const bound = z.array(z.int().min(1).max(depth)).min(1);
   return parseWith(z.object({ layers: bound }), { layers }).layers;
 }
@@ -46,20 +51,22 @@ export async function openEncoder(spec: EncoderSpec, control: Control & { thread
     cutter: spec.shortPieces ? new ShortPieceCutter(definition) : new PieceCutter(definition),
     vocabulary: contentHash(JSON.stringify(definition)),
   }));
-  const weights = await openCheckpoint(repository, { sha256: spec.sha256, exports: EXPORTS }, control);
+  const { sha256, tuning } = spec;
+  const weights = await openCheckpoint(repository, { sha256, exports: tuning ? [] : EXPORTS }, control);
   const { architecture, checkpoint } = weights;
   if (spec.layers && !architecture) {
     const cause = `"${spec.name}" is an ONNX export, which shows only its last layer.`;
     throw new MixtagError("usage", cause, "Leave out `layers`.");
   }
   const output = "last_hidden_state";
-  const layers = architecture ? chooseLayers(architecture, spec.layers) : [];
+  const layers = architecture ? chooseLayers(architecture, spec) : [];
   const graph = architecture
-    ? await compiledGraph(weights, architecture, { layers, name: output, precision: "int8" }, control)
+    ? await compiledGraph(weights, architecture, { layers, name: output, precision: "int8", tuning }, control)
     : weights.file;
   const session = await Session.open(graph, { output, batched: !!architecture, threads: control.threads });
   const reader = { session, cutter, capacity: Math.min(WINDOW, weights.capacity) };
   const key = [VECTORS_VERSION, checkpoint.sha256, architecture, layers, vocabulary, spec.shortPieces, reader.capacity];
+  if (tuning) key.push(tuningHash(tuning));
   const cache = await VectorCache.at(join(cachePath("vectors", key), "vectors.db"));
 
   return {

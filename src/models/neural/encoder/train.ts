@@ -1,6 +1,9 @@
 import * as z from "zod";
 import { type Document, labelsOf } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
+import type { Checkpoint, FineTuning } from "../../../core/model/classifier.ts";
+import type { EncoderSpec } from "../../../core/model/encoder.ts";
+import type { ModelData } from "../../../core/model/model.ts";
 import { parseWith } from "../../../core/options.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
 import { applyTokenStyle, learnTokenStyle } from "../../../core/text/token-style.ts";
@@ -19,6 +22,24 @@ const encoderRecipe = z.strictObject({
   ...networkOptions.shape,
 });
 
+/** A ready model or a model file, rather than a hub id or a folder. */
+const MODEL_NAME = /^(?:accurate(?:-full)?|bundled|small)$|\.mixtag$/;
+
+/** The transformer of this name, and the labelled posts that it has learnt. */
+async function startOf(
+  name: string,
+  { resources }: TrainingJob,
+): Promise<{ spec: EncoderSpec; fingerprints: Float64Array }> {
+  if (!MODEL_NAME.test(name)) return { spec: { name }, fingerprints: new Float64Array() };
+  const data = await resources.model(name);
+  if (data.kind !== "transformer") {
+    const remedy = "Give `accurate`, a Hugging Face id or a folder.";
+    throw new MixtagError("model", `A ${data.kind} model is no fine-tuned transformer.`, remedy, { file: name });
+  }
+  const { base, depth, adapters, head, fingerprints } = data as ModelData & FineTuning & { base: Checkpoint };
+  return { spec: { ...base, tuning: { depth, adapters, head } }, fingerprints };
+}
+
 /** Trains the network on a frozen transformer's vectors, which are cached so that a second run needs only seconds. */
 async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
   const { options, host, control } = job;
@@ -29,7 +50,8 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
     throw new MixtagError("input", "The training posts hold no entities.", "Give a corpus with some labelled names.");
   }
   // A recipe's layers were chosen for the recipe's own encoder.
-  const spec = { name: options.encoder ?? usual, layers: options.layers ?? (options.encoder ? undefined : layers) };
+  const start = await startOf(options.encoder ?? usual, job);
+  const spec = { ...start.spec, layers: options.layers ?? (options.encoder ? undefined : layers) };
   const encoder = await encoderOn(host, spec, { ...control, threads: options.threads });
 
   const { plain } = job.documents[0];
@@ -53,9 +75,9 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
       labels,
       plain,
       recipe,
-      fingerprints: fingerprintsOf(job.documents),
+      fingerprints: fingerprintsOf(job.documents, start.fingerprints),
       tokenStyle,
-      encoder: { ...encoder.checkpoint, layers: spec.layers },
+      encoder: { ...encoder.checkpoint, layers: spec.layers, tuning: spec.tuning },
       head,
     };
   } finally {

@@ -1,4 +1,4 @@
-import { readdirSync, statSync, utimesSync } from "node:fs";
+import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { encodeModel } from "../../../../src/core/model/file.ts";
@@ -13,7 +13,8 @@ import { wordsOf } from "../../../../src/models/neural/transformer/words.ts";
 import { nodeHost } from "../../../../src/node/host/host.ts";
 import { readModelData } from "../../../../src/node/host/models.ts";
 import { contentHash } from "../../../../src/node/io/content-hash.ts";
-import { load } from "../../../../src/node.ts";
+import { load, train } from "../../../../src/node.ts";
+import { madeUpPosts } from "../../../support/posts.ts";
 import {
   checkpointFiles,
   isolatedFolder,
@@ -231,4 +232,22 @@ test("says in a browser that it needs Node", async () => {
   for (const source of [await encodeModel(data), "accurate", "accurate-full", "hf:team/ner"]) {
     await expect(loadInBrowser(source)).rejects.toThrow(/only in Node/);
   }
+});
+
+test("the encoder recipe starts from a fine-tuned model, whose adapters and training posts it keeps", async () => {
+  const [file, words] = [scratch("tuned.mixtag"), ["in", "Paris"]];
+  writeFileSync(file, await encodeModel({ ...data, fingerprints: Float64Array.of(7) }));
+  const posts = madeUpPosts(20);
+  const tagger = await train(posts, { recipe: "encoder", encoder: file, iterations: 1, threads: 1 });
+  expect(tagger.data.fingerprints).toContain(7);
+
+  const again = await load(await tagger.toBytes());
+  expect(await again.tagAll(posts)).toEqual(await tagger.tagAll(posts));
+  const vectorsOf = async (spec) => (await (await nodeHost.encoder({ ...spec, layers: [KEPT] })).encode([words]))[0];
+  const byHand = await vectorsOf({
+    name: writeFolder(scratch("merged-encoder"), checkpointFiles("xlm-roberta", merged)),
+  });
+  const gap = (vectors) => vectors.reduce((sum, value, at) => sum + Math.abs(value - byHand[at]), 0);
+  expect(gap(await vectorsOf(again.data.encoder))).toBeLessThan(gap(await vectorsOf(data.base)) / 4);
+  await expect(train(posts, { recipe: "encoder", encoder: "small" })).rejects.toThrow(/no fine-tuned transformer/);
 });
