@@ -54,6 +54,8 @@ test("ten posts without entities are no failure, and a few posts do not take a t
   const page = await visit(api.url, AS_A);
   await sees(page, "Training starts once more posts have entities");
   await press(page, "→ 1 Enter");
+  await soon(async () => (await api.call("status")).counts.labelled).toBe(11);
+  await api.idle();
   await sees(page, "Trained on 11 posts");
   await sees(page, "suggestions from the bundled model");
 });
