@@ -31,6 +31,8 @@ const LISTED_RATIO = 15;
 const LEAST_SCORE = 0.4;
 /** A hard type scores low even where it is right, so the limit gives way rather than drop more of the right finds. */
 const MOST_DROPPED = 0.25;
+/** Counter-examples make a network shy. Where nothing can be held out, it gets about the bias that trials choose. */
+const USUAL_BIAS = 1;
 /** Added to the score of O, this makes it certain. */
 const CERTAIN = 30;
 
@@ -84,6 +86,7 @@ function decodingFrom(labels: string[], trials: readonly Trial[], isPicked: bool
     trials.map(({ scores }) => scores),
   );
   if (!isPicked) return tuned;
+  if (trials.length === 0) return { labels, outsideBias: USUAL_BIAS };
   const right = foundIn(trials, { ...tuned, leastScore: 0 })
     .flatMap((found, at) => outcomesOf(trials[at].document, found))
     .flatMap(({ score, correct }) => (correct ? score : []))

@@ -6,7 +6,7 @@ import { isSameType } from "../../../evaluate/type-names.ts";
 import { likenessOf, type Resemblance } from "./resemblance.ts";
 import { isName, NO_TYPE, type Post, type Segment, wordsIn } from "./segments.ts";
 
-/** Fewer known names of one of the base's types say nothing about the others of that type. */
+/** Fewer known names of one of the base's types say nothing about the others, unless they are most of the names. */
 const FEWEST_KNOWN = 3;
 const LEAST_KNOWN_SHARE = 0.08;
 /** Known names enough to describe a type. */
@@ -18,7 +18,7 @@ const [COVERED, PARTLY_COVERED] = [0.6, 0.3];
 /** The share of the known names, the most typical, by which the share of their kind among others is judged. */
 const TYPICAL = 0.35;
 const MOST_WORDS_ASIDE = 0.06;
-/** So few known names leave all the base's names of their type in doubt. */
+/** So few known names leave in doubt all that can be set aside. */
 const DOUBT = 3;
 /** The share of the rest that counts as near misses. */
 const NEAR = 0.05;
@@ -58,9 +58,11 @@ function shareAlike(
   const bar = known.toSorted((a, b) => b - a)[Math.floor(TYPICAL * known.length)];
   const alike = candidates.filter((likeness) => likeness >= bar).length / candidates.length / TYPICAL;
   const share = alike * (margin + alike);
-  if (type === NO_TYPE) return Math.min(share, MOST_WORDS_ASIDE);
   // Six capitals do not show whether they stand for capitals, for cities or for all places.
-  return Math.min(share + (DOUBT * weight ** 2) / known.length, 1);
+  const doubt = (DOUBT * weight ** 2) / known.length;
+  return type === NO_TYPE
+    ? Math.min(Math.max(share, doubt * MOST_WORDS_ASIDE), MOST_WORDS_ASIDE)
+    : Math.min(share + doubt, 1);
 }
 
 export interface Lookalike {
@@ -116,12 +118,9 @@ export function markLookalikes(
     const own = likenessOf(knownVectors, knownVectors).map(({ likeness }) => likeness);
     const found = likenessOf(resemblance.vectorsOf(groups.map(([segment]) => segment)), knownVectors);
     const scores = found.map(({ likeness }) => likeness).sort((a, b) => b - a);
-    const isUsual = known.length >= FEWEST_KNOWN && ofType.length >= LEAST_KNOWN_SHARE * names.length;
-    const share = covered.has(type)
-      ? 1
-      : isUsual
-        ? shareAlike(scores, own, type, ofType.length / names.length, margin)
-        : 0;
+    const weight = ofType.length / names.length;
+    const isUsual = weight >= (known.length >= FEWEST_KNOWN ? LEAST_KNOWN_SHARE : 0.5);
+    const share = covered.has(type) ? 1 : isUsual ? shareAlike(scores, own, type, weight, margin) : 0;
     const bar = scores[Math.floor(share * scores.length)] ?? Number.NEGATIVE_INFINITY;
     const nearBar = scores[Math.floor((share + NEAR) * scores.length)] ?? Number.NEGATIVE_INFINITY;
     for (const [at, group] of groups.entries()) {
