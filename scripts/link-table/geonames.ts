@@ -1,8 +1,8 @@
 // Countries, regions, districts, towns and continents, from GeoNames.
 import { withoutAccents } from "../../src/core/text/words.ts";
+import { groupBy } from "../../src/core/util/groups.ts";
 import { kilometresBetween, type Point } from "../../src/link/geography.ts";
 import { nameKey } from "../../src/link/key.ts";
-import { groupBy } from "../../src/things/drafts.ts";
 import type { Draft, Item } from "./draft.ts";
 import { lexicon, lexiconText, packageJson } from "./sources.ts";
 

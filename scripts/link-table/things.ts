@@ -1,7 +1,8 @@
 // People, organisations, products and works: model-written names, with Wikidata's ids where a table has the same thing.
+
+import { groupBy } from "../../src/core/util/groups.ts";
 import { nameKey } from "../../src/link/key.ts";
 import { isPlace, type Kind } from "../../src/link/table.ts";
-import { groupBy } from "../../src/things/drafts.ts";
 import { type WrittenName, writtenNames } from "../model-written.ts";
 import type { Draft, Item } from "./draft.ts";
 import { aliasLines, lexicon, split } from "./sources.ts";

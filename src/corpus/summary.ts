@@ -1,7 +1,7 @@
 // The most-mentioned things of each type. They are the rows of a report, without its dates and posts.
 
 import type { Document } from "../core/document.ts";
-import { groupBy } from "../things/drafts.ts";
+import { groupBy } from "../core/util/groups.ts";
 import { FormTally } from "../things/forms.ts";
 import { resolve } from "../things/resolve.ts";
 import { isRetweet } from "./retweets.ts";

@@ -2,9 +2,10 @@
 
 import type { Link } from "../core/document.ts";
 import { MixtagError, type Source } from "../core/errors.ts";
+import { groupBy } from "../core/util/groups.ts";
 import type { Linker } from "../link/linker.ts";
 import { typeOf } from "./cues.ts";
-import { type Draft, groupBy, type Member, votesOf } from "./drafts.ts";
+import { type Draft, type Member, votesOf } from "./drafts.ts";
 import { keyOf } from "./keys.ts";
 
 export interface Correction {

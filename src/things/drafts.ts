@@ -35,15 +35,6 @@ export interface Member {
   reason?: Reason;
 }
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Sums weights by key. */
 export class Votes<Key> extends Map<Key, number> {
   total = 0;

@@ -2,9 +2,10 @@
 // `Pappu` of posts that often name Rahul Gandhi.
 
 import type { Link } from "../core/document.ts";
+import { groupBy } from "../core/util/groups.ts";
 import type { Linker } from "../link/linker.ts";
 import { typeOf } from "./cues.ts";
-import { type Draft, groupBy, type Member, move, Votes, votesOf } from "./drafts.ts";
+import { type Draft, type Member, move, Votes, votesOf } from "./drafts.ts";
 
 /** Posts are about a region if this share of their mentions of places lies in it, and this weight. */
 const SUBJECT = { share: 0.5, weight: 10 };

@@ -1,7 +1,8 @@
 // Leaves out what the collection shows to be no name, though a model took it for one.
 
+import { groupBy } from "../core/util/groups.ts";
 import { typeOf } from "./cues.ts";
-import { groupBy, type Member, move, votesOf } from "./drafts.ts";
+import { type Member, move, votesOf } from "./drafts.ts";
 import type { FormTally } from "./forms.ts";
 
 /** A name is a storm's if it follows a word such as `hurricane` in this share of its mentions, and this often. */

@@ -4,11 +4,12 @@
 // the last word. Summaries and reports both count these things.
 
 import type { Link } from "../core/document.ts";
+import { groupBy } from "../core/util/groups.ts";
 import type { Linker } from "../link/linker.ts";
 import { idOfName } from "../link/table.ts";
 import { type Correction, correct } from "./corrections.ts";
 import { typeOf } from "./cues.ts";
-import { type Draft, groupBy, type Member, move, type Reason, votesOf } from "./drafts.ts";
+import { type Draft, type Member, move, type Reason, votesOf } from "./drafts.ts";
 import type { Form, FormTally } from "./forms.ts";
 import { keyOf } from "./keys.ts";
 import { linkFamiliar, linkNearby, unlinkStrays } from "./nearby.ts";

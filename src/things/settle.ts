@@ -1,7 +1,8 @@
 // One sense per collection: what most posts say of a name settles the mentions whose own posts say nothing.
 
+import { groupBy } from "../core/util/groups.ts";
 import { typeOf } from "./cues.ts";
-import { type Draft, groupBy, type Member, move, Votes, votesOf } from "./drafts.ts";
+import { type Draft, type Member, move, Votes, votesOf } from "./drafts.ts";
 import { wordsOf } from "./keys.ts";
 
 /** The share of the evidence that makes one sense the usual one. */

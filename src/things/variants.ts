@@ -1,9 +1,10 @@
 // Merges a name that nothing links into a commoner one of the same type that it is a spelling of.
 
 import { fold } from "../core/text/words.ts";
+import { groupBy } from "../core/util/groups.ts";
 import { soundOf } from "../link/key.ts";
 import { TITLES, typeOf } from "./cues.ts";
-import { type Draft, groupBy, type Member, move, type Reason, votesOf } from "./drafts.ts";
+import { type Draft, type Member, move, type Reason, votesOf } from "./drafts.ts";
 import { isIndic, keyOf, skeletonOf, wordsOf } from "./keys.ts";
 
 /** A slip of the finger is taken for one only in a word this long, and beside a name this many times as common. */

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { refuseUnused } from "../../core/options.ts";
 import { cleanOptions } from "../../corpus/clean.ts";
@@ -37,7 +38,8 @@ export function define(command: Command): void {
     const { dev, names, unlabelled, exclude, recipe, base, vectors, posts } = flags;
     const inputs = [files, dev, names, unlabelled, exclude, recipe, base, vectors, posts].flat();
     await checkModelOutput(output, inputs);
-    if (suggest) await refuseOverwrite(suggest, [...inputs, output]);
+    await refuseOverwrite(suggest, inputs);
+    if (suggest && resolve(suggest) === resolve(output)) command.error("error: --suggest and -o name the same file");
     let summary: TrainingSummary | undefined;
     const tagger = await train(files, { ...flags, ...terminalControl(), onSummary: (given) => (summary = given) });
     await save(tagger, output);

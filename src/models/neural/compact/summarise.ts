@@ -87,7 +87,7 @@ export function summarise(
   return {
     types: typesOf(result),
     listed,
-    elsewhere: extending ? elsewhereIn(result, find) : undefined,
+    elsewhere: extending && result.unrelated.length > 0 ? elsewhereIn(result, find) : undefined,
     suggestions: suggestionsIn(result, find),
   };
 }

@@ -121,5 +121,6 @@ describe("from a list of names", () => {
     const command = (...flags) => mixtag(["train", path("posts.txt"), "-o", path("m.mixtag"), ...flags]).stderr;
     expect(command("--suggest", path("more.tsv"))).toMatch(/--suggest has no effect/);
     expect(command("--names", path("food.txt"), "--suggest", path("food.txt"))).toMatch(/also an input/);
+    expect(command("--names", path("food.txt"), "--suggest", path("m.mixtag"))).toMatch(/the same file/);
   });
 });
