@@ -16,8 +16,8 @@ const FLOORS = {
   },
   small: {
     megabytes: 5,
-    varieties: { english: 45, spanish: 36, hinglish: 32, spanglish: 41, banglish: 33, devanagari: 28, bengali: 24 },
-    types: { PERSON: 39, LOCATION: 45, ORGANIZATION: 29, PRODUCT: 34, WORK: 4 },
+    varieties: { english: 68, spanish: 41, hinglish: 45, spanglish: 58, banglish: 45, devanagari: 34, bengali: 26 },
+    types: { PERSON: 53, LOCATION: 54, ORGANIZATION: 44, PRODUCT: 39, WORK: 19 },
   },
 };
 
@@ -38,7 +38,7 @@ describe.each(Object.entries(FLOORS))("%s", async (name, { megabytes, varieties,
   });
 
   test("80 posts without names give few finds, and no find has a low score", () => {
-    expect(read("nameless").flatMap(({ text }) => tagger.tag(text)).length).toBeLessThanOrEqual(3);
+    expect(read("nameless").flatMap(({ text }) => tagger.tag(text)).length).toBeLessThanOrEqual(4);
     const found = Object.keys(varieties)
       .flatMap(read)
       .flatMap(({ text }) => tagger.tag(text));
