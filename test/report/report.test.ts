@@ -122,6 +122,14 @@ test("corrections come from a small table, or from the workbook's own merges", a
   expect((await run(path("edited.xlsx")))[0]).toBe("Calgary CA");
 });
 
+test("a broken row of corrections stops the run, unless invalid rows are skipped", async () => {
+  const path = scratch({ ...files, "fix.csv": "spelling,name,type\nNYC,Calgary,\nstray\n" });
+  const options = { tagged: true, corrections: path("fix.csv") };
+  await expect(report(path("posts.jsonl"), options)).rejects.toThrow(/fix.csv:3.*--skip-invalid/);
+  const { things } = await report(path("posts.jsonl"), { ...options, skipInvalid: true });
+  expect(things.map(({ name }) => name)).toContain("Calgary");
+});
+
 test.each([
   [{ output: "a.pdf" }, "does not say which format"],
   [{ output: "a.csv", to: "html" }, "no .csv file"],

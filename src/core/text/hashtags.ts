@@ -1,4 +1,5 @@
 import type { Span } from "../document.ts";
+import { detached } from "./detached.ts";
 import { type SegmenterData, segment } from "./segmenter.ts";
 
 /** Runs that their writer set apart by case, digits or underscores: `NYC|Marathon|2016`, `McDonald`, `iPhone`. */
@@ -15,8 +16,7 @@ export function isHashtag(text: string, { start, end }: Span): boolean {
 
 function remember<Value>(cache: Map<string, Value>, key: string, value: Value): Value {
   if (cache.size >= CACHED_TAGS) cache.clear();
-  // A long slice would keep its whole post in memory.
-  cache.set(key.length < 13 ? key : [...key].join(""), value);
+  cache.set(detached(key), value);
   return value;
 }
 

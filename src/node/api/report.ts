@@ -169,7 +169,7 @@ export async function report(input: Paths | Posts, options: ReportOptions = {}):
   for (const path of outputs) await guardInputs(path, paths, { posts: plain.posts });
 
   const control = { signal, onProgress, onWarning };
-  const corrections = typeof given === "string" ? await readCorrections(given, control) : given;
+  const corrections = typeof given === "string" ? await readCorrections(given, { ...control, skipInvalid }) : given;
   const opened = model instanceof Tagger ? model : await load(model, { threads, signal, onProgress });
   const tagger = await withListFiles(opened, lists);
   const linker = await tagger.linker();

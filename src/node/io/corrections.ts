@@ -9,14 +9,17 @@ import { sheetName } from "../../report/write.ts";
 import type { Correction } from "../../things/corrections.ts";
 import { readCorpus } from "./corpus.ts";
 
+type Options = Control & Pick<ReadOptions, "skipInvalid">;
+
 const REMEDY = 'Give a table whose columns are headed "spelling", "name" and, if you like, "type".';
 
 /** The rows of the file's column of spellings, from the sheet of merges if it has one. */
-async function rowsOf(file: string, { signal }: Control): Promise<Document[]> {
+async function rowsOf(file: string, { signal, skipInvalid, onWarning }: Options): Promise<Document[]> {
   const choice: ReadOptions = { textField: "spelling" };
-  const read = (): Promise<Document[]> =>
+  const read = (more?: ReadOptions): Promise<Document[]> =>
     readCorpus(file, {
       ...choice,
+      ...more,
       ignoreLabels: true,
       signal,
       onOutline({ sheets, columns }) {
@@ -26,11 +29,11 @@ async function rowsOf(file: string, { signal }: Control): Promise<Document[]> {
     });
   // Only a first reading can tell how the file spells its sheets and headings.
   await read().catch(() => {});
-  return read();
+  return read({ skipInvalid, onWarning });
 }
 
-export async function readCorrections(file: string, control: Control): Promise<Correction[]> {
-  const rows = await rowsOf(file, control);
+export async function readCorrections(file: string, options: Options): Promise<Correction[]> {
+  const rows = await rowsOf(file, options);
   const corrections = rows.flatMap(({ text, fields = {}, source }) => {
     const cells = new Map(Object.entries(fields).map(([name, value]) => [plainName(name), `${value ?? ""}`.trim()]));
     const headings = cells.has("correctname") ? ["correctname", "correcttype"] : ["name", "type", "id", "label"];
@@ -39,6 +42,6 @@ export async function readCorrections(file: string, control: Control): Promise<C
     const correction = { name: id ?? name, type: type ?? label, foundAs: cells.get("foundas") || undefined, source };
     return correction.name || correction.type ? { spelling: text.trim(), ...correction } : [];
   });
-  if (corrections.length === 0) control.onWarning?.(`${file}: No correction is filled in.`);
+  if (corrections.length === 0) options.onWarning?.(`${file}: No correction is filled in.`);
   return corrections;
 }
