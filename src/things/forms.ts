@@ -26,7 +26,7 @@ const SURE_SCORE = 0.9;
 /** A retweet repeats its original's mistakes, so it is little further evidence. */
 const RETWEET_WEIGHT = 0.25;
 /** Past so many forms the rarer half is forgotten, so memory stays flat. */
-const MOST_FORMS = 200_000;
+const MOST_FORMS = 150_000;
 const MOST_STORMS = 10_000;
 const MOST_WORDS = 100_000;
 const [SPACE, LOWER_CASE_A] = [32, 97];
