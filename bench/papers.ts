@@ -61,16 +61,6 @@ for (const [name, trials] of Object.entries(TRIALS).filter(([name]) => isWanted(
   printTable(`${name} (CRFsuite: ${peer.iterations} iterations, bias ${peer.bias})`, rows);
 }
 
-// Banerjee et al. run Stanford NER as it comes. This model learnt the same four types, from CoNLL-2003.
-if (isWanted("baseline")) {
-  const { test } = await CORPORA["hin-eng-ner"]();
-  const model = await mixtag.load("hf:dslim/bert-base-NER");
-  const { precision, recall, f1 } = await evaluate(test, { model, map: { Per: "PER", Loc: "LOC", Org: "ORG" } });
-  printTable("An English news model on hin-eng-ner", [
-    { precision: percent(precision), recall: percent(recall), F1: percent(f1) },
-  ]);
-}
-
 if (isWanted("typing")) {
   const [corpus, dev, test] = await Promise.all(
     ["training", "dev", "test"].map((part) => read([`neel2016/NEEL2016-${part}_neel.gs`])),

@@ -1,6 +1,7 @@
 // Cuts tokens into the parts that value rules read: `22km` is a number and a unit.
 
 import type { Span } from "../core/document.ts";
+import { WordCache } from "../core/text/word-cache.ts";
 import { fold, kindOf } from "../core/text/words.ts";
 import { lazy } from "../core/util/lazy.ts";
 import { VALUE_WORDS } from "./value-words.ts";
@@ -54,33 +55,33 @@ const isCapitalised = (word: string): boolean => /^\p{Lu}\p{Ll}/u.test(word);
 /** Tokens that look like values and are not. */
 const IDIOM = /^(?:2(?:day|night)|24\/7|9\/11|&.+;|[<:;=].+)$/i;
 
+/** With offsets in the token. */
+function partsOfToken(token: string): Part[] {
+  const part = (start: number, written: string, names: string[]): Part => ({
+    start,
+    end: start + written.length,
+    names,
+    capitalised: names.length > 0 && isCapitalised(written),
+    opensToken: start === 0,
+    closesToken: start + written.length === token.length,
+  });
+  if (/^[A-Za-z]+$/.test(token)) return [part(0, token, namesOf(token))];
+  if (IDIOM.test(token) || ["url", "handle", "hashtag"].includes(kindOf(token))) return [part(0, token, [])];
+  return Array.from(token.matchAll(PART), ({ 0: written, index }) => part(index, written, namesOf(written)));
+}
+
+const known: Part[][] = [];
+const words = new WordCache(2 ** 14, (token, slot) => {
+  known[slot] = partsOfToken(token);
+});
+
 export function partsOf(text: string, tokens: readonly Span[]): Part[] {
   const parts: Part[] = [];
-  for (const { start, end } of tokens) {
-    const token = text.slice(start, end);
-    const plain = /^[A-Za-z]+$/.test(token);
-    if (plain || IDIOM.test(token) || ["url", "handle", "hashtag"].includes(kindOf(token))) {
-      parts.push({
-        start,
-        end,
-        names: plain ? namesOf(token) : [],
-        capitalised: plain && isCapitalised(token),
-        opensToken: true,
-        closesToken: true,
-      });
-      continue;
-    }
-    for (const { 0: part, index } of token.matchAll(PART)) {
-      const [from, to] = [start + index, start + index + part.length];
-      parts.push({
-        start: from,
-        end: to,
-        names: namesOf(part),
-        capitalised: isCapitalised(part),
-        opensToken: from === start,
-        closesToken: to === end,
-      });
-    }
+  const slots = words.slotsOf(text, tokens);
+  for (let t = 0; t < tokens.length; t++) {
+    const from = tokens[t].start;
+    for (const { start, end, names, capitalised, opensToken, closesToken } of known[slots[t]])
+      parts.push({ start: from + start, end: from + end, names, capitalised, opensToken, closesToken });
   }
   return parts;
 }

@@ -3,18 +3,18 @@ import { kindOf } from "../../core/text/words.ts";
 import type { Sentence } from "./features/sentence.ts";
 import type { LinearRecipe } from "./recipe.ts";
 
+/** Most tokens, and of no kind that can be skipped. */
+const PLAIN_WORD = /^\w+$/;
 const SENTENCE_END = /^(?:[!?।॥|]+|\.+|…)$/;
 
 /** The post with only the tokens at `indices`, and all that belongs to them. */
 export function pickTokens(document: TokenizedDocument, indices: readonly number[]): TokenizedDocument {
   const pick = <Value>(values: readonly Value[]): Value[] => indices.map((t) => values[t]);
   const { tokens, attributes, columns } = document;
-  return {
-    ...document,
-    tokens: pick(tokens),
-    attributes: attributes && pick(attributes),
-    columns: columns && Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, pick(values)])),
-  };
+  const picked = { ...document, tokens: pick(tokens) };
+  if (attributes) picked.attributes = pick(attributes);
+  if (columns) picked.columns = Object.fromEntries(Object.entries(columns).map(([name, all]) => [name, pick(all)]));
+  return picked;
 }
 
 /** A post as the sequences that a recipe labels: without the tokens that it skips, and cut where it segments. */
@@ -26,9 +26,10 @@ export function sentencesOf(
   if (!(skip || segment)) return tokens.length > 0 ? [{ document, layers: {} }] : [];
   const runs: number[][] = [[]];
   let next = 0;
-  for (const [t, { start, end }] of tokens.entries()) {
+  for (let t = 0; t < tokens.length; t++) {
+    const { start, end } = tokens[t];
     const word = text.slice(start, end);
-    if (skip?.some((kind) => kind === kindOf(word))) continue;
+    if (skip && !PLAIN_WORD.test(word) && (skip as string[]).includes(kindOf(word))) continue;
     runs[runs.length - 1].push(t);
     if (!segment) continue;
     // A labelled name stays whole.
@@ -41,7 +42,8 @@ export function sentencesOf(
     .map((run) => {
       const isHere = ({ start, end }: Span): boolean =>
         end > tokens[run[0]].start && start < tokens[run[run.length - 1]].end;
-      const part = { ...pickTokens(document, run), entities: entities?.filter(isHere) };
+      const part = pickTokens(document, run);
+      if (entities) part.entities = entities.filter(isHere);
       return { document: part, layers: {} };
     });
 }
