@@ -18,6 +18,9 @@ interface Outcome {
   predicted: string[];
 }
 
+/** CPU seconds after which scikit-learn is given up on. */
+const LIMIT = Number(process.env.LIMIT ?? 60);
+
 function ours(train: MentionRows, test: Matrix, fits: Fit[]): Outcome[] {
   return fits.map(([name, seed]) => {
     const start = process.cpuUsage();
@@ -28,7 +31,8 @@ function ours(train: MentionRows, test: Matrix, fits: Fit[]): Outcome[] {
 }
 
 function theirs({ matrix, labels }: MentionRows, test: Matrix, fits: Fit[]): Outcome[] {
-  const task = { train: workPath("train.f32"), test: workPath("test.f32"), columns: matrix.columns, labels, fits };
+  const files = { train: workPath("train.f32"), test: workPath("test.f32") };
+  const task = { ...files, columns: matrix.columns, labels, fits, limit: LIMIT };
   writeFileSync(task.train, matrix.values);
   writeFileSync(task.test, test.values);
   writeFileSync(workPath("classifiers.json"), JSON.stringify(task));
@@ -125,9 +129,9 @@ if (isWanted("wide")) {
   printTable(`${shapeOf(wide[0])}: the linear SVM`, [
     {
       "mixtag, CPU s": us.seconds,
-      "scikit-learn, CPU s": them.seconds,
-      "times as fast": them.seconds / us.seconds,
-      "same prediction, %": agreement(us.predicted, them.predicted).toFixed(1),
+      "scikit-learn, CPU s": them?.seconds ?? `over ${LIMIT}`,
+      "times as fast": them ? them.seconds / us.seconds : `over ${Math.floor(LIMIT / us.seconds)}`,
+      "same prediction, %": them ? agreement(us.predicted, them.predicted).toFixed(1) : "",
     },
   ]);
 }
