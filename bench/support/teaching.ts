@@ -1,9 +1,5 @@
-// What the benchmarks of training from little share. They start from the bundled model, or MIXTAG_MODEL.
-// Settings were chosen with `--dev`, which takes other types and the development sets. `DRAWS=1,2` picks the draws.
-import { readFileSync } from "node:fs";
 import type { Document } from "../../src/core/document.ts";
 import { seededRandom, shuffle } from "../../src/core/util/random.ts";
-import { parseCorpus } from "../../src/corpus/read.ts";
 import type { Outcome } from "../../src/models/neural/network/calibration.ts";
 import { type TrainOptions, train } from "../../src/node/host/train.ts";
 import { readCorpus } from "../../src/node/io/corpus.ts";
@@ -20,13 +16,9 @@ const BINS = 10;
 
 export const read = (...paths: string[]): Promise<Document[]> => readCorpus(paths.map((path) => dataPath(path)));
 
-/** All of MultiCoNER 2's English sentences, without the line of ids above each. */
-export function multiconer(): Promise<Document[]> {
-  const parts = ["train90", "train10", "dev"].map((part) =>
-    readFileSync(dataPath(`multiconer2/en_${part}.conll`), "utf8"),
-  );
-  return parseCorpus(parts.join("\n").replace(/^# id .*\n/gm, ""), { from: "conll" });
-}
+/** All of MultiCoNER 2's English sentences. */
+export const multiconer = (): Promise<Document[]> =>
+  read(...["train90", "train10", "dev"].map((part) => `multiconer2/en_${part}.conll`));
 
 export const withOnly = (posts: Document[], type: string): Document[] =>
   posts.map(({ text, tokens, entities }) => ({

@@ -21,8 +21,6 @@ const CORPORA = {
   btc: ["btc/btc.train"],
   "il-ner-hindi": ["il-ner-hindi/train.txt"],
   "bengali-rifat": ["bengali-rifat/train.txt"],
-  multiconer1: ["multiconer1/en_train.conll", "multiconer1/es_train.conll"],
-  multiconer2: ["multiconer2/en_train90.conll", "multiconer2/hi_train.conll", "multiconer2/bn_train.conll"],
 };
 const MOJIBAKE = /[ðâÃà][\u0080-\u00bfŸ€]/;
 const LONGEST_POST = 700;

@@ -19,11 +19,16 @@ export function splitCells(line: string, tabbed: boolean): string[] {
   return cells;
 }
 
-/** Only `# name = value` is surely a comment: `#Goa O` and `# O` are tokens. */
+/** `# name = value`. Not every line that starts so is a comment: `#Goa O` and `# O` are tokens. */
 export const NAMED_COMMENT = /^# ?([\w.]+(?: \w+)?) = ?([^\t]*)$/;
 
+/** MultiCoNER's `# id …`, with `domain=en` after a tab, has as many cells as its tokens' lines. */
+const ID_COMMENT = /^# id \S+\s+\w+=\S*\s*$/;
+
+export const isSurelyComment = (line: string): boolean => NAMED_COMMENT.test(line) || ID_COMMENT.test(line);
+
 export function layoutOf(head: readonly string[]): Layout {
-  const blocks = blocksOf(head.filter((line) => !NAMED_COMMENT.test(line) && !line.startsWith("-DOCSTART-")));
+  const blocks = blocksOf(head.filter((line) => !isSurelyComment(line) && !line.startsWith("-DOCSTART-")));
   const lines = blocks.flat();
   const tabbed = lines.filter((line) => line.trimEnd().includes("\t")).length * 2 >= lines.length;
   const rows = blocks.map((block) => block.map((line) => splitCells(line, tabbed)));

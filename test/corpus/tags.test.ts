@@ -65,6 +65,14 @@ describe("CoNLL", () => {
     expect(slices(documents)).toEqual([["LOC:New Delhi"], []]);
   });
 
+  test.each(["\t", " "])("a line of ids is a comment, though it has a token's four cells (%j)", async (gap) => {
+    const file = `\n# id 3f-a1${gap}domain=en\nto _ _ O\ngoa _ _ B-LOC\n\n# id 3f-a2${gap}domain=en\nhi _ _ O\n`;
+    expect(await parseCorpus(file, { name: "a.conll" })).toMatchObject([
+      { text: "to goa", entities: [{ text: "goa", label: "LOC" }] },
+      { text: "hi", entities: [] },
+    ]);
+  });
+
   test.each(["\t", " "])("tokens that begin with # are not comments (%j)", async (gap) => {
     const documents = await parseCorpus(`# sent_enum = 1\n#Goa${gap}B-LOC\n#${gap}O\n\n#${gap}O\nGoa${gap}B-LOC\n`);
     expect(texts(documents)).toEqual(["#Goa #", "# Goa"]);

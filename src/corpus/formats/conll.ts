@@ -3,7 +3,16 @@
 import { type Document, fromTokens } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
 import { type Input, mapBlocks } from "../input.ts";
-import { columnOf, entityColumn, isNumbered, type Layout, layoutOf, NAMED_COMMENT, splitCells } from "../layout.ts";
+import {
+  columnOf,
+  entityColumn,
+  isNumbered,
+  isSurelyComment,
+  type Layout,
+  layoutOf,
+  NAMED_COMMENT,
+  splitCells,
+} from "../layout.ts";
 import { badInput, quote } from "../problems.ts";
 import { locateTokens, oneCell, tagReader, tokenTable } from "../tagged.ts";
 import type { WriterFactory } from "../writer.ts";
@@ -36,7 +45,7 @@ export function readConll(input: Input): AsyncIterable<Document[]> {
   const { token, tag, others } = chooseColumns(input, layout);
   const readTags = tag < 0 || options.ignoreLabels ? undefined : tagReader(columnOf(layout, tag), options);
   const isComment = (line: string): boolean =>
-    NAMED_COMMENT.test(line) || (/^# [^\t]*$/.test(line) && (tabbed || splitCells(line, false).length !== width));
+    isSurelyComment(line) || (/^# [^\t]*$/.test(line) && (tabbed || splitCells(line, false).length !== width));
 
   return mapBlocks(input, (lines, first) => {
     const rows: string[][] = [];
