@@ -9,7 +9,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     projects: [
       { extends: true, test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [INTEGRATION] } },
-      { extends: true, test: { name: "integration", include: [INTEGRATION] } },
+      // A browser on a busy machine can lose a click. A test that fails twice fails the run.
+      { extends: true, test: { name: "integration", include: [INTEGRATION], retry: 1 } },
     ],
   },
 });

@@ -175,8 +175,8 @@ test("Try keeps its file, pages through all the posts behind a name, and gives i
   const tagged = await downloaded(page, "Download");
   expect(tagged.name).toBe("trip-tagged.jsonl");
   expect(JSON.parse(`${tagged.bytes}`.split("\n")[59])).toMatchObject({ id: "59", entities: [{ text: "London" }] });
-  await button(page, "Show the timeline and map").click();
-  await page.frameLocator("iframe.report").getByRole("region", { name: "Map" }).getByText("London").waitFor();
   await page.getByLabel("Download as").selectOption("report html");
   expect(`${(await downloaded(page, "Download")).bytes}`).toMatch(/"name":"London","type":"LOCATION",.*"mentions":60/);
+  await button(page, "Show the timeline and map").click();
+  await page.frameLocator("iframe.report").getByRole("region", { name: "Map" }).getByText("London").waitFor();
 });

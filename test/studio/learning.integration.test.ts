@@ -53,6 +53,7 @@ test("ten posts without entities are no failure, and a few posts do not take a t
   for (let post = 1; post <= 10; post++) await api.save(post, "A", []);
   const page = await visit(api.url, AS_A);
   await sees(page, "Training starts once more posts have entities");
+  await soon(() => shown(page)).toMatch(/^Ana dijo/);
   await press(page, "→ 1 Enter");
   await soon(async () => (await api.call("status")).counts.labelled).toBe(11);
   await api.idle();

@@ -6,7 +6,6 @@ export const AS_A = { "mixtag.person": "A", "mixtag.order": "imported" };
 export const soon = (read) => expect.poll(read, { timeout: 30_000 });
 
 export const button = (page, name) => page.getByRole("button", { name });
-export const go = (page, view) => page.getByRole("navigation").getByRole("link", { name: view }).click();
 export const sees = (page, text) => page.getByText(text).first().waitFor();
 export const shown = (page) => page.getByRole("application").textContent();
 export const marks = (page) => page.getByRole("application").locator("mark").allTextContents();
@@ -15,6 +14,13 @@ export const golds = async (api) =>
   (await api.call("posts")).posts.map(({ text, gold }) =>
     gold?.map(({ start, end, label }) => `${text.slice(start, end)}/${label}`),
   );
+
+/** The view changes a moment after the click, and until then the old one has the page's inputs and keys. */
+export async function go(page, view) {
+  const link = page.getByRole("navigation").getByRole("link", { name: view });
+  await link.click();
+  await link.and(page.locator("[aria-current]")).waitFor();
+}
 
 export async function press(page, keys) {
   for (const key of keys.split(" "))
