@@ -4,8 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Document } from "../src/core/document.ts";
-import { markReader } from "../src/corpus/marks.ts";
-import { Reporter } from "../src/corpus/problems.ts";
+import { markedPost } from "../src/node/io/background.ts";
 import { linesOf } from "./post-sources.ts";
 
 const FOLDER = fileURLToPath(new URL("../data/model-written", import.meta.url));
@@ -34,13 +33,6 @@ export function writtenNames(): WrittenName[] {
       })),
     ),
   );
-}
-
-const readMarks = markReader([], true, new Reporter({}));
-
-/** A post from a line such as `see [Lisbon](LOCATION)`, in which `\n` stands for a line break. */
-export function markedPost(line: string): Document {
-  return readMarks({ text: line.replaceAll("\\n", "\n") });
 }
 
 export function writtenPosts(): Document[] {

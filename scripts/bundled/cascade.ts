@@ -16,12 +16,13 @@ export async function cascadeThreshold(
   decoder: Decoder,
 ): Promise<number | undefined> {
   const fast = (await load()).model as FastModel;
-  const quick = posts.map((post) => ({
-    confidence: confidenceOf(fast.marginals(post), post.tokens.length),
+  const marginals = posts.map((post) => fast.marginals(post));
+  const quick = posts.map((post, at) => ({
+    confidence: confidenceOf(marginals[at], post.tokens.length),
     entities: fast.find(post),
   }));
   const answered = posts.map((post, at) =>
-    decoder.entities(decoder.hold(ensembleScores(scores[at], decoder.lattice.stride, fast.marginals(post))), post),
+    decoder.entities(decoder.hold(ensembleScores(scores[at], decoder.lattice.stride, marginals[at])), post),
   );
   const gold = posts.map(({ entities = [] }) => entities);
   const size = (some: TokenizedDocument[]): number => some.reduce((total, { tokens }) => total + tokens.length, 0);

@@ -1,7 +1,7 @@
 // Spells Devanagari and Bengali script in Roman letters, roughly as people type them. There are many more labelled
 // sentences in those scripts than in Hinglish and Banglish, and their labels carry over word by word.
 import { type Document, entityAt } from "../../src/core/document.ts";
-import { type Random, seededRandom } from "../../src/core/util/random.ts";
+import { pick, type Random, seededRandom } from "../../src/core/util/random.ts";
 
 const [DEVANAGARI, BENGALI] = [0x900, 0x980];
 export const INDIC = /[\u0900-\u09ff]{3}/;
@@ -55,7 +55,7 @@ function romanWord(word: string, random: Random): string {
     if (!choices) continue;
     const hasNukta = places[at + 1] === NUKTA;
     const isGlide = place === YA && places[at - 1] === VIRAMA;
-    const text = (hasNukta && WITH_NUKTA[place]) || (isGlide ? "y" : choices[Math.floor(random() * choices.length)]);
+    const text = (hasNukta && WITH_NUKTA[place]) || (isGlide ? "y" : pick(choices, random));
     sounds.push({ text, kind: isConsonant(place) || place < 4 ? "consonant" : "vowel" });
     const next = places[at + (hasNukta ? 2 : 1)];
     if (isConsonant(place) && next !== VIRAMA && !isVowelSign(next))
@@ -89,7 +89,7 @@ function romanised({ text, entities = [] }: Document, attested: Map<string, stri
   const spell = (part: string): string =>
     part.replace(INDIC_WORD, (word) => {
       const typed = attested.get(word);
-      return typed && typed.length > 1 ? typed[Math.floor(random() * typed.length)] : romanWord(word, random);
+      return typed && typed.length > 1 ? pick(typed, random) : romanWord(word, random);
     });
   let [result, read] = ["", 0];
   const moved = entities.map(({ start, end, label }) => {

@@ -1,7 +1,7 @@
 // Names of places that the model passed over. They become entities only if the linker is then sure of them.
 
 import type { Span, TokenizedDocument } from "../core/document.ts";
-import { detached } from "../core/text/detached.ts";
+import { remember } from "../core/text/detached.ts";
 import { WordCache } from "../core/text/word-cache.ts";
 import { HashDirectory } from "../core/util/hash-directory.ts";
 import { type Mention, type Reading, readingOf } from "./context.ts";
@@ -23,7 +23,6 @@ const LONGEST_NAME = 4;
 const NAME = /^\p{L}[\p{L}\p{M} .'’-]*$/u;
 const HASH_SIGN = 35;
 const CACHED_WORDS = 2 ** 17;
-const CACHED_TAGS = 50_000;
 
 const HASHTAG = /[#＃]([\p{L}\p{N}_]{4,40})/gu;
 /** A hashtag that gives a place and what is happening there: `#abflood`, `#okwx`, `#HoustonStrong2017`. */
@@ -87,9 +86,7 @@ export class UnmarkedPlaces {
   private readTag(tag: string): Mention[] {
     const name = TOPICAL.exec(tag)?.[1];
     const places = name ? this.placeIn(tag, 0, name.length, isPlace) : this.sidesOf(tag);
-    if (this.tags.size === CACHED_TAGS) this.tags.clear();
-    this.tags.set(detached(tag), places);
-    return places;
+    return remember(this.tags, tag, places);
   }
 
   /** One side may be a team that is no country, if capitals leave no doubt of the `v`. */

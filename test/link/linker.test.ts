@@ -1,7 +1,7 @@
 // The linker on marked posts, so that no model's mistakes bear on it.
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { markedPost } from "../../scripts/model-written.ts";
+import { markedPost } from "../../src/node/io/background.ts";
 import { kilometresBetween, type Linker, tokenize } from "../../src/node.ts";
 import { fakeTagger } from "../rules/fake.ts";
 

@@ -3,7 +3,7 @@
 
 import { readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { markedPost } from "../../scripts/model-written.ts";
+import { markedPost } from "../../src/node/io/background.ts";
 import { load, scoreEntities } from "../../src/node.ts";
 
 const read = (name) => readFileSync(`test/fixtures/unlisted/${name}.txt`, "utf8").trimEnd().split("\n").map(markedPost);

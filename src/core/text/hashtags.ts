@@ -1,5 +1,5 @@
 import type { Span } from "../document.ts";
-import { detached } from "./detached.ts";
+import { remember } from "./detached.ts";
 import { type SegmenterData, segment } from "./segmenter.ts";
 
 /** Runs that their writer set apart by case, digits or underscores: `NYC|Marathon|2016`, `McDonald`, `iPhone`. */
@@ -8,16 +8,9 @@ const RUN =
 
 /** Longer tags are cut by case alone, which keeps the time linear. */
 const LONGEST_SEGMENTED = 100;
-const CACHED_TAGS = 50_000;
 
 export function isHashtag(text: string, { start, end }: Span): boolean {
   return (text[start] === "#" || text[start] === "＃") && /^[\p{L}\p{N}_]/u.test(text.slice(start + 1, end));
-}
-
-function remember<Value>(cache: Map<string, Value>, key: string, value: Value): Value {
-  if (cache.size >= CACHED_TAGS) cache.clear();
-  cache.set(detached(key), value);
-  return value;
 }
 
 /** Cuts hashtags and handles into words. Without a segmenter it goes by case, digits and underscores alone. */

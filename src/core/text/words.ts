@@ -67,3 +67,9 @@ export function squeeze(word: string, longest: 1 | 2): string {
 export function withoutAccents(text: string): string {
   return PRINTABLE_ASCII.test(text) ? text : normalize(text, "NFD").replace(/[\u0300-\u036f]/g, "");
 }
+
+/** A rough script, by a word's first letter: 0 for Latin, or else its block of 128 code points. */
+export function scriptBlockOf(word: string): number {
+  const first = word.charCodeAt(0);
+  return first < 0x250 ? 0 : first >> 7;
+}

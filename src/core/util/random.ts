@@ -22,3 +22,8 @@ export function shuffle<Items extends { length: number; [index: number]: unknown
   }
   return items;
 }
+
+/** One of `items`, or undefined if there are none. */
+export function pick<Item>(items: readonly Item[], random: Random): Item {
+  return items[Math.floor(random() * items.length)];
+}

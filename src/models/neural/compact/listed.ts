@@ -6,7 +6,7 @@ import { MixtagError } from "../../../core/errors.ts";
 import { HashtagSplitter } from "../../../core/text/hashtags.ts";
 import { isCommon, type SegmenterData } from "../../../core/text/segmenter.ts";
 import { groupBy } from "../../../core/util/groups.ts";
-import { type Random, shuffle } from "../../../core/util/random.ts";
+import { pick, type Random, shuffle } from "../../../core/util/random.ts";
 import { compileNames, NameList } from "../../../rules/name-list.ts";
 import { exampleOf } from "../network/example.ts";
 import { holdsName, NO_TYPE, type Post, type Reader, segmentAt, segmentsOf } from "./segments.ts";
@@ -58,7 +58,7 @@ function postsForAbsent(
     return shuffle(absent, random)
       .slice(0, MOST_POSTS - Math.min(posts.length, MOST_POSTS))
       .flatMap((text) => {
-        const host = hosts[Math.floor(random() * hosts.length)];
+        const host = pick(hosts, random);
         const place = host.findIndex((segment) => segment.label === label);
         const [name] = reader.pieces({ text });
         if (!name) return [];

@@ -1,8 +1,8 @@
 // What each pass reads. From posts that all hold a type, a network learns that any word in such a place is of that type,
 // and that posts like these always hold one. The examples added here say otherwise.
+import { scriptBlockOf } from "../../../core/text/words.ts";
 import { groupBy } from "../../../core/util/groups.ts";
-
-import { seededRandom } from "../../../core/util/random.ts";
+import { pick, seededRandom } from "../../../core/util/random.ts";
 import type { Example } from "../network/example.ts";
 import { exampleFrom, holdsName, isName, NO_TYPE, type Post, type Segment, type Swap } from "./segments.ts";
 
@@ -29,9 +29,8 @@ const WORDS = 0.6;
 /** A handle, a link or a sign cannot trade places with a name. */
 const isSwappable = ({ key }: Segment): boolean => /^[\p{L}\p{N}][^@#/]*$/u.test(key) && /\p{L}/u.test(key);
 
-/** Segments are swapped within one script: Latin, or one block of 128 code points. */
-const poolOf = ({ key }: Segment, kind?: string): string =>
-  `${key.charCodeAt(0) < 0x250 ? 0 : key.charCodeAt(0) >> 7} ${kind}`;
+/** Segments are swapped within one script. */
+const poolOf = ({ key }: Segment, kind?: string): string => `${scriptBlockOf(key)} ${kind}`;
 
 function poolsOf(
   segments: readonly Segment[],
@@ -65,19 +64,19 @@ export function mixtureOf(posts: readonly Post[], others: readonly Post[], seed:
 
   return (pass) => {
     const random = seededRandom(1000 * seed + pass);
-    const pick = <Item>(items: readonly Item[] = []): Item => items[Math.floor(random() * items.length)];
+    const oneOf = <Item>(items: readonly Item[] = []): Item => pick(items, random);
     const draw = (from: readonly Post[], count: number, swap?: Swap): Example[] =>
       Array.from({ length: from.length && Math.round(count) }, () =>
         exampleFrom(
-          pick(from),
+          oneOf(from),
           (segment) => (isSwappable(segment) ? swap?.(segment) : undefined),
           random() < LOWER_CASED,
         ),
       );
-    const rename: Swap = (segment) => pick(names.get(poolOf(segment, segment.label)));
-    const plant: Swap = (segment) => pick(names.get(poolOf(segment, segment.maybe)));
+    const rename: Swap = (segment) => oneOf(names.get(poolOf(segment, segment.label)));
+    const plant: Swap = (segment) => oneOf(names.get(poolOf(segment, segment.maybe)));
     const empty: Swap = (segment) =>
-      isName(segment) ? pick(strangers.get(poolOf(segment, random() < WORDS ? "word" : "name"))) : undefined;
+      isName(segment) ? oneOf(strangers.get(poolOf(segment, random() < WORDS ? "word" : "name"))) : undefined;
     return [
       ...originals,
       ...draw(holding, SHARES.renamed * positive, rename),

@@ -5,7 +5,8 @@ import type { TagSet } from "../../../core/sequence/tag-set.ts";
 import type { TokenSpan } from "../../../core/text/align.ts";
 import { applyTokenStyle, type TokenStyle } from "../../../core/text/token-style.ts";
 import { tokenize } from "../../../core/text/tokenize.ts";
-import type { Random } from "../../../core/util/random.ts";
+import { scriptBlockOf } from "../../../core/text/words.ts";
+import { pick, type Random } from "../../../core/util/random.ts";
 import type { Example } from "../network/example.ts";
 import { namesIn } from "./found-names.ts";
 import type { Augmentation } from "./options.ts";
@@ -21,9 +22,8 @@ const wordsOf = (text: string, tokens: readonly Span[]): string[] =>
 const spacedWordsOf = (text: string, tokens: readonly Span[]): string[] =>
   wordsOf(text, tokens).map((word, at) => (tokens[at - 1]?.end < tokens[at].start ? ` ${word}` : word));
 
-/** Names are swapped within one type and one script: Latin, or one block of 128 code points. */
-const poolKey = (label: string, words: string[]): string =>
-  `${words[0].charCodeAt(0) < 0x250 ? 0 : words[0].charCodeAt(0) >> 7} ${label}`;
+/** Names are swapped within one type and one script. */
+const poolKey = (label: string, words: string[]): string => `${scriptBlockOf(words[0])} ${label}`;
 
 export class Augmenter {
   private readonly seen = new Map<string, string[][]>();
@@ -118,7 +118,7 @@ export class Augmenter {
   private draw(label: string, replaced: string[], random: Random): string[] | undefined {
     const key = poolKey(label, replaced);
     const pool = (random() < LISTED && this.listed.get(key)) || this.seen.get(key);
-    const name = pool?.[Math.floor(random() * pool.length)];
+    const name = pool && pick(pool, random);
     return /\p{Lu}/u.test(replaced.join("")) ? name : name?.map((word) => word.toLowerCase());
   }
 

@@ -45,6 +45,9 @@ export function recurringNames(examples: readonly Example[], tags: TagSet, most:
       finds.set(`${label} ${name}`, { ...find, posts: find.posts + (find.last === text ? 0 : 1), last: text });
     }
   }
-  const recurring = [...finds.values()].filter(({ posts }) => posts >= LEAST_POSTS).sort((a, b) => b.posts - a.posts);
-  return tags.labels.map((own) => recurring.slice(0, most).flatMap(({ label, name }) => (label === own ? name : [])));
+  const recurring = [...finds.values()]
+    .filter(({ posts }) => posts >= LEAST_POSTS)
+    .sort((a, b) => b.posts - a.posts)
+    .slice(0, most);
+  return tags.labels.map((own) => recurring.flatMap(({ label, name }) => (label === own ? name : [])));
 }
