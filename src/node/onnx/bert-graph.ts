@@ -2,7 +2,7 @@
 import { MixtagError } from "../../core/errors.ts";
 import type { Control } from "../../core/options.ts";
 import type { Architecture } from "./architecture.ts";
-import { type GraphFiles, OnnxGraph } from "./onnx-graph.ts";
+import { type GraphFiles, INT32, OnnxGraph } from "./onnx-graph.ts";
 import { PRECISIONS } from "./precision.ts";
 import type { TensorReader } from "./safetensors.ts";
 
@@ -29,7 +29,26 @@ async function outlierDimensions(read: TensorReader, depth: number): Promise<num
   return [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a]).slice(0, OUTLIERS);
 }
 
-/** A graph from `input_ids` [batch × pieces], without padding, to [batch × pieces × width]. */
+/**
+ * Moves rows between padded sequences, [batch × length], and their real pieces laid end to end. Only attention needs
+ * the first; everything else works on the second, so sequences of any length share one matrix product.
+ */
+function packingOf(graph: OnnxGraph, mask: string) {
+  const apply = graph.apply.bind(graph);
+  const flatMask = apply("Reshape", [mask, graph.integers(-1)]);
+  const places = apply("Reshape", [apply("NonZero", [flatMask]), graph.integers(-1)]);
+  const counts = apply("CumSum", [flatMask, graph.integers(0)]);
+  // Padding repeats the piece before it.
+  const pieces = apply("Reshape", [apply("Sub", [counts, graph.integers(1)]), apply("Shape", [mask])]);
+  return {
+    positions: apply("Mod", [places, apply("Shape", [mask], { start: 1 })]),
+    pack: (padded: string, ...row: number[]): string =>
+      apply("Gather", [apply("Reshape", [padded, graph.integers(-1, ...row)]), places]),
+    pad: (packed: string): string => apply("Gather", [packed, pieces]),
+  };
+}
+
+/** A graph from `input_ids` and `attention_mask`, [batch × length] and padded at the end, to [batch × length × width]. */
 export async function bertGraph(
   read: TensorReader,
   { heads, epsilon, firstPosition, segments }: Architecture,
@@ -57,22 +76,20 @@ export async function bertGraph(
   }
 
   const ids = graph.input("input_ids", "BigInt64Array");
+  const mask = graph.input("attention_mask", "BigInt64Array");
+  const keyMask = apply("Cast", [mask], { to: INT32 });
+  const { positions, pack, pad } = packingOf(graph, mask);
   const table = await read("embeddings.word_embeddings.weight");
   const width = table.shape[1];
-  const words = precision.gather(graph, table, ids);
+  const words = precision.gather(graph, table, pack(ids));
   const positionTable = (await read("embeddings.position_embeddings.weight")).values.subarray(firstPosition * width);
-  const positions = apply("Slice", [
-    graph.constant(positionTable, [1, positionTable.length / width, width]),
-    graph.integers(0),
-    apply("Shape", [ids], { start: 1 }),
-    graph.integers(1),
-  ]);
+  const places = apply("Gather", [graph.constant(positionTable, [positionTable.length / width, width]), positions]);
   const firstSegment = graph.constant(
     segments
       ? (await read("embeddings.token_type_embeddings.weight")).values.subarray(0, width)
       : new Float32Array(width),
   );
-  let hidden = await normalise(words, positions, "embeddings.LayerNorm", firstSegment);
+  let hidden = await normalise(words, places, "embeddings.LayerNorm", firstSegment);
 
   const outputs: string[] = [];
   for (let layer = 0; layer < depth; layer++) {
@@ -82,10 +99,9 @@ export async function bertGraph(
     const parts = await project(hidden, names, outliers);
     const biases: number[] = [];
     for (const part of names) biases.push(...(await read(`${part}.bias`)).values);
-    const attended = apply("ms.MultiHeadAttention", [...parts, graph.constant(Float32Array.from(biases))], {
-      num_heads: heads,
-    });
-    hidden = await closeBlock(attended, hidden, `${name}.attention.output`);
+    const bias = graph.constant(Float32Array.from(biases));
+    const attended = apply("ms.MultiHeadAttention", [...parts.map(pad), bias, keyMask], { num_heads: heads });
+    hidden = await closeBlock(pack(attended, width), hidden, `${name}.attention.output`);
     const expanded = apply("ms.BiasGelu", [
       ...(await project(hidden, [`${name}.intermediate.dense`], outliers)),
       await vector(`${name}.intermediate.dense.bias`),
@@ -95,8 +111,8 @@ export async function bertGraph(
     onProgress?.({ task: "compiling layers", done: layer + 1, total: depth });
   }
   const chosen = output.layers.map((layer) => outputs[layer - 1]);
-  const states = apply("Concat", chosen, { axis: 2 });
-  if (output.name === "last_hidden_state") return graph.finish(states, output.name);
+  const states = apply("Concat", chosen, { axis: 1 });
+  if (output.name === "last_hidden_state") return graph.finish(pad(states), output.name);
 
   const head = await read("classifier.weight");
   if (head.shape[1] !== width) {
@@ -104,5 +120,5 @@ export async function bertGraph(
     throw new MixtagError("model", cause, "Build the model again, on this base.");
   }
   const [product] = PRECISIONS.float32.multiply(graph, states, [head], []);
-  return graph.finish(apply("Add", [product, await vector("classifier.bias")]), output.name);
+  return graph.finish(pad(apply("Add", [product, await vector("classifier.bias")])), output.name);
 }

@@ -11,7 +11,7 @@ import type { OpenCheckpoint } from "./checkpoint.ts";
 import { readSafetensors } from "./safetensors.ts";
 
 /** Raise it when a change to the graph makes cached ones stale. */
-const GRAPH_VERSION = 3;
+const GRAPH_VERSION = 4;
 
 export function tuningHash({ adapters, head }: FineTuning): string {
   const hash = createHash("sha256").update(head.weights).update(head.bias);

@@ -30,6 +30,7 @@ type Values = Float32Array | Uint8Array | Int8Array | BigInt64Array;
 const ELEMENT_TYPES = { Float32Array: 1, Uint8Array: 2, Int8Array: 3, BigInt64Array: 7 } as const;
 export type ElementType = keyof typeof ELEMENT_TYPES;
 export const FLOAT = ELEMENT_TYPES.Float32Array;
+export const INT32 = 6;
 
 const IR_VERSION = 8;
 const RUNTIME_DOMAIN = "com.microsoft";

@@ -1,5 +1,4 @@
 // How a graph stores its large matrices and multiplies by them: in 32-bit floats, or in 8 bits.
-import { selectColumns } from "../../core/matrix/matrix.ts";
 import { FLOAT, type OnnxGraph } from "./onnx-graph.ts";
 import type { Tensor } from "./safetensors.ts";
 
@@ -7,7 +6,7 @@ export interface Precision {
   /** The rows `ids` of a table. */
   gather(graph: OnnxGraph, table: Tensor, ids: string): string;
   /**
-   * `input` [batch × pieces × in] times each of some [out × in] matrices. Its `outliers` are the dimensions that may be
+   * `input` [pieces × in] times each of some [out × in] matrices. Its `outliers` are the dimensions that may be
    * far larger than the rest.
    */
   multiply(graph: OnnxGraph, input: string, matrices: Tensor[], outliers: number[]): string[];
@@ -67,24 +66,48 @@ function gatherLevels(graph: OnnxGraph, table: Tensor, ids: string): string {
   ]);
 }
 
+/** A few columns of the input, [pieces × few], and of each matrix, [few × out], to be multiplied in floats. */
+interface FloatColumns {
+  input: string;
+  matrices: number[][];
+}
+
+function floatColumns(graph: OnnxGraph, input: string, matrices: Tensor[], columns: number[]): FloatColumns {
+  return {
+    input: graph.apply("Gather", [input, graph.integers(...columns)], { axis: 1 }),
+    matrices: matrices.map(({ shape: [rows, width], values }) =>
+      columns.flatMap((column) => Array.from({ length: rows }, (_, row) => values[row * width + column])),
+    ),
+  };
+}
+
 /**
  * Stock dynamic quantisation finds one range for a whole batch. A few huge activations then drown the rest, and a
  * post's vectors depend on its neighbours. Mapping each piece to [0, 1] first gives it a range of its own:
- * x·W = ((x − low) / range)·W × range + low × (the column sums of W).
+ * x·W = ((x − low) / range)·W × range + low × (the column sums of W). The last term is one more column in floats.
  */
-function multiplyLevels(graph: OnnxGraph, input: string, matrices: Tensor[], kind: keyof typeof LIMITS): string[] {
+function multiplyLevels(
+  graph: OnnxGraph,
+  input: string,
+  matrices: Tensor[],
+  kind: keyof typeof LIMITS,
+  floats?: FloatColumns,
+): string[] {
   const apply = graph.apply.bind(graph);
   const tiny = graph.constant(Float32Array.of(1e-12), []);
-  const low = apply("ReduceMin", [input], { axes: [2] });
-  const range = apply("Max", [apply("Sub", [apply("ReduceMax", [input], { axes: [2] }), low]), tiny]);
+  const low = apply("ReduceMin", [input], { axes: [1] });
+  const range = apply("Max", [apply("Sub", [apply("ReduceMax", [input], { axes: [1] }), low]), tiny]);
   const unit = apply("Div", [apply("Sub", [input, low]), range]);
-  return matrices.map((weights) => {
+  const floatInput = floats ? apply("Concat", [low, floats.input], { axis: 1 }) : low;
+  return matrices.map((weights, at) => {
     const { levels, steps, sums } = quantise(weights, LIMITS[kind], true);
     const stored = kind === "signed" ? levels : shifted(levels);
     const zero = kind === "signed" ? [] : [graph.constant(Uint8Array.of(ZERO_POINT), [])];
     const matrix = graph.constant(stored, [weights.shape[1], weights.shape[0]]);
     const product = apply("ms.DynamicQuantizeMatMul", [unit, matrix, graph.constant(steps), ...zero]);
-    return apply("Add", [apply("Mul", [product, range]), apply("Mul", [low, graph.constant(sums)])]);
+    const rows = Float32Array.from([...sums, ...(floats?.matrices[at] ?? [])]);
+    const floatMatrix = graph.constant(rows, [rows.length / sums.length, sums.length]);
+    return apply("Gemm", [floatInput, floatMatrix, apply("Mul", [product, range])]);
   });
 }
 
@@ -130,15 +153,8 @@ const rotatedUint8: Precision = {
       for (let row = 0; row < copy.length; row += width) for (const column of outliers) copy[row + column] = 0;
       return { shape, values: hadamard(copy, size) };
     });
-    const products = multiplyLevels(graph, apply("Reshape", [mixed, apply("Shape", [input])]), rotated, "unsigned");
-    if (outliers.length === 0) return products;
-
-    const columns = matrices.map(({ shape: [rows], values }) => ({
-      shape: [rows, outliers.length],
-      values: selectColumns({ rows, columns: width, values }, outliers).values,
-    }));
-    const large = apply("Gather", [input, graph.integers(...outliers)], { axis: 2 });
-    return float32.multiply(graph, large, columns, []).map((part, at) => apply("Add", [products[at], part]));
+    const floats = outliers.length > 0 ? floatColumns(graph, input, matrices, outliers) : undefined;
+    return multiplyLevels(graph, apply("Reshape", [mixed, graph.integers(-1, width)]), rotated, "unsigned", floats);
   },
 };
 

@@ -1,6 +1,7 @@
 import { isMainThread } from "node:worker_threads";
 import type { InferenceSession } from "onnxruntime-node";
 import { MixtagError } from "../../core/errors.ts";
+import { groupBy } from "../../core/util/groups.ts";
 import { pause } from "../../core/util/pause.ts";
 import { importUnbundled } from "../io/package-files.ts";
 
@@ -8,6 +9,8 @@ type Runtime = typeof import("onnxruntime-node");
 
 /** Pieces in a batch: enough to share the reading of the weights, few enough to stay in the processor's cache. */
 const BATCH = 256;
+/** A sequence is padded to a multiple of this, whatever its neighbours, so that not even its rounding depends on them. */
+const LENGTH_STEP = 8;
 
 export async function onnxRuntime(): Promise<Runtime> {
   return importUnbundled("onnxruntime-node").catch(() => {
@@ -27,7 +30,7 @@ export function sessionOptions(threads?: number): InferenceSession.SessionOption
 
 export interface SessionSettings {
   output: "last_hidden_state" | "logits";
-  /** False for a graph whose answer for one sequence may depend on the others in its batch. */
+  /** False for a graph whose answer for one sequence may depend on its padding, or on the others in its batch. */
   batched: boolean;
   threads?: number;
 }
@@ -56,31 +59,31 @@ export class Session {
 
   /** Yields each sequence's index and its [pieces × width] values, in no set order. */
   async *run(sequences: readonly (readonly number[])[], signal?: AbortSignal): AsyncGenerator<[number, Float32Array]> {
-    // Sequences of one length go together, so nothing is padded.
-    const byLength: number[][] = [];
-    for (const [index, { length }] of sequences.entries()) {
-      byLength[length] ??= [];
-      byLength[length].push(index);
-    }
-    for (const group of Object.values(byLength)) {
-      const pieces = group.length * sequences[group[0]].length;
-      const size = this.settings.batched ? Math.ceil(group.length / Math.ceil(pieces / BATCH)) : 1;
+    const { batched } = this.settings;
+    const step = batched ? LENGTH_STEP : 1;
+    const byLength = groupBy(sequences.keys(), (index) => Math.ceil(sequences[index].length / step) * step);
+    for (const [length, group] of byLength) {
+      const size = batched ? Math.ceil(group.length / Math.ceil((group.length * length) / BATCH)) : 1;
       for (let first = 0; first < group.length; first += size) {
-        const batch = group.slice(first, first + size);
-        const values = await this.runBatch(batch.map((index) => sequences[index]));
-        const each = values.length / batch.length;
-        for (const [at, index] of batch.entries()) yield [index, values.subarray(at * each, (at + 1) * each)];
+        const indices = group.slice(first, first + size);
+        const batch = indices.map((index) => sequences[index]);
+        const values = await this.runBatch(batch, length);
+        const width = values.length / (batch.length * length);
+        for (const [at, index] of indices.entries()) {
+          yield [index, values.subarray(at * length * width, (at * length + batch[at].length) * width)];
+        }
         await pause(signal);
       }
     }
   }
 
-  private async runBatch(batch: (readonly number[])[]): Promise<Float32Array> {
+  private async runBatch(batch: (readonly number[])[], length: number): Promise<Float32Array> {
     const { output } = this.settings;
-    const shape = [batch.length, batch[0].length];
-    const ids = batch.flat();
+    const shape = [batch.length, length];
+    const padded = (value: (id: number) => number): number[] =>
+      batch.flatMap((ids) => Array.from({ length }, (_, at) => (at < ids.length ? value(ids[at]) : 0)));
     const feeds = this.session.inputMetadata.map((input) => {
-      const values = input.name === "input_ids" ? ids : ids.map(() => (input.name === "attention_mask" ? 1 : 0));
+      const values = padded((id) => (input.name === "input_ids" ? id : Number(input.name === "attention_mask")));
       const narrow = input.isTensor && input.type === "int32";
       const data = narrow ? Int32Array.from(values) : BigInt64Array.from(values, BigInt);
       return [input.name, new this.runtime.Tensor(data, shape)];
