@@ -23,6 +23,7 @@ const DAY_AND_MONTH = (mark: string): string => `(?:${DAY}${mark}${MONTH}|${MONT
 const NUMERALS = Object.entries({
   // Longer runs of digits are telephone numbers and ids.
   number: `${DECIMAL}(?:-${DECIMAL})?|[1-3]/[2-4]`,
+  thousands: String.raw`\d00`,
   dayNumber: `${DAY}(?:-${DAY})?`,
   year: String.raw`(?:1[5-9]|20)\d\d(?:-(?:19|20)?\d\d)?`,
   hour: String.raw`(?:0?\d|1[0-2])(?:[.:-]?[0-5]\d)?(?:-(?:\d|1[0-2])(?:[.:][0-5]\d)?)?`,

@@ -15,7 +15,8 @@ const is = (part: Part | undefined, ...names: string[]): boolean => names.some((
 const isContentWord = (part?: Part): boolean =>
   is(part, "<word>") && !is(part, "<functionWord>") && spelling(part).length > 1;
 const isPlural = (part?: Part): boolean =>
-  is(part, "<counted>") || (isContentWord(part) && /^\p{L}{2,}(?:[^su'’i]s|ों|ें)$/u.test(spelling(part)));
+  is(part, "<counted>") ||
+  (isContentWord(part) && !is(part, "<singular>") && /^\p{L}{2,}(?:[^su'’i]s|ों|ें)$/u.test(spelling(part)));
 
 /** A capital that does not just open a sentence. */
 const isName = (part: Part | undefined, previous?: Part): boolean =>
@@ -28,8 +29,14 @@ function countsSomething({ own, after }: Match): boolean {
   return at >= 0 && at < 3 && words.slice(0, at).every(isContentWord);
 }
 
+/** `21 Pilots` and `115 Ryans Road` are names, but `two Milan clubs` and `8 Other Stars` are counted. */
+function opensName({ after }: Match): boolean {
+  if (!after[0]?.capitalised || is(after[0], "<counted>", "<functionWord>")) return false;
+  return !after.slice(1, 3).some((part) => isPlural(part) && !part.capitalised);
+}
+
 function isRank({ own, before, after }: Match): boolean {
-  if (!isContentWord(after[0]) || is(after[0], "<afterIdiom>") || isName(own[0], before[0])) return false;
+  if (!isContentWord(after[0]) || is(after[0], "<afterIdiom>", "<street>") || isName(own[0], before[0])) return false;
   if (!is(own[0], "first", "second", "primero", "segundo")) return true;
   // These are also an adverb and a unit of time.
   return !is(before[0], "<word>")
@@ -43,10 +50,11 @@ function isCount(match: Match): boolean {
   if (is(last, "<ordinal>", "<ordinalEnding>")) return isRank(match);
   const isFragment = is(after[0], "<scale>") || /^0/.test(spelling(first));
   const isResult = /^\d+-\d+$/.test(spelling(first)) && !isPlural(after[0]);
-  const isTitle = first.capitalised && after[0]?.capitalised;
-  if (isFragment || isResult || isTitle || is(before[0], "<numbered>")) return false;
+  const isLarge = is(last, "<scale>", "<shortScale>");
+  const isTitle = (first.capitalised && after[0]?.capitalised) || (!isLarge && opensName(match));
+  if (isFragment || isResult || isTitle || is(before[0], "<numbered>") || is(after[0], "<singular>")) return false;
   // Bengali counts with a classifier.
-  if (is(last, "ta", "ti", "jon") || is(after[0], "ta", "ti")) return true;
+  if (is(last, "ta", "ti", "jon") || (!isLarge && is(after[0], "ta", "ti"))) return true;
   const isQuantified =
     is(before[0], "<quantifier>") || (is(before[0], "than", "de") && is(before[1], "more", "más", "mas"));
   if (isQuantified && isContentWord(after[0])) return true;
@@ -87,7 +95,9 @@ function isMonth({ own, before, after }: Match): boolean {
 
 /** A round number is more often a price. */
 function isYear({ own, before, after }: Match): boolean {
-  if (is(before[0], "_")) return false;
+  if (is(before[0], "_", "@")) return false;
+  // `1590 cases` are counted, though `2016 elections` are not.
+  if (/^1[5-8]\d\d$/.test(spelling(own[0])) && isPlural(after[0]) && !is(before[0], "<beforeTime>")) return false;
   return (
     !spelling(own[0]).endsWith("00") ||
     own.length > 1 ||
@@ -106,7 +116,13 @@ function isMoney({ own, after }: Match): boolean {
   return !(is(own.at(-1), "<currencySign>") && is(after[0], "<number>") && after[0].start === own.at(-1)?.end);
 }
 
-const isDistance = ({ own }: Match): boolean => !(is(own[0], "one") && is(own[1], "foot"));
+function isDistance({ own, after }: Match): boolean {
+  const unit = own[own.length - 1];
+  const isPlace = unit.capitalised && after[0]?.capitalised && is(after[0], "<street>");
+  // In an address, the kilometre's number follows the word.
+  const isMarker = is(unit, "km") && is(after[0], "<number>") && unit.start > own[0].end && after[0].closesToken;
+  return !isPlace && !isMarker && !(is(own[0], "one") && is(own[1], "foot"));
+}
 
 const SENSES: Record<string, ((match: Match) => boolean) | undefined> = {
   COUNT: isCount,

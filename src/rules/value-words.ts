@@ -17,7 +17,7 @@ export const VALUE_WORDS = {
     one half un una uno once quince medio media ek do teen char chhe saat nau das dus bees tees dedh dhai aadha adha
     tin pach choy noy dosh एक दो आधा आधे`),
   scale: words(`
-    hundred thousand million millions billion billions trillion dozen mil millón millon millones billones ciento
+    hundred thousand million millions billion billions trillion dozen mil millón millon millones billones ciento milhões
     sau hazar hazaar hajar lakh lakhs lac lacs laakh crore crores cr karod koti सौ हज़ार हजार दर्जन लाख करोड़ अरब`),
   shortScale: words("k m mn b bn"),
   ordinal: words(`
@@ -50,10 +50,10 @@ export const VALUE_WORDS = {
   period: words(`
     seconds sec secs minute minutes min mins hour hours hr hrs day days night nights week weeks wk wks fortnight month
     months year years yr yrs decade decades century centuries segundos minuto minutos hora horas día dia días dias
-    semana semanas mes meses año años década décadas siglo siglos minit ghanta ghante ghanton ghonta din dino
+    semana semanas mes meses año años añitos década décadas siglo siglos minit ghanta ghante ghanton ghonta din dino
     hafta hafte mahina mahine mahino saal sal saalo saalon salo salon baras soptaho mash mas bochor bachor bosor bochorer
-    सेकंड मिनट घंटा घंटे घंटों दिन दिनों हफ़्ते हफ्ते सप्ताह महीना महीने महीनों साल सालों वर्ष वर्षों दशक`),
-  currencySign: words("$ € £ ¥ ₹ ৳ rs inr usd eur gbp npr bdt tk mxn pkr रु"),
+    सेकंड मिनट घंटा घंटे घंटों दिन दिनों हफ़्ते हफ्ते सप्ताह महीना महीने महीनों साल सालों वर्ष वर्षों बरस बरसों दशक`),
+  currencySign: words("$ € £ ¥ ₹ ৳ rs inr usd eur gbp npr bdt tk mxn pkr ksh रु"),
   currency: words(`
     dollar dollars doller bucks cent cents euro euros quid pence yen dólar dólares dolar dolares peso pesos centavos
     rupee rupees rupaye rupay rupaya rupiya rupya paisa paise taka takar takay poisa रुपए रुपये रुपया डॉलर पाउंड`),
@@ -61,6 +61,9 @@ export const VALUE_WORDS = {
     km kms kilometer kilometers kilometre kilometres meter meters metre metres mtr cm mm mile miles ft feet foot
     inch inches yard yards yd yds acre acres hectare hectares hector sqft kilómetro kilómetros kilometros metro metros
     milla millas pulgadas mitar किलोमीटर किमी मीटर मील फुट फ़ुट फीट इंच एकड़`),
+  /** The two parts of a person's height, as in `six foot three`. */
+  height: words("4 5 6 7 four five six seven"),
+  inches: words("1 2 3 4 5 6 7 8 9 10 11 one two three four five six seven eight nine ten eleven"),
   measure: words(`
     % percent pct kg kgs kilo kilos kilogram kilograms gm gms gram grams mg lb lbs pound pounds oz ounce ounces ton
     tons tonne tonnes ml ltr liter liters litre litres gallon gallons kb mb gb tb mah watt watts hz ghz fps mph kmph degrees
@@ -71,10 +74,10 @@ export const VALUE_WORDS = {
     are were be been am has have had does do did will would can could should may might not no and or but so if as
     than then of in on at to for from by with without into out up down off over after before since until till when
     where while who what which how because always perhaps sometimes yes pls plz thanks vs versus plus minus unless
-    towards now here there just too also again tonight today tomorrow yesterday lol says gives goes gets makes takes
+    per everybody everyone towards now here there just too also again tonight today tomorrow yesterday lol says gives goes gets makes takes
     comes looks seems starts ends begins opens premieres airs sucks means needs wants
     el la los las lo un una unos unas de del en y o e que con por para al se su sus mi mis tu tus es son fue ya como
-    pero si más mas tras antes después despues entonces mientras pues nos les gracias estas estos esos esas eres
+    pero si más mas tras antes después despues entonces mientras pues nos les gracias estas estos esos esas eres seus meus
     ka ki ke ko se me mein main hai hain ho tha thi ne pe par aur ya bhi hi to toh na nahi wala wale wali k h bas
     er r ar te ke theke ba ta ki naki diye ase ache
     का की के को से में है हैं और या ने पर भी ही तो था थे थी तक`),
@@ -83,12 +86,16 @@ export const VALUE_WORDS = {
     people ppl men women children police staff dead killed injured missing more other new different
     log logo logon baar bar bache bacche bachche seat seato vote wicket run guna jon bar khana
     लोग लोगों बार बच्चे बच्चों सीट सीटों सीटें गुना रन विकेट जिलों राज्यों सदस्यों`),
+  /** Words that end in `s` and are no plurals. */
+  singular: words("news series species cheers congrats congratulations"),
+  /** Words that end the name of a street or place, as in `7th Ave` and `Eight Mile Plains`. */
+  street: words("st street ave avenue av blvd boulevard rd road drive dr plains beach creek island"),
   quantifier: words(
     "least about over nearly almost only around all these those menos casi unos unas suman sirf करीब लगभग कुल",
   ),
   determiner: words("the a an my your his her its our their 's this that el la un una su mi tu al del por"),
   /** Words that make an idiom of the ordinal before them. */
-  afterIdiom: words("class hand amendment lady aid responders responder thing"),
+  afterIdiom: words("class hand amendment amend lady aid responders responder thing"),
   /** Words after which a number names something, or stands for `to` or `for`. */
   numbered: words(`
     # _ number no num nr part pt day week round season episode ep chapter page level stage class grade game channel

@@ -7,7 +7,9 @@ import { type Part, partsOf } from "./value-parts.ts";
 import { isMeant } from "./value-senses.ts";
 
 const NUMBER = "<number>|<numberWord>|<ambiguousNumber> <numberWord>|<ambiguousNumber>? <scale>? <scale>?";
-const RANGE = "<number> -|–|to|a <number> -?";
+const RANGE = "<number> -|–|to|a|or|se|theke|से <number> -?";
+/** Numerals as tokenised corpora space them: `10 , 000` and `3 / 4`. */
+const SPACED = ["<number> , <thousands>", "1|2|3 / 2|3|4"];
 const SUM = "<number> <scale>|<shortScale>?";
 const MONTH = "<month>|<ambiguousMonth>";
 const DAY_NUMBER = "<dayNumber> +<ordinalEnding>?";
@@ -20,6 +22,8 @@ const DAY_NUMBER = "<dayNumber> +<ordinalEnding>?";
 const PATTERNS = {
   MONEY: [
     `<currencySign> .? ${SUM} <currency>?`,
+    `us|u.s|a|au|c|ca|r +$ ${SUM} <currency>?`,
+    "<number> indian|us|american|canadian|australian <currency>",
     `${NUMBER} +<shortScale>? <currency>|<currencySign>`,
     "<number>|<numberWord>|<ambiguousNumber> <scale> de <currency>",
     "<currencySign> <number> ++ <scale>",
@@ -29,7 +33,7 @@ const PATTERNS = {
   TIME: [
     "<partOfDay>? <hour>|<clock>|<looseClock> <meridiem> <timeZone>?",
     "<partOfDay>? <hour>|<clock>|<looseClock> a.m|p.m +. <timeZone>?",
-    "<partOfDay>? <numberWord>|<ambiguousNumber> baje|bje|o'clock|बजे",
+    "<partOfDay>? साढ़े|sadhe|saade? <numberWord>|<ambiguousNumber> baje|bje|o'clock|बजे|बज",
     "<partOfDay> <hour> ta|tay|tar",
     "<clock> h|hs|hrs|horas? <timeZone>?",
     "<hour>|<clock> +- +<hour>|<clock> <meridiem> <timeZone>?",
@@ -52,12 +56,17 @@ const PATTERNS = {
     `${MONTH} .? ${DAY_NUMBER} ,? <year>`,
     `${MONTH} ,|of|de|del? <year>`,
     "(on|till|until) (the) <dayNumber> +st|nd|rd|th",
-    "<numberWord>|<ordinal> de|of? <month>",
+    "(<weekday>) (the) <dayNumber> +st|nd|rd|th",
+    "<numberWord>|<ordinal>|एक|दो de|of? <month>",
     "<dayNumber> tarikh|tarik|tarikhe|tareekh|तारीख",
   ],
   DISTANCE: [
-    `${NUMBER} -? <distance>`,
+    `${NUMBER} -|more? <distance>`,
     `${RANGE} <distance>`,
+    ...SPACED.map((numeral) => `${numeral} <distance>`),
+    `${NUMBER} square|sq|varg|वर्ग .? <distance>`,
+    `${NUMBER} <distance> cuadrados|cuadradas`,
+    "<height> foot|feet|ft <inches> inch|inches?",
     "<number> +mi",
     "<number> +m (away|long|high|tall|deep|wide|from|race|dur|dure)",
   ],
@@ -66,11 +75,11 @@ const PATTERNS = {
     `${RANGE} <measure>`,
     "<number> ° c|f?",
     `${NUMBER} per|por cent|ciento`,
-    "<number> km / h|hr",
+    `${NUMBER} <distance> /|per|por|a|an|prati|प्रति h|hr|hour|hora|ghanta|घंटा|घंटे|s|sec|second|segundo`,
   ],
   YEAR: ["(<beforeTime>|<yearWord>) <year>", "<year> (<yearWord>)", "<year> +s"],
   PERIOD: [
-    `${NUMBER} -? <period>`,
+    `${NUMBER} -|more? <period>`,
     `${NUMBER} -? <period> +- +old|olds`,
     `${RANGE} <period>`,
     "a|an <singlePeriod>",
@@ -82,7 +91,10 @@ const PATTERNS = {
   MONTH: ["<month>", "(in|since|until|till|last|next|early|late|during|en) <ambiguousMonth>"],
   COUNT: [
     "<number>|<numberWord>|<ambiguousNumber> <numberWord>|<ambiguousNumber>? <scale> <scale>?",
-    "<number> mil <number>",
+    "<number>|<numberWord> mil <number>",
+    "<number> to|or|से <number>",
+    "(de) <number> a <number>",
+    SPACED[0],
     "<number> +<shortScale>",
     "<number> +ta|ti|jon",
     "<number> +st|nd|rd|th|er|ro|वाँ|वां|वें|वीं",

@@ -29,6 +29,10 @@ test.each([
   "7:26 he laughs, Mark 6:35, one day I will, twice a week, Ant and Dec, budget 2000 only",
   "on the [24th DATE] or the [4th COUNT] floor, [6:30-8:30pm TIME], for [one day PERIOD], a [5-year-old PERIOD]",
   "[13 to 18 inches DISTANCE] in [6 - 7 days PERIOD], [2013 YEAR] saal theke, on one foot, [$45+ billion MONEY]",
+  "saw 21 Pilots at 115 Ryans Road, on 7th Ave and 17-Mile Drive, Amd 7000 series, Nine news, Carr. 837 km 2.2",
+  "the [two COUNT] Milan clubs, [8 COUNT] Other Stars, [5 to 15 COUNT] people, [1590 COUNT] casos, [cinco mil 195 COUNT] muertes",
+  "[six foot three DISTANCE], [१० , ००० फीट DISTANCE], [10 से 15 किमी DISTANCE], [900 sq ft DISTANCE], [2 more miles DISTANCE]",
+  "[213 kilómetros por hora QUANTITY], [90 km/h QUANTITY], [6 more hrs PERIOD], [US$ 100 MONEY], [Friday DAY] the [13th DATE]",
   "I may march, he sat in the sun, do it once, no one, I am here",
   "gr8 2day b4 s23 <3 24/7 @user123 #top10 http://a.co/12/08/2015 call 9876543210 now",
 ])("%s", (expected) => {
