@@ -84,7 +84,7 @@ const job = {
   host: nodeHost,
   control: {},
 };
-const { columns, train, others } = (await matrixMaker(job, [...THESIS_FEATURES, "vector"]))(documents, [held]);
+const { columns, train, others } = await (await matrixMaker(job, [...THESIS_FEATURES, "vector"]))(documents, [held]);
 
 function problem(picks: number[]): [train: MentionRows, test: Matrix] {
   return [{ ...train, matrix: selectColumns(train.matrix, picks) }, selectColumns(others[0].matrix, picks)];

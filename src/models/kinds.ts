@@ -13,7 +13,7 @@ interface Kind {
 
 export const KINDS: Record<string, Kind> = {
   typing: {
-    open: async (data) => (await import("./typing/typer.ts")).Typer.open(data),
+    open: async (data, host) => (await import("./typing/typer.ts")).openTyper(data, host),
     trainer: async () => (await import("./typing/train.ts")).trainer,
   },
   compact: {

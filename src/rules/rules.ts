@@ -71,16 +71,25 @@ export class Rules {
     return spelt ? [reading, spelt] : [reading];
   }
 
-  /** The post's entities, given what the model found in each of its readings. */
-  apply(document: TokenizedDocument, readings: TokenizedDocument[], found: Entity[][], options: RuleOptions): Entity[] {
+  /** The model's own entities, given what it found in each reading of the post. */
+  spans(document: TokenizedDocument, readings: TokenizedDocument[], found: Entity[][]): Entity[] {
     let entities = found[0];
     if (this.data.social && entities.length > 0) {
       entities = withoutMarkup(readings[0], splitAtLineBreaks(document.text, entities));
       entities = withRepeats(readings[0], entities, this.data.segmenter);
     }
-    if (readings.length > 1) entities = fillIn(entities, typeHandles(document, found[1], this.data.labels));
-    if (this.typer?.find) {
-      const typed = this.typer.find({ ...document, entities });
+    return readings.length > 1 ? fillIn(entities, typeHandles(document, found[1], this.data.labels)) : entities;
+  }
+
+  /** All the post's entities, given its `spans`. A typing model that cannot answer at once must have `typed` them. */
+  apply(
+    document: TokenizedDocument,
+    spans: Entity[],
+    options: RuleOptions,
+    typed = this.typer?.find?.({ ...document, entities: spans }),
+  ): Entity[] {
+    let entities = spans;
+    if (typed) {
       entities = entities.map(({ score = 1 }, index) => ({
         ...typed[index],
         score: score * (typed[index].score ?? 1),

@@ -79,12 +79,17 @@ export class Tagger {
     return labelsGiven(this.data);
   }
 
+  /** @internal Whether it works on batches, spreads each over the cores itself, and so answers asynchronously. */
+  get isBatched(): boolean {
+    return !!(this.model.findAll ?? this.typer?.findAll);
+  }
+
   /** The entities of one post, in order. */
   tag(post: Post, options?: TagOptions): ScoredEntity[] {
-    if (!this.model.find) {
+    if (this.isBatched) {
       throw new MixtagError(
         "usage",
-        `A model of kind "${this.data.kind}" answers asynchronously.`,
+        "A model that runs a transformer answers asynchronously.",
         "Use `await tagger.tagAll([text])`.",
       );
     }
@@ -99,7 +104,7 @@ export class Tagger {
     }
     if (options?.link) await loadTable(this.host);
     const settings = this.checked(options);
-    if (!this.model.findAll) {
+    if (!this.isBatched) {
       const found: ScoredEntity[][] = [];
       for (let at = 0; at < posts.length; at += STEP) found.push(...this.tagNow(posts.slice(at, at + STEP), settings));
       return found;
@@ -108,16 +113,20 @@ export class Tagger {
     const readings = documents.map((document) => this.rules.readings(document, settings));
     const found = await this.findAll(readings.flat(), signal);
     let taken = 0;
-    return documents.map((document, index) => {
-      const own = readings[index].map(() => found[taken++]);
-      return this.finish(document, readings[index], own, settings);
+    const spanned = documents.map((document, at) => {
+      const own = readings[at].map(() => found[taken++]);
+      return { ...document, entities: this.rules.spans(document, readings[at], own) };
     });
+    const typed = await this.typer?.findAll?.(spanned, signal);
+    return documents.map((document, at) =>
+      this.finish(document, readings[at], spanned[at].entities, settings, typed?.[at]),
+    );
   }
 
   /** Each post with the entities found in it, in order, reading no further ahead than one batch. */
   async *tagStream(posts: Iterable<Post> | AsyncIterable<Post>, options?: TagOptions): AsyncGenerator<TaggedDocument> {
     checkStream(posts);
-    for await (const batch of batches(posts, this.model.findAll ? BATCH : 1)) {
+    for await (const batch of batches(posts, this.isBatched ? BATCH : 1)) {
       const found = await this.tagAll(batch, options);
       for (const [index, post] of batch.entries()) yield this.withEntities(post, found[index]);
     }
@@ -175,7 +184,9 @@ export class Tagger {
     const documents = posts.map(tokenized);
     const readings = documents.map((document) => this.rules.readings(document, settings));
     const found = readings.map((own) => own.map((reading) => this.find(reading)));
-    return documents.map((document, at) => this.finish(document, readings[at], found[at], settings));
+    return documents.map((document, at) =>
+      this.finish(document, readings[at], this.rules.spans(document, readings[at], found[at]), settings),
+    );
   }
 
   private linkerNow(): Linker {
@@ -197,6 +208,7 @@ export class Tagger {
   }
 
   private async findAll(documents: readonly TokenizedDocument[], signal?: AbortSignal): Promise<Entity[][]> {
+    if (!this.model.findAll) return documents.map((document) => this.find(document));
     const run = async (some: TokenizedDocument[]): Promise<Entity[][]> =>
       (await this.model.findAll?.(some, signal)) ?? [];
     const found = await run(documents.filter((document) => !this.isLong(document)));
@@ -226,15 +238,16 @@ export class Tagger {
     return settings;
   }
 
-  /** The post's entities, given what the model found in each of its readings. */
+  /** The post's entities, given those of the model. */
   private finish(
     document: TokenizedDocument,
     readings: TokenizedDocument[],
-    found: Entity[][],
+    spans: Entity[],
     settings: TagOptions,
+    typed?: Entity[],
   ): ScoredEntity[] {
     const { link, near, minScore, labels, offsets } = settings;
-    let names = this.rules.apply(document, readings, found, settings);
+    let names = this.rules.apply(document, spans, settings, typed);
     if (link) {
       // A model with other conventions than the bundled one's keeps its own spans and labels.
       const findPlaces = this.data.social && !this.typer && this.data.labels.includes("LOCATION");

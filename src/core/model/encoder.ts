@@ -7,7 +7,7 @@ export interface EncoderSpec extends Partial<Checkpoint> {
   name: string;
   /** The layers whose outputs are joined, counted from 1. Those above the highest are never run. */
   layers?: number[];
-  /** Adapters to merge into the weights. Their head is not run. */
+  /** Adapters to merge into the weights. Their head is run too, if its layer is among those read. */
   tuning?: FineTuning;
   /** Cuts words as version 0.1 did, for the models that it trained. */
   shortPieces?: boolean;
@@ -23,6 +23,8 @@ export interface Encoder {
   readonly checkpoint: Checkpoint;
   /** Values for each word. */
   readonly width: number;
+  /** How many of them, at the end, are the log-probabilities that its own head gives its tags, times `SCORE_UNIT`. */
+  readonly tags: number;
   /** For each post, [words × width] values, each an activation squeezed by asinh to fit a byte, times `VECTOR_UNIT`. */
   encode(posts: readonly (readonly string[])[], control?: EncodeControl): Promise<Int8Array[]>;
 }
@@ -30,3 +32,4 @@ export interface Encoder {
 export type EncoderOpener = (spec: EncoderSpec, control?: Control & { threads?: number }) => Promise<Encoder>;
 
 export const VECTOR_UNIT = 24;
+export const SCORE_UNIT = 12;

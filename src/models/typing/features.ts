@@ -1,7 +1,7 @@
 import { normalise } from "../../vectors/arithmetic.ts";
 import { cosinesTo } from "../../vectors/centroids.ts";
+import type { TypeProbabilities } from "./in-context.ts";
 import type { Mention, WordSum } from "./mentions.ts";
-import type { TypeProbabilities } from "./type-probabilities.ts";
 
 export const THESIS_FEATURES = [
   "hashtag",
@@ -23,6 +23,7 @@ export const FEATURES = [
   "context",
   "length",
   "tagger",
+  "encoder",
 ] as const;
 export type FeatureName = (typeof FEATURES)[number];
 
@@ -36,7 +37,7 @@ export interface Knowledge {
 }
 
 interface Feature {
-  needs?: "vectors" | "steps" | "tagger";
+  needs?: "vectors" | "steps" | "tagger" | "encoder";
   /** Always the same number of values for the same knowledge. */
   values(mention: Mention, knowledge: Knowledge): ArrayLike<number>;
 }
@@ -114,4 +115,5 @@ export const FEATURE_TABLE: Record<FeatureName, Feature> = {
     values: (mention, { typeProbabilities }) =>
       (typeProbabilities as TypeProbabilities)(mention).flatMap((share) => [share, Math.log(share + 1e-4)]),
   },
+  encoder: { needs: "encoder", values: ({ encoded }) => encoded as Float32Array },
 };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { vectorsSpec } from "../stored-vectors.ts";
-import { CLASSIFIERS } from "../training/options.ts";
+import { CLASSIFIERS, encoderOptions } from "../training/options.ts";
 import { classifierOptions } from "./classifiers/options.ts";
 import { FEATURES } from "./features.ts";
 
@@ -17,6 +17,8 @@ export const typingRecipe = z.strictObject({
   /** The most times that one name with one label is learnt from, so that a trending name does not drown the rest. */
   repeats: z.int().min(1).optional(),
   vectors: vectorsSpec.prefault({}),
+  /** The transformer of the feature `encoder`, and its layers. */
+  ...encoderOptions.shape,
   /** The steps of a linear recipe that gives parts of speech, ending in a helper tagger. */
   steps: z.array(z.unknown()).optional(),
 });

@@ -1,5 +1,6 @@
 import { MixtagError } from "../../core/errors.ts";
 import type { PipelineData } from "../linear/pipeline.ts";
+import { pretrainedOf } from "../neural/encoder/pretrained.ts";
 import { bundledData, segmenterFor, storeVectors } from "../stored-vectors.ts";
 import type { Recipe, TrainingJob } from "../training/job.ts";
 import { bundledIn, type FeatureResources } from "./encoder.ts";
@@ -27,6 +28,14 @@ async function trainHelper(steps: unknown[], job: TrainingJob): Promise<Pipeline
   });
 }
 
+async function encoderFor(
+  recipe: TypingRecipe,
+  { options, resources }: TrainingJob,
+): Promise<FeatureResources["encoder"]> {
+  const { spec, fingerprints } = await pretrainedOf(recipe, options, resources);
+  return { ...spec, fingerprints };
+}
+
 /** Gets what the features need. The vectors keep the words of `posts`. */
 export async function loadFeatureResources(
   recipe: TypingRecipe,
@@ -49,7 +58,8 @@ export async function loadFeatureResources(
   const partOfSpeech = needs("steps") && recipe.steps ? await trainHelper(recipe.steps, job) : undefined;
   const vectors = needs("vectors") ? await storeVectors(recipe.vectors, job, posts) : undefined;
   const segmenter = recipe.split && vectors ? segmenterFor(vectors) : undefined;
-  const resources = { features, vectors, split: recipe.split, segmenter, partOfSpeech };
+  const encoder = needs("encoder") ? await encoderFor(recipe, job) : undefined;
+  const resources = { features, vectors, split: recipe.split, segmenter, partOfSpeech, encoder };
   if (!needs("tagger")) return resources;
   const tagger = bundledIn(resources) ?? (await bundledData(job));
   const unseen = unseenBy(tagger, job.documents).length;

@@ -21,7 +21,10 @@ export interface MentionMatrices {
 }
 
 /** Fits centroids and scaling on `train` alone, and gives its rows and those of each of `others`. */
-export type MatrixMaker = (train: readonly Document[], others: readonly (readonly Document[])[]) => MentionMatrices;
+export type MatrixMaker = (
+  train: readonly Document[],
+  others: readonly (readonly Document[])[],
+) => Promise<MentionMatrices>;
 
 /**
  * Reads the vectors and trains the helper of a typing recipe once, for any number of divisions of the job's posts:
@@ -35,18 +38,20 @@ export async function matrixMaker(
   // No model is kept, so the vectors need only these posts' words, unless hashtags are to be cut into others.
   const vectors = recipe.split ? recipe.vectors : { ...recipe.vectors, words: 0 };
   const posts = [...job.documents, ...job.dev, ...job.exclude];
-  const encoder = await MentionEncoder.open(await loadFeatureResources({ ...recipe, vectors }, features, job, posts));
+  const resources = await loadFeatureResources({ ...recipe, vectors }, features, job, posts);
+  const encoder = await MentionEncoder.open(resources, job.host, job.control);
+  const prepared = (examples: Example[]): Promise<Example[]> =>
+    encoder.prepare(examples, { ...job.control, keep: true });
   const labelsOf = (examples: Example[]): string[] => examples.map(({ label }) => label);
-  return (train, others) => {
-    const examples = trainingExamples(encoder, train, recipe.repeats, job.options.seed);
+  return async (train, others) => {
+    const examples = await prepared(trainingExamples(encoder, train, recipe.repeats, job.options.seed));
+    const scored: Example[][] = [];
+    for (const documents of others) scored.push(await prepared(examplesOf(encoder, documents)));
     const { fitted, matrix, columns } = fitRows(encoder, examples, recipe.features);
     return {
       columns: Object.fromEntries(features.map((name) => [name, columns[name] ?? []])),
       train: { matrix, labels: labelsOf(examples) },
-      others: others.map((documents) => {
-        const own = examplesOf(encoder, documents);
-        return { matrix: encoder.rows(own, fitted), labels: labelsOf(own) };
-      }),
+      others: scored.map((own) => ({ matrix: encoder.rows(own, fitted), labels: labelsOf(own) })),
     };
   };
 }

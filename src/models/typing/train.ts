@@ -32,11 +32,12 @@ export function customise(recipe: TypingRecipe, { options }: TrainingJob): Typin
 
 async function trainTyping(job: TrainingJob): Promise<TypingData> {
   const recipe = customise(parseWith(typingRecipe, job.recipe, job.source), job);
-  const { seed } = job.options;
+  const { seed, threads } = job.options;
   requireMentions(job.documents);
-  const borrowed = await loadFeatureResources(recipe, Object.keys(recipe.features) as FeatureName[], job);
-  const encoder = await MentionEncoder.open(borrowed);
-  const examples = trainingExamples(encoder, job.documents, recipe.repeats, seed);
+  const resources = await loadFeatureResources(recipe, Object.keys(recipe.features) as FeatureName[], job);
+  const encoder = await MentionEncoder.open(resources, job.host, { ...job.control, threads });
+  const [borrowed, keeping] = [encoder.resources, { ...job.control, keep: true }];
+  const examples = await encoder.prepare(trainingExamples(encoder, job.documents, recipe.repeats, seed), keeping);
   const { fitted, matrix } = fitRows(encoder, examples, recipe.features);
   await pause(job.control.signal);
   const labels = examples.map(({ label }) => label);
@@ -47,8 +48,11 @@ async function trainTyping(job: TrainingJob): Promise<TypingData> {
     settingsFor(recipe.classifier, { ...recipe.settings, seed }),
   ).data;
   // The helper's posts are left out: it learnt their parts of speech, not their names.
-  const fingerprints = fingerprintsOf(job.documents, bundledIn(borrowed)?.fingerprints ?? new Float64Array());
-  const held = examplesOf(encoder, job.dev);
+  const fingerprints = fingerprintsOf(
+    job.documents,
+    ...[bundledIn(borrowed), borrowed.encoder].flatMap((model) => model?.fingerprints ?? []),
+  );
+  const held = await encoder.prepare(examplesOf(encoder, job.dev), keeping);
   const found = held.length > 0 ? new Classifier(classifier).predict(encoder.rows(held, fitted)) : [];
   // Each mention gets one type, so F1 is accuracy.
   const devF1 = found.filter((label, row) => label === held[row].label).length / found.length;
@@ -69,11 +73,15 @@ export const trainer: Trainer = {
     const recipe = parseWith(typingRecipe, written, source);
     const { classifier = recipe.classifier, groups = [] } = options;
     const features = FEATURES.filter((name) => name in recipe.features || groups.includes(name));
-    const readsVectors = features.some((name) => FEATURE_TABLE[name].needs === "vectors");
+    const needs = features.map((name) => FEATURE_TABLE[name].needs);
+    const idle = [
+      ...(needs.includes("vectors") ? [] : ["vectors"]),
+      ...(needs.includes("encoder") ? [] : ["encoder", "layers"]),
+    ];
     const helper = recipe.steps && usesOf(parseWith(linearRecipe, helperRecipe(recipe.steps), source), { seed: 0 });
     return {
       options: [
-        ...optionsIn(typingRecipe).filter((name) => name !== "vectors" || readsVectors),
+        ...optionsIn(typingRecipe).filter((name) => !idle.includes(name)),
         ...CLASSIFIER_SETTINGS[classifier],
         "groups",
         "dev",

@@ -4,9 +4,10 @@
 import { type Entity, entityAt, type TokenizedDocument } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
 import { argmax } from "../../core/matrix/matrix.ts";
-import type { Model, ModelData } from "../../core/model/model.ts";
+import type { Host, Model, ModelData } from "../../core/model/model.ts";
 import { Classifier, type ClassifierData } from "./classifiers/classifier.ts";
 import { type FeatureResources, type Fitted, MentionEncoder } from "./encoder.ts";
+import type { Mention } from "./mentions.ts";
 import type { TypingRecipe } from "./recipe.ts";
 
 export interface TypingData extends ModelData {
@@ -19,34 +20,37 @@ export interface TypingData extends ModelData {
 }
 
 /** A model that finds nothing: it gives a type to each entity that a post comes with, never reading their labels. */
-export class Typer implements Model {
-  private readonly classifier: Classifier<string>;
+export async function openTyper(data: TypingData, host: Host): Promise<Model> {
+  const encoder = await MentionEncoder.open(data.borrowed, host);
+  const classifier = new Classifier(data.classifier);
+  const { classes } = classifier;
 
-  private constructor(
-    private readonly data: TypingData,
-    private readonly encoder: MentionEncoder,
-  ) {
-    this.classifier = new Classifier(data.classifier);
-  }
-
-  static async open(data: TypingData): Promise<Typer> {
-    return new Typer(data, await MentionEncoder.open(data.borrowed));
-  }
-
-  find(document: TokenizedDocument): Entity[] {
-    const { text, entities, source } = document;
-    if (!entities) {
-      const remedy = "Give posts with `entities`, or let it follow a tagger with --retype.";
-      throw new MixtagError("input", "A typing model labels given spans, and this post has none.", remedy, source);
-    }
-    if (entities.length === 0) return [];
-    const { classes } = this.classifier;
-    const scores = this.classifier.scores(
-      this.encoder.rows(this.encoder.mentions(document, entities), this.data.fitted),
+  function mentionsOf(document: TokenizedDocument): Mention[] {
+    if (document.entities) return encoder.mentions(document, document.entities);
+    const remedy = "Give posts with `entities`, or let it follow a tagger with --retype.";
+    throw new MixtagError(
+      "input",
+      "A typing model labels given spans, and this post has none.",
+      remedy,
+      document.source,
     );
-    return entities.map((span, row) => {
+  }
+
+  function typed(mentions: readonly Mention[]): Entity[] {
+    if (mentions.length === 0) return [];
+    const scores = classifier.scores(encoder.rows(mentions, data.fitted));
+    return mentions.map((mention, row) => {
       const best = argmax(scores, row * classes.length, classes.length);
-      return { ...entityAt(text, span, classes[best]), score: scores[row * classes.length + best] };
+      return { ...entityAt(mention.post.text, mention, classes[best]), score: scores[row * classes.length + best] };
     });
   }
+
+  if (!data.borrowed.encoder) return { find: (document) => typed(mentionsOf(document)) };
+  return {
+    async findAll(documents, signal) {
+      const mentions = documents.map(mentionsOf);
+      await encoder.prepare(mentions.flat(), { signal });
+      return mentions.map(typed);
+    },
+  };
 }

@@ -121,8 +121,7 @@ export async function openParallelTagger(
   control: Control,
 ): Promise<ParallelTagger> {
   if (!where.queue) {
-    // A model that works on batches spreads each over the cores itself.
-    const threads = tagger.model.findAll ? 1 : (where.threads ?? availableParallelism());
+    const threads = tagger.isBatched ? 1 : (where.threads ?? availableParallelism());
     return new ThreadedTagger(tagger, options, threads - 1, control);
   }
   const bytes = await tagger.toBytes();

@@ -60,18 +60,22 @@ export async function openEncoder(spec: EncoderSpec, control: Control & { thread
   }
   const output = "last_hidden_state";
   const layers = architecture ? chooseLayers(architecture, spec) : [];
+  const precision = tuning ? "rotatedUint8" : "int8";
   const graph = architecture
-    ? await compiledGraph(weights, architecture, { layers, name: output, precision: "int8", tuning }, control)
+    ? await compiledGraph(weights, architecture, { layers, name: output, precision, tuning }, control)
     : weights.file;
   const session = await Session.open(graph, { output, batched: !!architecture, threads: control.threads });
-  const reader = { session, cutter, capacity: Math.min(WINDOW, weights.capacity) };
+  const head =
+    tuning && layers.includes(tuning.depth) ? { ...tuning.head, layer: layers.indexOf(tuning.depth) } : undefined;
+  const reader = { session, cutter, capacity: Math.min(WINDOW, weights.capacity), head };
   const key = [VECTORS_VERSION, checkpoint.sha256, architecture, layers, vocabulary, spec.shortPieces, reader.capacity];
-  if (tuning) key.push(tuningHash(tuning));
+  if (tuning) key.push(tuningHash(tuning), precision);
   const cache = await VectorCache.at(join(cachePath("vectors", key), "vectors.db"));
 
   return {
     checkpoint,
     width: (await wordVectors(reader, [["a"]]))[0].length,
+    tags: head?.bias.length ?? 0,
     async encode(posts, { keep, signal, onProgress } = {}) {
       const vectors = cache.get(posts);
       const missing = [...posts.keys()].filter((post) => !vectors[post]);

@@ -2,6 +2,7 @@
 
 import type { Entity } from "../../../core/document.ts";
 import { parseWith } from "../../../core/options.ts";
+import type { TagSet } from "../../../core/sequence/tag-set.ts";
 import { padded } from "../../../core/wasm/heap.ts";
 import { singleThreadPool } from "../../../core/wasm/thread-pool.ts";
 import { networkOptions } from "../../training/options.ts";
@@ -11,9 +12,10 @@ import { type Example, examplesOf, type Job } from "../network/example.ts";
 import { initialNetwork } from "../network/initialise.ts";
 import { Network } from "../network/network.ts";
 import { type NetworkSettings, settingsOf } from "../network/options.ts";
-import type { NetworkData } from "../network/shape.ts";
+import { layoutOf, type NetworkData } from "../network/shape.ts";
 import { type Feed, fit, scoresOf } from "../network/trainer.ts";
 import { tune } from "../network/tune.ts";
+import { addPrior, fitLabelMap, type LabelMap, tagProbabilities } from "./label-map.ts";
 import { SpellingRows } from "./spelling-rows.ts";
 
 /** Tokens × dimensions, on any scale. */
@@ -28,6 +30,14 @@ interface Standardiser {
 export interface HeadData extends Decoding, Standardiser {
   network: NetworkData;
   spellings: CodedRows;
+  /** With it, the network's scores are added to a prior. */
+  labelMap?: LabelMap;
+}
+
+interface HeadJob extends Job<DenseExample> {
+  dimensions: number;
+  /** The tags of a fine-tuned transformer, if each token's vector ends in its scores for them. */
+  scored?: TagSet;
 }
 
 const DEFAULTS: NetworkSettings = {
@@ -66,14 +76,16 @@ function standardiserOf(examples: readonly DenseExample[], dimensions: number): 
 
 function feedFor(
   network: Network,
-  standardiser: Standardiser,
+  { labelMap, ...standardiser }: Standardiser & Pick<HeadData, "labelMap">,
   spellings: SpellingRows,
   dropout = 0,
 ): Feed<DenseExample> {
   const { inputs, shape, pool } = network;
   const { standardiseRows, dropOut } = pool.heap.kernels;
   const [means, scales] = [pool.heap.copy(standardiser.means), pool.heap.copy(standardiser.scales)];
+  let loaded: readonly DenseExample[] = [];
   const load = (posts: readonly DenseExample[], random?: () => number): void => {
+    loaded = posts;
     const lengths = posts.map(({ document }) => document.tokens.length);
     const tokens = lengths.reduce((total, length) => total + length, 0);
     network.arrange(lengths, tokens);
@@ -88,17 +100,31 @@ function feedFor(
     if (random) dropOut(address, address, tokens * columns, dropout, Math.floor(random() * 2 ** 31));
     spellings.add(posts.map(({ document }) => document));
   };
-  return { load, learn: (rateScale) => spellings.learn(rateScale) };
+  const addScores = (): void => {
+    if (!labelMap) return;
+    const { view, columns } = network.scores;
+    for (const [post, { vectors }] of loaded.entries()) {
+      for (let row = network.batch.starts[post], end = shape.inputs; end <= vectors.length; row++, end += shape.inputs)
+        addPrior(labelMap, tagProbabilities(vectors, end, labelMap.length), view, row * columns);
+    }
+  };
+  return { load, addScores, learn: (rateScale) => spellings.learn(rateScale) };
 }
 
-export async function trainHead(job: Job<DenseExample> & { dimensions: number }): Promise<HeadData> {
+export async function trainHead(job: HeadJob): Promise<HeadData> {
   const settings = settingsOf(parseWith(networkOptions, job.options ?? {}), DEFAULTS);
   const { width, hidden, convolutions, seed, dropout } = settings;
   const shape = { inputs: job.dimensions, width, hidden, convolutions, tags: tagsOf(job).size };
-  const network = new Network(job.pool, initialNetwork(shape, seed));
-  const standardiser = standardiserOf(examplesOf(job, 0), job.dimensions);
+  const examples = examplesOf(job, 0);
+  const labelMap =
+    job.scored && !job.plain ? fitLabelMap(examples, job.dimensions, job.scored, tagsOf(job)) : undefined;
+  const start = initialNetwork(shape, seed);
+  // Before it has learnt anything, the model answers as the transformer does.
+  if (labelMap) start.weights.fill(0, layoutOf(shape).output.offset);
+  const network = new Network(job.pool, start);
+  const reading = { ...standardiserOf(examples, job.dimensions), labelMap };
   const spellings = new SpellingRows(network);
-  const feed = feedFor(network, standardiser, spellings, dropout);
+  const feed = feedFor(network, reading, spellings, dropout);
   await fit(network, feed, job, settings);
   const { dev = [] } = job;
   const decoding = tune(
@@ -106,7 +132,7 @@ export async function trainHead(job: Job<DenseExample> & { dimensions: number })
     dev.map(({ document }) => document),
     scoresOf(network, feed, dev),
   );
-  return { ...decoding, ...standardiser, network: network.data, spellings: spellings.stored };
+  return { ...decoding, ...reading, network: network.data, spellings: spellings.stored };
 }
 
 /** A trained head. It is quickest given some dozens of posts at a time. */
@@ -135,6 +161,7 @@ export class Head {
     const { network } = this;
     this.feed.load(posts);
     network.forward();
+    this.feed.addScores?.();
     return network.batch.starts.map((row) => network.scores.addressOf(row));
   }
 }

@@ -17,6 +17,8 @@ const BATCHES_BETWEEN_REPORTS = 16;
 export interface Feed<Kind extends Example> {
   /** Arranges the batch and fills in its inputs. `random` is given while training. */
   load(examples: readonly Kind[], random?: Random): void;
+  /** Adds to the network's scores for that batch. */
+  addScores?(): void;
   /** Updates the feed's own weights from `embeddedGradient`; `rateScale` is the schedule's height, up to 1. */
   learn?(rateScale: number): void;
 }
@@ -39,6 +41,7 @@ export async function fit<Kind extends Example>(
       const rateScale = Math.min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP));
       feed.load(group, random);
       network.forward({ rate: dropout, random });
+      feed.addScores?.();
       total += loss.of(group);
       posts += group.length;
       if (!Number.isFinite(total)) {
@@ -69,6 +72,7 @@ export function scoresOf<Kind extends Example>(
   return [...inBatches(examples, 512)].flatMap((group) => {
     feed.load(group);
     network.forward();
+    feed.addScores?.();
     return batch.starts.map((row, post) =>
       scores.view.slice(row * scores.columns, (row + batch.lengths[post]) * scores.columns),
     );

@@ -176,7 +176,7 @@ function typingMethod(job: TrainingJob, { settings, runner }: SweepContext): Swe
       );
       const known = fingerprintsOf(train);
       const overlaps = sets.map((posts) => seenAmong(posts, known).filter(Boolean).length);
-      const input = await runner.share(await pack({ ...current.makeMatrices(train, sets), overlaps }));
+      const input = await runner.share(await pack({ ...(await current.makeMatrices(train, sets)), overlaps }));
       return ({ learner, groups }) => ({
         kind: "typing",
         input,

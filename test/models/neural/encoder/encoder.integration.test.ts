@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import type { Encoder } from "../../../../src/core/model/encoder.ts";
+import { HashtagSplitter } from "../../../../src/core/text/hashtags.ts";
 import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { encodeDocuments, wordsOfToken } from "../../../../src/models/neural/encoder/encoder.ts";
 import { openEncoder } from "../../../../src/node/onnx/encoder.ts";
@@ -67,9 +68,9 @@ describe("a compiled encoder", () => {
   });
 
   test("gives a hashtag one vector, from its words", async () => {
-    expect(wordsOfToken("#PrayForParis")).toEqual(["#", "Pray", "For", "Paris"]);
+    expect(wordsOfToken("#PrayForParis", new HashtagSplitter())).toEqual(["#", "Pray", "For", "Paris"]);
     const text = "now #PrayForParis";
-    const [pooled] = await encodeDocuments(encoder, [{ text, tokens: tokenize(text) }]);
+    const [pooled] = await encodeDocuments(encoder, [{ text, tokens: tokenize(text) }], new HashtagSplitter());
     const [words] = await encoder.encode([["now", "#", "Pray", "For", "Paris"]]);
     expect(pooled.length).toBe(2 * 384);
     expect(pooled[384]).toBeCloseTo((words[384] + words[768] + words[1152] + words[1536]) / 4, -0.1);

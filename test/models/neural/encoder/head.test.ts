@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { entityAt, fromTokens } from "../../../../src/core/document.ts";
+import { SCORE_UNIT } from "../../../../src/core/model/encoder.ts";
+import { TagSet } from "../../../../src/core/sequence/tag-set.ts";
 import { seededRandom } from "../../../../src/core/util/random.ts";
 import { singleThreadPool } from "../../../../src/core/wasm/thread-pool.ts";
 import { scoreEntities } from "../../../../src/evaluate/score.ts";
@@ -58,4 +60,31 @@ test("learns labels that depend on distant context, the same way each time", asy
 
 test("stops when cancelled", async () => {
   await expect(train(AbortSignal.abort())).rejects.toMatchObject({ name: "AbortError" });
+});
+
+test("starts from a fine-tuned transformer's answers, under the corpus's own labels", async () => {
+  const scored = new TagSet(["PERSON", "PLACE", "WORK", "PRODUCT"]);
+  /** A post whose words are the tags that the transformer is sure of. */
+  const read = (text: string, ...marks: [word: number, label: string][]): DenseExample => {
+    const words = text.split(" ");
+    const post = fromTokens(words);
+    const entities = marks.map(([word, label]) => entityAt(post.text, post.tokens[word], label));
+    const vectors = words.flatMap((word) => scored.names.map((tag) => (tag === word ? 0 : -8 * SCORE_UNIT)));
+    return { document: { ...post, entities }, vectors: Int8Array.from(vectors) };
+  };
+  const data = await trainHead({
+    labels: ["where", "who", "work"],
+    dimensions: scored.size,
+    scored,
+    examples: [1, 2, 3].map(() => read("O B-PERSON O B-PLACE B-PRODUCT", [1, "who"], [3, "where"])),
+    options: { iterations: 1, learningRate: 1e-9 },
+    pool: singleThreadPool(),
+  });
+  // It has seen no name of two words, and no work; it has seen that products are not wanted.
+  const [found] = new Head(data).find([read("B-PLACE I-PLACE O B-PRODUCT B-WORK B-PERSON")]);
+  expect(found.map(({ text, label }) => `${text} ${label}`)).toEqual([
+    "B-PLACE I-PLACE where",
+    "B-WORK work",
+    "B-PERSON who",
+  ]);
 });

@@ -6,6 +6,7 @@ import { TagSet } from "../../../../src/core/sequence/tag-set.ts";
 import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { load as loadInBrowser } from "../../../../src/index.ts";
 import { openModel } from "../../../../src/models/kinds.ts";
+import { tagProbabilities } from "../../../../src/models/neural/encoder/label-map.ts";
 import { type FloatAdapter, quantiseAdapters } from "../../../../src/models/neural/transformer/adapters.ts";
 import { confidenceOf, ensembleScores, type FastModel } from "../../../../src/models/neural/transformer/cascade.ts";
 import type { TransformerData } from "../../../../src/models/neural/transformer/model.ts";
@@ -243,11 +244,54 @@ test("the encoder recipe starts from a fine-tuned model, whose adapters and trai
 
   const again = await load(await tagger.toBytes());
   expect(await again.tagAll(posts)).toEqual(await tagger.tagAll(posts));
-  const vectorsOf = async (spec) => (await (await nodeHost.encoder({ ...spec, layers: [KEPT] })).encode([words]))[0];
+  const vectorsOf = async (spec) => (await (await nodeHost.encoder({ ...spec, layers: [1] })).encode([words]))[0];
   const byHand = await vectorsOf({
     name: writeFolder(scratch("merged-encoder"), checkpointFiles("xlm-roberta", merged)),
   });
   const gap = (vectors) => vectors.reduce((sum, value, at) => sum + Math.abs(value - byHand[at]), 0);
   expect(gap(await vectorsOf(again.data.encoder))).toBeLessThan(gap(await vectorsOf(data.base)) / 4);
   await expect(train(posts, { recipe: "encoder", encoder: "small" })).rejects.toThrow(/no fine-tuned transformer/);
+});
+
+test("a fine-tuned encoder ends each word's vector with its head's scores, as the model itself gives them", async () => {
+  const encoder = await nodeHost.encoder({ ...data.base, tuning: data, layers: [KEPT, 1] });
+  const words = ["love", "in", "Paris"];
+  const [vectors] = await encoder.encode([words]);
+  const ids = ["<s>", ...words.map((word) => `▁${word}`), "</s>"].map((piece) => UNIGRAMS.indexOf(piece));
+  const logits = naiveLogits("xlm-roberta", merged, ids, KEPT).slice(1, -1);
+  expect([encoder.width, encoder.tags]).toEqual([2 * WIDTH + tags.size, tags.size]);
+  for (const [word, row] of logits.entries()) {
+    const total = row.reduce((sum, logit) => sum + Math.exp(logit), 0);
+    const given = tagProbabilities(vectors, (word + 1) * encoder.width, tags.size);
+    for (const [tag, logit] of row.entries()) expect(given[tag]).toBeCloseTo(Math.exp(logit) / total, 1);
+  }
+});
+
+test("the encoder recipe finds names inside hashtags, if its corpus labels them there", async () => {
+  const file = scratch("for-hashtags.mixtag");
+  writeFileSync(file, await encodeModel(data));
+  const posts = Array.from({ length: 30 }, (_, at) => ({
+    text: `love #InParis ${at}`,
+    entities: [{ text: "Paris", label: "CITY", start: 8, end: 13 }],
+  }));
+  const tagger = await train(posts, { recipe: "encoder", encoder: file, iterations: 30, threads: 1 });
+  expect(await tagger.tagAll(["love #InParis"])).toMatchObject([[{ text: "Paris", label: "CITY" }]]);
+});
+
+test("a typing model tells senses apart by a transformer's vectors, alone, saved and after a tagger", async () => {
+  const file = scratch("for-typing.mixtag");
+  writeFileSync(file, await encodeModel({ ...data, fingerprints: Float64Array.of(7) }));
+  const posts = [
+    { text: "love Paris", entities: [{ text: "Paris", label: "WHO", start: 5, end: 10 }] },
+    { text: "in in Paris", entities: [{ text: "Paris", label: "WHERE", start: 6, end: 11 }] },
+  ];
+  const typer = await train(posts, { recipe: "typing", groups: ["encoder"], encoder: file });
+  const labelsOf = (found) => found.flat().map(({ label }) => label);
+  expect(labelsOf(await typer.tagAll(posts))).toEqual(["WHO", "WHERE"]);
+  expect(typer.data.fingerprints).toContain(7);
+
+  const retyped = await load(await (await load("small")).withTyper(typer).toBytes());
+  expect(labelsOf(await retyped.tagAll(["in in Paris", "so tired"]))).toEqual(["WHERE"]);
+  expect(() => retyped.tag("in in Paris")).toThrow(/asynchronously/);
+  await expect(train(posts, { recipe: "typing", encoder: file })).rejects.toThrow(/--encoder/);
 });
