@@ -3,7 +3,7 @@
 
 export * from "./descent";
 export { scoreBags, sumCells, sumLists } from "./design";
-export { crfLoss, forwardBackward, viterbi } from "./lattice";
+export { crfLoss, forwardBackward, spanProbability, viterbi } from "./lattice";
 export * from "./layers";
 export * from "./likelihood";
 export * from "./lookup";
@@ -12,6 +12,7 @@ export * from "./margin";
 export * from "./matrix";
 export * from "./panels";
 export * from "./quantised";
+export * from "./spelling";
 export { optimisePairs } from "./svm";
 export { bestCut, bestCutOfLevels, classTotals, partitionSamples } from "./trees";
 export * from "./vector";

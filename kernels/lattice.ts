@@ -143,6 +143,41 @@ export function forwardBackward(lattice: Lattice, scores: usize, length: i32, wo
   return logZ + Math.log(product * ending);
 }
 
+function cell(rows: usize, width: usize, row: i32, tag: i32): f64 {
+  return load<f32>(rows + <usize>row * width + ((<usize>tag) << 2));
+}
+
+/** factors[from][to] · emitted[t][to] */
+function step(lattice: Lattice, work: usize, t: i32, from: i32, to: i32): f64 {
+  return cell(lattice.factors, lattice.width, from, to) * cell(work, lattice.width, t, to);
+}
+
+/**
+ * After forwardBackward: P(exactly the span of `path` from `first` to `last`), leaving out the paths on which it is
+ * longer. `inside` is the tag that carries it on, or -1.
+ */
+export function spanProbability(
+  lattice: Lattice,
+  length: i32,
+  work: usize,
+  path: usize,
+  first: i32,
+  last: i32,
+  inside: i32,
+): f64 {
+  const width = lattice.width;
+  const alpha = work + <usize>length * width;
+  const beta = alpha + <usize>length * width;
+  let tag = load<i32>(path + ((<usize>first) << 2));
+  let probability = cell(alpha, width, first, tag);
+  if (first > 0 && inside === tag)
+    probability -= cell(alpha, width, first - 1, tag) * step(lattice, work, first, tag, tag);
+  for (let t = first + 1; t <= last; t++, tag = inside) probability *= step(lattice, work, t, tag, inside);
+  const goesOn = inside >= 0 && last + 1 < length;
+  const onward = goesOn ? step(lattice, work, last + 1, tag, inside) * cell(beta, width, last + 1, inside) : 0;
+  return probability * (cell(beta, width, last, tag) - onward);
+}
+
 /** After forwardBackward: leaves the tags' probabilities in alpha, and adds sign × the expected moves to `moves`. */
 function expect(lattice: Lattice, length: i32, work: usize, sign: f32, moves: usize): void {
   const width = lattice.width;

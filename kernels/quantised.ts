@@ -7,7 +7,7 @@ const CERTAIN: f32 = 30;
 /** Written by src/models/neural/compact/integer-network.ts. */
 @unmanaged
 class IntegerLayer {
-  /** Panels of eight columns. A vector of one holds four columns' weights for two successive inputs. */
+  /** Panels of eight columns. A vector of one holds four columns' weights for two successive inputs. A lone column is kept as it is. */
   panels!: usize;
   /** f32, one for each column. */
   bias!: usize;
@@ -32,7 +32,7 @@ export function quantiseLayer(layer: IntegerLayer, weights: usize): void {
   const factor = <f32>(1 << layer.shift);
   for (let row: usize = 0; row < depth; row++) {
     for (let column: usize = 0; column < columns; column++) {
-      const place = (column & ~7) * depth + (row & ~1) * 8 + (column & 7) * 2 + (row & 1);
+      const place = columns === 1 ? row : (column & ~7) * depth + (row & ~1) * 8 + (column & 7) * 2 + (row & 1);
       const weight = load<f32>(weights + ((row * columns + column) << 2));
       store<i16>(layer.panels + (place << 1), <i16>nearest<f32>(weight * factor));
     }
@@ -63,7 +63,7 @@ export function toActivations(out: usize, source: usize, length: i32): void {
 }
 
 /** out = start + row · the layer, without its bias, all as activations. The columns are a multiple of 16. */
-export function rowProduct(out: usize, start: usize, row: usize, layer: IntegerLayer): void {
+function rowProduct(out: usize, start: usize, row: usize, layer: IntegerLayer): void {
   const panel = (<usize>layer.depth) << 4;
   const end = row + ((<usize>layer.depth) << 1);
   const shift = layer.shift;
@@ -92,11 +92,20 @@ export function rowProduct(out: usize, start: usize, row: usize, layer: IntegerL
   }
 }
 
-/** out (f32) = rows of activations, `stride` bytes apart, · the layer. Works on four rows at a time, and writes them all. */
-export function integerProduct(out: usize, a: usize, stride: usize, rows: i32, layer: IntegerLayer): void {
-  const rowBytes = (<usize>layer.columns) << 2;
-  const scale = f32x4.splat(1 / (UNIT * <f32>(1 << layer.shift)));
-  for (let row = 0; row < rows; row += 4, a += 4 * stride, out += 4 * rowBytes) {
+/** `rowProduct` for a row of f32, which it leaves empty. */
+export function projectRow(out: usize, start: usize, row: usize, layer: IntegerLayer): void {
+  toActivations(row, row, layer.depth);
+  rowProduct(out, start, row, layer);
+  clearRow(row, (<usize>layer.depth) << 2);
+}
+
+// A static method, because only that can carry @inline in syntax that other tools parse. Constant arguments fold away.
+class Tile {
+  /** `integerProduct` for one to four rows, which share each load of the weights. */
+  @inline
+  static multiply(rows: i32, out: usize, a: usize, stride: usize, layer: IntegerLayer): void {
+    const rowBytes = (<usize>layer.columns) << 2;
+    const scale = f32x4.splat(1 / (UNIT * <f32>(1 << layer.shift)));
     let b = layer.panels;
     const end = a + ((<usize>layer.depth) << 1);
     for (let column: usize = 0; column < rowBytes; column += 32) {
@@ -115,30 +124,46 @@ export function integerProduct(out: usize, a: usize, stride: usize, rows: i32, l
         const x0 = v128.load32_splat(at);
         left0 = dotAdd(left0, x0, left);
         right0 = dotAdd(right0, x0, right);
-        const x1 = v128.load32_splat(at + stride);
-        left1 = dotAdd(left1, x1, left);
-        right1 = dotAdd(right1, x1, right);
-        const x2 = v128.load32_splat(at + 2 * stride);
-        left2 = dotAdd(left2, x2, left);
-        right2 = dotAdd(right2, x2, right);
-        const x3 = v128.load32_splat(at + 3 * stride);
-        left3 = dotAdd(left3, x3, left);
-        right3 = dotAdd(right3, x3, right);
+        if (rows > 1) {
+          const x1 = v128.load32_splat(at + stride);
+          left1 = dotAdd(left1, x1, left);
+          right1 = dotAdd(right1, x1, right);
+        }
+        if (rows > 2) {
+          const x2 = v128.load32_splat(at + 2 * stride);
+          left2 = dotAdd(left2, x2, left);
+          right2 = dotAdd(right2, x2, right);
+        }
+        if (rows > 3) {
+          const x3 = v128.load32_splat(at + 3 * stride);
+          left3 = dotAdd(left3, x3, left);
+          right3 = dotAdd(right3, x3, right);
+        }
         b += 32;
         at += 4;
       } while (at < end);
       const to = out + column;
       const bias = layer.bias + column;
       v128.store(to, real(left0, scale, bias));
-      v128.store(to + rowBytes, real(left1, scale, bias));
-      v128.store(to + 2 * rowBytes, real(left2, scale, bias));
-      v128.store(to + 3 * rowBytes, real(left3, scale, bias));
+      if (rows > 1) v128.store(to + rowBytes, real(left1, scale, bias));
+      if (rows > 2) v128.store(to + 2 * rowBytes, real(left2, scale, bias));
+      if (rows > 3) v128.store(to + 3 * rowBytes, real(left3, scale, bias));
       if (column + 16 === rowBytes) break;
       v128.store(to, real(right0, scale, bias + 16), 16);
-      v128.store(to + rowBytes, real(right1, scale, bias + 16), 16);
-      v128.store(to + 2 * rowBytes, real(right2, scale, bias + 16), 16);
-      v128.store(to + 3 * rowBytes, real(right3, scale, bias + 16), 16);
+      if (rows > 1) v128.store(to + rowBytes, real(right1, scale, bias + 16), 16);
+      if (rows > 2) v128.store(to + 2 * rowBytes, real(right2, scale, bias + 16), 16);
+      if (rows > 3) v128.store(to + 3 * rowBytes, real(right3, scale, bias + 16), 16);
     }
+  }
+}
+
+/** out (f32) = rows of activations, `stride` bytes apart, · the layer. */
+export function integerProduct(out: usize, a: usize, stride: usize, rows: i32, layer: IntegerLayer): void {
+  for (let left = rows; left > 0; left -= 4, a += 4 * stride, out += (<usize>layer.columns) << 4) {
+    if (left >= 4) Tile.multiply(4, out, a, stride, layer);
+    else if (left === 3) Tile.multiply(3, out, a, stride, layer);
+    else if (left === 2) Tile.multiply(2, out, a, stride, layer);
+    else Tile.multiply(1, out, a, stride, layer);
   }
 }
 
@@ -178,7 +203,7 @@ function gate(activation: v128): v128 {
 }
 
 /**
- * One direction of lstm.ts over one post. `states` has a row of zeros before and after the post's, `projected` has a
+ * One direction of lstm.ts over one post. `states` has a row of zeros before the post's, and gets one after. `projected` has a
  * row for each slot that includes all the biases, `addends` has for each token 0 or the address of another such
  * row to add, and `work` needs 5H activations.
  */
@@ -196,7 +221,8 @@ export function integerLstm(
   const side = leftward ? part : 0;
   // Multiplying by this turns a fraction into an activation, with rounding.
   const unit = i16x8.splat(<i16>UNIT);
-  memory.fill(work + 4 * part, 0, part);
+  clearRow(work + 4 * part, part);
+  clearRow(states + <usize>length * 2 * part + side, part);
   for (let step = 0; step < length; step++) {
     const token = <usize>(leftward ? length - 1 - step : step);
     const state = states + token * 2 * part + side;
@@ -226,21 +252,35 @@ export function addRectifiedIntegers(level: usize, sums: usize, length: i32): vo
   }
 }
 
+/** A row of activations · a layer of one column. */
+function columnProduct(row: usize, layer: IntegerLayer): f32 {
+  let sums = i32x4.splat(0);
+  for (let at: usize = 0; at < (<usize>layer.depth) << 1; at += 16) {
+    sums = dotAdd(sums, v128.load(row + at), v128.load(layer.panels + at));
+  }
+  sums = i32x4.add(sums, v128.shuffle<i32>(sums, sums, 2, 3, 0, 1));
+  const sum = i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+  return <f32>sum / (UNIT * <f32>(1 << layer.shift)) + load<f32>(layer.bias);
+}
+
 /**
- * Of the tokens whose row of `exits` (4 × f32) starts below 0, copies the states to `centres` and those with both
- * neighbours' to `windows`. Returns how many there are.
+ * Writes to `exits` (f32) what the layer `exit` makes of each token's state. Where that is below 0, copies the state to
+ * `centres`, and it with both neighbours' to `windows`. Returns how many such tokens there are.
  */
 export function gatherUnsure(
   windows: usize,
   centres: usize,
   states: usize,
-  rowBytes: usize,
+  exit: IntegerLayer,
   exits: usize,
   length: i32,
 ): i32 {
+  const rowBytes = (<usize>exit.depth) << 1;
   let count: usize = 0;
   for (let token: usize = 0; token < <usize>length; token++, states += rowBytes) {
-    if (load<f32>(exits + (token << 4)) >= 0) continue;
+    const sureness = columnProduct(states, exit);
+    store<f32>(exits + (token << 2), sureness);
+    if (sureness >= 0) continue;
     copyRow(centres + count * rowBytes, states, rowBytes);
     copyRow(windows + 3 * count++ * rowBytes, states - rowBytes, 3 * rowBytes);
   }
@@ -250,14 +290,18 @@ export function gatherUnsure(
 /** The scores of all tokens: the next row of `gathered` for an unsure one, and O for certain for any other. */
 export function scatterScores(scores: usize, gathered: usize, rowBytes: usize, exits: usize, length: i32): void {
   for (let token: usize = 0; token < <usize>length; token++, scores += rowBytes) {
-    if (load<f32>(exits + (token << 4)) < 0) {
+    if (load<f32>(exits + (token << 2)) < 0) {
       copyRow(scores, gathered, rowBytes);
       gathered += rowBytes;
     } else {
-      for (let at: usize = 0; at < rowBytes; at += 16) v128.store(scores + at, f32x4.splat(0));
+      clearRow(scores, rowBytes);
       store<f32>(scores, CERTAIN);
     }
   }
+}
+
+function clearRow(row: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) v128.store(row + at, i32x4.splat(0));
 }
 
 /** `memory.copy` is a call out of WebAssembly, which costs more than copying a short row. */

@@ -42,6 +42,8 @@ export function checkStream(posts: unknown): void {
 
 const isScored = (entity: Entity): entity is ScoredEntity => entity.score !== undefined;
 
+const scored = (entity: Entity): ScoredEntity => (isScored(entity) ? entity : { ...entity, score: 1 });
+
 function tokenized(post: Post): TokenizedDocument {
   if (typeof post === "string") return { text: post, tokens: tokenize(post) };
   if (typeof post?.text !== "string") {
@@ -93,7 +95,10 @@ export class Tagger {
         "Use `await tagger.tagAll([text])`.",
       );
     }
-    return this.tagNow([post], this.checked(options))[0];
+    const settings = this.checked(options);
+    const document = tokenized(post);
+    const readings = this.rules.readings(document, settings);
+    return this.finish(document, readings, this.rules.spans(document, readings, this.findIn(readings)), settings);
   }
 
   /** The entities of each post. `signal` stops a transformer part of the way. */
@@ -183,7 +188,7 @@ export class Tagger {
   private tagNow(posts: readonly Post[], settings: TagOptions): ScoredEntity[][] {
     const documents = posts.map(tokenized);
     const readings = documents.map((document) => this.rules.readings(document, settings));
-    const found = readings.map((own) => own.map((reading) => this.find(reading)));
+    const found = readings.map((own) => this.findIn(own));
     return documents.map((document, at) =>
       this.finish(document, readings[at], this.rules.spans(document, readings[at], found[at]), settings),
     );
@@ -197,6 +202,12 @@ export class Tagger {
   /** A typing model reads only the words around each span. */
   private isLong({ text }: TokenizedDocument): boolean {
     return text.length > LONG_POST && this.data.kind !== "typing";
+  }
+
+  private findIn(readings: readonly TokenizedDocument[]): Entity[][] {
+    const found: Entity[][] = [];
+    for (let at = 0; at < readings.length; at++) found.push(this.find(readings[at]));
+    return found;
   }
 
   private find(document: TokenizedDocument): Entity[] {
@@ -253,7 +264,7 @@ export class Tagger {
       const findPlaces = this.data.social && !this.typer && this.data.labels.includes("LOCATION");
       names = this.rules.withoutIgnored(document, this.linkerNow().link(readings[0], names, { near, findPlaces }));
     }
-    let entities = names.map((entity) => (isScored(entity) ? entity : { ...entity, score: 1 }));
+    let entities = names.map(scored);
     if (minScore) entities = entities.filter(({ score }) => score >= minScore);
     if (labels) entities = entities.filter(({ label }) => labels.includes(label));
     if (!offsets || offsets === "utf16" || entities.length === 0) return entities;

@@ -4,7 +4,7 @@
 import type { Span } from "../document.ts";
 import { tokenize } from "../text/tokenize.ts";
 import { fold } from "../text/words.ts";
-import { hashString, mix } from "../util/hash.ts";
+import { HASH_START, hashEnd, hashStep, mix } from "../util/hash.ts";
 import { IntegerList } from "../util/integer-list.ts";
 import { indexSpellings, type SpellingData } from "./spellings.ts";
 
@@ -29,13 +29,20 @@ const PREFIX = -1;
 /** How a token is compared: without its case, and without the `#` of a hashtag. */
 export function matchForm(word: string): string {
   const lower = fold(word).toLowerCase();
-  return lower.length > 1 && lower.startsWith("#") ? lower.slice(1) : lower;
+  return lower.length > 1 && lower.charCodeAt(0) === 0x23 ? lower.slice(1) : lower;
 }
 
 /** Writes the two hashes of a word's match form at `hashes[2 × index]`. */
 export function hashWord(form: string, hashes: number[], index: number): void {
-  hashes[2 * index] = hashString(form);
-  hashes[2 * index + 1] = hashString(form, 0x5bd1e995);
+  let first = HASH_START;
+  let second = HASH_START ^ 0x5bd1e995;
+  for (let at = 0; at < form.length; at++) {
+    const unit = form.charCodeAt(at);
+    first = hashStep(first, unit);
+    second = hashStep(second, unit);
+  }
+  hashes[2 * index] = hashEnd(first, form.length);
+  hashes[2 * index + 1] = hashEnd(second, form.length);
 }
 
 const filterWord = (filter: Int32Array, check: number): number => (check >>> 10) & (filter.length - 1);

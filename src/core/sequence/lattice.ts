@@ -117,12 +117,25 @@ export class Lattice {
     const { length } = tokens;
     const spans = this.tags.decode(this.bestPath(scores, length), length);
     if (spans.length > 0) this.kernels.forwardBackward(this.address, scores, length, this.work.address, 0);
-    return spans.map((span) => {
-      const { start } = tokens[span.first];
-      const { end } = tokens[span.last];
-      const score = Math.round(Math.min(Math.max(this.probability(span, length), 0), 1) * 1e4) / 1e4;
-      return { text: text.slice(start, end), label: span.label, start, end, score };
-    });
+    const entities: Entity[] = [];
+    for (let at = 0; at < spans.length; at++) {
+      const { first, last, label } = spans[at];
+      const { start } = tokens[first];
+      const { end } = tokens[last];
+      const inside = this.tags.continuing(this.path.view[first]);
+      const probability = this.kernels.spanProbability(
+        this.address,
+        length,
+        this.work.address,
+        this.path.address,
+        first,
+        last,
+        inside,
+      );
+      const score = Math.round(Math.min(Math.max(probability, 0), 1) * 1e4) / 1e4;
+      entities.push({ text: text.slice(start, end), label, start, end, score });
+    }
+    return entities;
   }
 
   /** The probability of each tag at each token: `length` rows of `stride`. */
@@ -140,25 +153,6 @@ export class Lattice {
   loss(scores: number, length: number, targets: number, moves: number): number {
     this.reserve(length);
     return length > 0 ? this.kernels.crfLoss(this.address, scores, length, targets, this.work.address, moves) : 0;
-  }
-
-  /** P(exactly this span), from the forward and backward sums: paths on which it is longer are left out. */
-  private probability({ first, last }: TokenSpan, length: number): number {
-    const { stride } = this;
-    const work = this.work.view;
-    const factors = this.factors.view;
-    const path = this.path.view;
-    const alpha = (t: number, tag: number): number => work[(length + t) * stride + tag];
-    const beta = (t: number, tag: number): number => work[(2 * length + t) * stride + tag];
-    const step = (t: number, from: number, to: number): number => factors[from * stride + to] * work[t * stride + to];
-
-    const opening = path[first];
-    const inside = this.tags.continuing(opening);
-    let probability = alpha(first, opening);
-    if (first > 0 && inside === opening) probability -= alpha(first - 1, opening) * step(first, opening, opening);
-    for (let t = first + 1; t <= last; t++) probability *= step(t, path[t - 1], inside);
-    const onward = inside >= 0 && last + 1 < length ? step(last + 1, path[last], inside) * beta(last + 1, inside) : 0;
-    return probability * (beta(last, path[last]) - onward);
   }
 
   /** The index of the mask that allows every tag but those of `excluded` labels. */

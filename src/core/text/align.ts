@@ -11,7 +11,9 @@ export interface TokenSpan {
 /** Splits every token that a span's edge cuts. */
 export function splitTokens(tokens: Span[], spans: readonly Span[]): Span[] {
   if (spans.length === 0) return tokens;
-  const edges = spans.flatMap(({ start, end }) => [start, end]).sort((a, b) => a - b);
+  const edges: number[] = [];
+  for (const { start, end } of spans) edges.push(start, end);
+  edges.sort((a, b) => a - b);
   const pieces: Span[] = [];
   let next = 0;
   for (let { start, end } of tokens) {

@@ -2,12 +2,15 @@
 // models depend on it, so a model asks for this by its token style. Applying it twice changes nothing.
 
 import { firstEndingAfter, type Span } from "../document.ts";
+import { lazy } from "../util/lazy.ts";
 import { splitTokens } from "./align.ts";
+import { byCategory, L, M, N } from "./categories.ts";
 import { HANGUL, UNSPACED } from "./unspaced.ts";
 import { kindOf } from "./words.ts";
 
 /** Pieces to cut out of a word: a hyphen (`India-Pakistan`), and a run of a script without spaces (`我在Paris和`). */
-const PIECES = new RegExp(String.raw`(?<=[\p{L}\p{N}\p{M}])-(?=[\p{L}\p{N}])|[${UNSPACED}${HANGUL}]+`, "gu");
+const HYPHEN = new RegExp(`(?<=[${L}${N}${M}])-(?=[${L}${N}])`, "gu");
+const UNSPACED_RUN = lazy(() => new RegExp(`[${UNSPACED}${HANGUL}]+`, "gu"));
 /** Runs to keep whole: a federated or domain handle (`@bob@mastodon.social`, `@news.bsky.app`), and `AT&amp;T`. */
 const WHOLES =
   /@\w{1,64}(?:@[\w-]{1,63}(?:\.[\w-]{2,63}){1,4}|(?:\.[a-z\d-]{1,63}){0,3}\.(?:com|org|net|app|social)\b)|(?<=\b[A-Za-z]{1,3})&(?:amp;)?(?=[A-Za-z]{1,2}\b)/g;
@@ -32,18 +35,28 @@ function joined(text: string, tokens: Span[]): Span[] {
   return next === 0 ? tokens : result.concat(tokens.slice(next));
 }
 
-function cut(text: string, tokens: Span[]): Span[] {
+/** The matches of `pattern` in `subject`, which is the text or its categories, that start in a word. */
+function piecesOfWords(text: string, tokens: Span[], pattern: RegExp, subject: string): Span[] {
   const pieces: Span[] = [];
-  let [checked, isWord] = [-1, false];
-  for (const { 0: piece, index } of text.matchAll(PIECES)) {
+  let checked = -1;
+  let isWord = false;
+  for (let match = pattern.exec(subject); match; match = pattern.exec(subject)) {
+    const { index } = match;
     const at = firstEndingAfter(tokens, index);
     if (at !== checked) {
       const word = at < tokens.length ? text.slice(tokens[at].start, tokens[at].end) : "";
-      [checked, isWord] = [at, kindOf(word) === "word" && !word.includes("@")];
+      checked = at;
+      isWord = kindOf(word) === "word" && !word.includes("@");
     }
-    if (isWord) pieces.push({ start: index, end: index + piece.length });
+    if (isWord) pieces.push({ start: index, end: pattern.lastIndex });
   }
-  return splitTokens(tokens, pieces);
+  return pieces;
+}
+
+function cut(text: string, tokens: Span[]): Span[] {
+  const hyphens = piecesOfWords(text, tokens, HYPHEN, byCategory(text));
+  const runs = /[^\0-\x7f]/.test(text) ? piecesOfWords(text, tokens, UNSPACED_RUN(), text) : [];
+  return splitTokens(tokens, hyphens.concat(runs));
 }
 
 export function postTokens(text: string, tokens: Span[]): Span[] {

@@ -83,9 +83,12 @@ export function segment(data: SegmenterData, letters: string): number[] {
   // An ASCII word's key is its lower case, which can be hashed a letter at a time.
   const isAscii = /^[A-Za-z]*$/.test(letters);
   // best[end] = min over start of best[start] + cost(letters[start..end]) + the cost of a cut
-  const best: number[] = new Array(length + 1).fill(NO_PATH);
-  const from: number[] = new Array(length + 1).fill(0);
-  best[0] = 0;
+  const best = [0];
+  const from = [0];
+  for (let end = 1; end <= length; end++) {
+    best.push(NO_PATH);
+    from.push(0);
+  }
   for (let start = 0; start < length; start++) {
     // Costs are never negative, so this path cannot become the best.
     if (best[start] + CUT_COST >= best[length]) continue;

@@ -3,12 +3,13 @@
 
 import emojiRegex from "emoji-regex";
 import type { Span } from "../document.ts";
+import { byCategory, L, Lu, M, N, Nd } from "./categories.ts";
 
 // Every repetition that can fail after matching is bounded, so tokenizing takes linear time.
-const WORD = String.raw`[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*`;
-const WORD_END = String.raw`(?![\p{L}\p{N}\p{M}])`;
+const WORD = String.raw`[${L}${N}][${L}${N}${M}\u200c\u200d]*`;
+const WORD_END = String.raw`(?![${L}${N}${M}])`;
 const APOSTROPHE = "['’]";
-const URL_TAIL = String.raw`[^\s<>"“”…\p{Extended_Pictographic}]*[\p{L}\p{N}/=_#%~+-]`;
+const URL_TAIL = String.raw`[^\s<>"“”…\p{Extended_Pictographic}]*[${L}${N}/=_#%~+-]`;
 const DOMAIN = String.raw`(?:[A-Za-z0-9-]{1,63}\.){1,4}`;
 
 /** Tokens that start with a letter or digit, most specific first. */
@@ -18,12 +19,12 @@ const ALPHANUMERIC = new RegExp(
     String.raw`[\w.+-]{1,64}@${DOMAIN}[A-Za-z]{2,12}${WORD_END}`,
     String.raw`${DOMAIN}(?:[a-z]{2,4}/${URL_TAIL}|(?:com|org|net|edu|gov)${WORD_END})`,
     String.raw`\d\ufe0f?\u20e3`,
-    String.raw`\p{Nd}{1,20}(?:[.,:/]\p{Nd}{1,20}){1,8}(?:${WORD})?`,
+    String.raw`[${Nd}]{1,20}(?:[.,:/][${Nd}]{1,20}){1,8}(?:${WORD})?`,
     String.raw`(?:[A-Za-z]\.){2,8}(?![A-Za-z]{2})(?:[A-Za-z]${WORD_END})?|[A-Za-z]\.[A-Za-z]${WORD_END}`,
     String.raw`(?:Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sra?|Gov|Sen|Rep|Gen|Lt|Sgt|Rev|Inc|Corp|Ltd|vs|Rs|mrs?|dr|MRS?|DR)\.(?!\.)`,
     String.raw`(?:[oO0T^][_.][oO0T^]|D:)${WORD_END}`,
     // A capitalised word is cut from a contracted verb, as in `Shakira'll`.
-    String.raw`\p{Lu}\p{L}{4,40}(?=${APOSTROPHE}(?:ll|d|ve)${WORD_END})`,
+    String.raw`[${Lu}][${L}]{4,40}(?=${APOSTROPHE}(?:ll|d|ve)${WORD_END})`,
     // A possessive or contracted "is" stays outside the word; other clitics (don't, I'll) and O'Neil stay whole.
     String.raw`${WORD}(?:(?:${APOSTROPHE}(?![sS]${WORD_END})|[_-]|(?<=[A-Z])&(?=[A-Z]))${WORD})*`,
   ].join("|"),
@@ -33,8 +34,8 @@ const ALPHANUMERIC = new RegExp(
 /** Tokens that start with anything else. */
 const SYMBOLIC = new RegExp(
   [
-    String.raw`(?<![A-Za-z0-9])[@＠][\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*(?:(?:\.[\w-]{1,63}){1,3}\.social${WORD_END})?`,
-    String.raw`[#＃][\p{L}\p{N}_][\p{L}\p{N}\p{M}_\u200c\u200d]*`,
+    String.raw`(?<![A-Za-z0-9])[@＠][${L}${N}_][${L}${N}${M}_]*(?:(?:\.[\w-]{1,63}){1,3}\.social${WORD_END})?`,
+    String.raw`[#＃][${L}${N}_][${L}${N}${M}_\u200c\u200d]*`,
     String.raw`\$[A-Za-z]{1,6}${WORD_END}`,
     String.raw`&lt;/?3+|&(?:[A-Za-z]{2,8}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});`,
     String.raw`${APOSTROPHE}(?:[sSdm]|ll|re|ve)${WORD_END}`,
@@ -45,7 +46,7 @@ const SYMBOLIC = new RegExp(
 );
 
 const EMOJI = new RegExp(emojiRegex().source, "y");
-const CHARACTER = /.\p{M}*/suy;
+const CHARACTER = new RegExp(`.[${M}]*`, "suy");
 const SPACE = /[\s\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\u0085]+/y;
 
 function endOfMatch(pattern: RegExp, text: string, start: number): number {
@@ -69,7 +70,8 @@ function endsWord(text: string, at: number, letters: number): boolean {
 }
 
 /** Cuts a post into tokens. Nothing but white space and direction marks lies between them. */
-export function tokenize(text: string): Span[] {
+export function tokenize(post: string): Span[] {
+  const text = byCategory(post);
   const tokens: Span[] = [];
   const { length } = text;
   for (let start = 0; start < length; ) {
@@ -90,7 +92,7 @@ export function tokenize(text: string): Span[] {
       }
       // No emoji outside the basic plane is a letter or digit.
       end =
-        (first >= 0xd83c && endOfMatch(EMOJI, text, start)) ||
+        (first >= 0xd83c && first <= 0xd83e && endOfMatch(EMOJI, text, start)) ||
         (first !== 35 && first !== 64 && endOfMatch(ALPHANUMERIC, text, start)) ||
         (first > 127 || first === 35 || first === 42 ? endOfMatch(EMOJI, text, start) : 0) ||
         endOfMatch(SYMBOLIC, text, start) ||

@@ -4,7 +4,7 @@
 // Stored models depend on this layout.
 import type { TokenizedDocument } from "../../../core/document.ts";
 import type { PhraseData } from "../../../core/phrases/phrase-index.ts";
-import { longestMatches, PhraseMatcher } from "../../../core/phrases/phrase-matcher.ts";
+import { longestMatches, type PhraseMatch, PhraseMatcher } from "../../../core/phrases/phrase-matcher.ts";
 import type { WordSlots } from "../../../core/phrases/vocabulary.ts";
 import { holdsLineBreak } from "../../../core/text/lines.ts";
 import type { Terms } from "./spelling.ts";
@@ -42,18 +42,26 @@ export class ContextReader {
     const { contexts } = this;
     contexts[0] = GAP.space;
     for (let token = 1; token < tokens.length; token++) {
-      const [from, to] = [tokens[token - 1].end, tokens[token].start];
+      const from = tokens[token - 1].end;
+      const to = tokens[token].start;
       if (from < to) contexts[token] = holdsLineBreak(text, from, to) ? GAP.lineBreak : GAP.space;
       // Tokenized corpora set punctuation apart and raw text does not, so only words and hyphens show that they touch.
       else contexts[token] = text.charCodeAt(to) > 64 || text.charCodeAt(to) === HYPHEN ? GAP.none : GAP.space;
     }
-    for (const { first, last, lists } of this.matcher ? longestMatches(this.matcher.matches({ document })) : []) {
+    const matches = this.matcher?.matches({ document });
+    if (matches?.length) this.addNames(document, matches, hides);
+    return contexts;
+  }
+
+  private addNames({ text, tokens }: TokenizedDocument, matches: PhraseMatch[], hides?: () => boolean): void {
+    for (const { first, last, lists } of longestMatches(matches)) {
       if (hides?.() || holdsLineBreak(text, tokens[first].end, tokens[last].start)) continue;
-      const name = lists.reduce((bits, list) => bits | (32 << list), last - first > 1 ? 16 : 0);
+      let name = last - first > 1 ? 16 : 0;
+      for (const list of lists) name |= 32 << list;
       for (let token = first; token <= last; token++) {
-        contexts[token] |= name | ((token === first ? PLACE.first : token === last ? PLACE.last : PLACE.inner) << 2);
+        this.contexts[token] |=
+          name | ((token === first ? PLACE.first : token === last ? PLACE.last : PLACE.inner) << 2);
       }
     }
-    return contexts;
   }
 }

@@ -14,7 +14,9 @@ import { WordTable } from "./word-table.ts";
 
 /** A cached word takes 768 bytes at the default size. */
 const CACHED_WORDS = 36_000;
-const [AT_SIGN, SMALL_H] = [64, 104];
+const AT_SIGN = 64;
+const SMALL_H = 104;
+const SMALL_P = 112;
 
 /** One network of a compact model, ready to run. */
 export class Head {
@@ -46,7 +48,7 @@ export class Head {
     const project = (word: string, slot: number): void => {
       const { row } = this.network;
       const spelling = spellingOf(word, table, splitter);
-      table.addMean(spelling.hashes, row.view.fill(0));
+      table.addMean(spelling.hashes, row.view);
       terms.spell(spelling, spelling.found);
       addCodedTerms(row.address, codes.address, scales.address, row.length, terms.address, terms.count);
       this.network.project(slot);
@@ -55,10 +57,9 @@ export class Head {
     // Links and handles are half of all new words. Every link reads alike, and so do handles that cannot be entities.
     const standIn = (text: string, { start, end }: Span): string | undefined => {
       const first = text.charCodeAt(start);
-      if (first !== AT_SIGN && first !== SMALL_H) return undefined;
-      const word = text.slice(start, end);
-      if (/^https?:/.test(word)) return "http://";
-      return masksHandles && isHandle(word) ? ANY_HANDLE : undefined;
+      if (first === AT_SIGN) return masksHandles && isHandle(text.slice(start, end)) ? ANY_HANDLE : undefined;
+      const mayBeLink = first === SMALL_H && end - start > 4 && text.charCodeAt(start + 3) === SMALL_P;
+      return mayBeLink && /^https?:/.test(text.slice(start, end)) ? "http://" : undefined;
     };
     this.cache = new WordCache(CACHED_WORDS, project, standIn);
   }

@@ -8,7 +8,7 @@ const UNIT = 1024;
 
 /** The network in 16-bit integers, a post at a time. Its first layer runs once for each word, not for each token. */
 export class IntegerNetwork {
-  /** Where a word's row is put before `project`. */
+  /** Where a word's row is summed before `project`, which leaves it empty. */
   readonly row: Block<Float32Array>;
   private readonly kernels: Kernels;
   private readonly levelWidth: number;
@@ -55,10 +55,7 @@ export class IntegerNetwork {
     this.recurrent = layout.recurrent.map((layer) => quantise(layer));
     this.convolutions = layout.convolutions.map((layer) => quantise(layer));
     this.output = quantise(layout.output);
-    if (exit) {
-      const column = Float32Array.from({ length: 4 * exit.length }, (_, at) => (at % 4 ? 0 : exit[at / 4]));
-      this.exit = quantise({ offset: 0, taps: 1, inputs: exit.length - 1, outputs: 4 }, heap.copy(column));
-    }
+    if (exit) this.exit = quantise({ offset: 0, taps: 1, inputs: exit.length - 1, outputs: 1 }, heap.copy(exit));
     const gateBias = layout.recurrent.flatMap((layer, side) =>
       Array.from(
         { length: layer.outputs },
@@ -85,21 +82,15 @@ export class IntegerNetwork {
 
   /** Keeps the projection of `row` under a slot. */
   project(slot: number): void {
-    this.projectRow(this.projected.addressOf(slot * 4 * this.levelWidth), this.gateBias);
+    const out = this.projected.addressOf(slot * 4 * this.levelWidth);
+    this.kernels.projectRow(out, this.gateBias, this.row.address, this.gates);
   }
 
   /** Runs the LSTM over a post of projected words. */
   read(slots: Int32Array, length: number, contexts?: Int32Array): void {
     const { kernels, levelWidth: width } = this;
     if (length >= this.slots.length) this.makeRoom(2 * length + 64);
-    for (let token = 0; contexts && token < length; token++) {
-      // Projecting a new context may grow the heap, so the view is fetched after it.
-      const addend = contexts[token] && this.projectedContext(contexts[token]);
-      this.addends.view[token] = addend;
-    }
-    const held = this.slots.view;
-    for (let token = 0; token < length; token++) held[token] = slots[token];
-    this.level.view.fill(0, (length + 1) * width, (length + 2) * width);
+    this.hold(slots, length, contexts);
     for (let side = 0; side < 2; side++) {
       kernels.integerLstm(
         this.level.addressOf(width),
@@ -129,8 +120,7 @@ export class IntegerNetwork {
       this.convolve(level, this.level.address, 2 * width, length);
       return sums;
     }
-    kernels.integerProduct(exits, level, 2 * width, length, exit);
-    this.convolve(centres, windows, 6 * width, kernels.gatherUnsure(windows, centres, level, 2 * width, exits, length));
+    this.convolve(centres, windows, 6 * width, kernels.gatherUnsure(windows, centres, level, exit, exits, length));
     kernels.scatterScores(scores, sums, 4 * this.scoreWidth, exits, length);
     return scores;
   }
@@ -139,8 +129,8 @@ export class IntegerNetwork {
   private convolve(rows: number, windows: number, stride: number, count: number): void {
     const { kernels, levelWidth: width } = this;
     const { sums } = this.spare;
-    for (const layer of this.convolutions) {
-      kernels.integerProduct(sums, windows, stride, count, layer);
+    for (let layer = 0; layer < this.convolutions.length; layer++) {
+      kernels.integerProduct(sums, windows, stride, count, this.convolutions[layer]);
       kernels.addRectifiedIntegers(rows, sums, count * width);
     }
     kernels.integerProduct(sums, rows, 2 * width, count, this.output);
@@ -154,17 +144,20 @@ export class IntegerNetwork {
     this.level = heap.allocate<Int16Array>(Int16Array, (tokens + 5) * width);
     this.spare = {
       sums: rows(Math.max(width, scoreWidth)),
-      exits: rows(4),
+      exits: rows(1),
       windows: rows((3 * width) / 2),
       centres: rows(width / 2),
       scores: rows(scoreWidth),
     };
   }
 
-  private projectRow(out: number, start: number): void {
-    const { address, length } = this.row;
-    this.kernels.toActivations(address, address, length);
-    this.kernels.rowProduct(out, start, address, this.gates);
+  private hold(slots: Int32Array, length: number, contexts?: Int32Array): void {
+    for (let token = 0; token < length; token++) {
+      // Projecting a new context may grow the heap, so the views are fetched after it.
+      const addend = contexts?.[token] ? this.projectedContext(contexts[token]) : 0;
+      this.addends.view[token] = addend;
+      this.slots.view[token] = slots[token];
+    }
   }
 
   /** The first layer is linear, so a context is projected once and added to any word. A model's lists allow only so many. */
@@ -172,8 +165,8 @@ export class IntegerNetwork {
     let address = this.projectedContexts.get(context);
     if (address === undefined) {
       address = this.heap.allocate(Int16Array, 4 * this.levelWidth).address;
-      this.fillContext?.(context, this.row.view.fill(0));
-      this.projectRow(address, this.zeros);
+      this.fillContext?.(context, this.row.view);
+      this.kernels.projectRow(address, this.zeros, this.row.address, this.gates);
       this.projectedContexts.set(context, address);
     }
     return address;

@@ -1,4 +1,5 @@
 // Which rows of the word table stand for a token.
+import { byCategory, Ll, Lo, Lu, M } from "../../../core/text/categories.ts";
 import { fold, squeeze, withoutAccents } from "../../../core/text/words.ts";
 import { hashString } from "../../../core/util/hash.ts";
 
@@ -16,22 +17,31 @@ export const LONGEST_WORD = 40;
 const MOST_PIECES = 4;
 const SHORTEST_STEM = 4;
 const LONGEST_ENDING = 4;
-const PIECE = /\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Extended_Pictographic}/gu;
+const PIECE = new RegExp(String.raw`[${Lu}]+(?![${Ll}${M}])|[${Lu}]?[${Ll}${Lo}${M}]+|\p{Extended_Pictographic}`, "gu");
 
-const piecesByCase = (body: string): string[] => body.match(PIECE) ?? [];
+function piecesByCase(body: string): string[] {
+  const categories = byCategory(body);
+  const pieces: string[] = [];
+  for (let match = PIECE.exec(categories); match; match = PIECE.exec(categories)) {
+    pieces.push(body.slice(match.index, PIECE.lastIndex));
+  }
+  return pieces;
+}
 
 /** A folded word without the sign of a hashtag or handle. */
 export function bodyOf(word: string): string {
-  return word.length > 1 && (word[0] === "#" || word[0] === "@") ? word.slice(1) : word;
+  return word.length > 1 && (word.charCodeAt(0) === 0x23 || word.charCodeAt(0) === 0x40) ? word.slice(1) : word;
 }
 
 /** The table's name for a word: folded and in lower case, with a number's digits as zeros. */
 export function keyOf(word: string): string {
-  return keyOfBody(bodyOf(fold(word.slice(0, LONGEST_WORD))));
+  return keyOfLower(bodyOf(fold(word.slice(0, LONGEST_WORD))).toLowerCase());
 }
 
-function keyOfBody(body: string): string {
-  return /^\d[\d.,:/-]*$/.test(body) ? body.replace(/\d/g, "0") : body.toLowerCase();
+function keyOfLower(lower: string): string {
+  return lower !== "" && lower.charCodeAt(0) <= 0x39 && /^\d[\d.,:/-]*$/.test(lower)
+    ? lower.replace(/\d/g, "0")
+    : lower;
 }
 
 /** The keys that have rows. */
@@ -42,11 +52,13 @@ export interface Keys {
 }
 
 /** Tries a word's body as it is, then without stretched letters or accents, then piece by piece, then by its stem. */
-export function lookUp(body: string, { has, stems }: Keys, piecesOf = piecesByCase): Lookup {
-  const key = keyOfBody(body);
+export function lookUp(body: string, keys: Keys, lower = body.toLowerCase(), piecesOf = piecesByCase): Lookup {
+  const key = keyOfLower(lower);
   const hash = hashString(key);
-  if (has(hash)) return { hashes: [hash], found: FOUND.whole };
+  return keys.has(hash) ? { hashes: [hash], found: FOUND.whole } : lookUpUnknown(body, key, keys, piecesOf);
+}
 
+function lookUpUnknown(body: string, key: string, { has, stems }: Keys, piecesOf: typeof piecesByCase): Lookup {
   const respellings = /(.)\1/u.test(key) ? [squeeze(key, 2), squeeze(key, 1)] : [];
   if (/[\u00c0-\u024f]/.test(key)) respellings.push(withoutAccents(key));
   for (const respelling of respellings) {

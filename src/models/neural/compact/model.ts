@@ -41,8 +41,8 @@ export class CompactModel implements Model {
   find(post: TokenizedDocument): Entity[] {
     const document = this.cut(post);
     let entities = this.first.find(document);
-    for (const [at, extension] of this.extensions.entries()) {
-      const added = extension.find(document);
+    for (let at = 0; at < this.extensions.length; at++) {
+      const added = this.extensions[at].find(document);
       const confident = added.filter((entity) => outranks(entity, entities, this.data.readers[at + 1].sureScore));
       entities = fillIn(fillIn(confident, entities), added);
     }

@@ -1,33 +1,42 @@
-// What a network sees of any token, known or not: hashed rows for its shape, affixes and letter trigrams.
-// Stored models depend on these hashes, so they must never change.
+// What a network sees of any token, known or not: hashed rows for its shape, affixes and letter trigrams, which
+// kernels/spelling.ts picks. Stored models depend on these hashes, so they must never change.
 import type { HashtagSplitter } from "../../../core/text/hashtags.ts";
-import { fold, kindOf, shapeOf } from "../../../core/text/words.ts";
+import { fold, kindOf, shapeOf, type WordKind } from "../../../core/text/words.ts";
 import { hashString, mix } from "../../../core/util/hash.ts";
 import type { Block, Heap } from "../../../core/wasm/heap.ts";
+import type { Kernels } from "../../../core/wasm/kernels.ts";
 import { bodyOf, FOUND, type Keys, LONGEST_WORD, type Lookup, lookUp } from "./keys.ts";
 
+/** As in kernels/spelling.ts. */
 export const SPELLING_BUCKETS = 24_576;
-/** Shapes are few and common, so they have buckets of their own, which no affix shares. */
-const SHAPE_BUCKETS = 2048;
+/** Lower case can be twice as long. */
+const LONGEST_BODY = 2 * LONGEST_WORD;
 const MOST_TERMS = 4 * LONGEST_WORD;
-const AFFIX_WEIGHT = 0.5;
-const EDGE = 1;
 
-export interface Spelling extends Lookup {
-  /** In lower case. Empty for a URL, whose letters say nothing. */
-  body: string;
-  /** Hashes of its kind with its use of capitals, and of its shape; for a hashtag or handle, also without the sign. */
-  forms: { style: number; shape: number }[];
+/** Hashes of a word's kind with its use of capitals, and of its shape. */
+interface Form {
+  style: number;
+  shape: number;
 }
 
-const ASCII_SHAPES = shapeOf(String.fromCharCode(...Array(128).keys()));
+export interface Spelling extends Lookup, Form {
+  /** In lower case. Empty for a URL, whose letters say nothing. */
+  body: string;
+  /** The form of a hashtag or handle without its sign. */
+  bare?: Form;
+}
+
+const ASCII_SHAPES = Uint8Array.from(shapeOf(String.fromCharCode(...Array(128).keys())), (unit) => unit.charCodeAt(0));
 
 /** The hash of the first eight characters of a word's shape, with runs cut down to two. */
-function shapeHash(word: string): number {
-  const shape = /^[ -~]*$/.test(word) ? undefined : shapeOf(word);
+function shapeHash(word: string, isShape = false): number {
   let hash = 0;
-  for (let at = 0, taken = 0, last = 0, run = 0; at < (shape ?? word).length && taken < 8; at++) {
-    const unit = shape ? shape.charCodeAt(at) : ASCII_SHAPES.charCodeAt(word.charCodeAt(at));
+  for (let at = 0, taken = 0, last = 0, run = 0; at < word.length && taken < 8; at++) {
+    let unit = word.charCodeAt(at);
+    if (!isShape) {
+      if (unit > 127) return shapeHash(shapeOf(word), true);
+      unit = ASCII_SHAPES[unit];
+    }
     run = unit === last ? run + 1 : 1;
     last = unit;
     if (run > 2) continue;
@@ -37,87 +46,80 @@ function shapeHash(word: string): number {
   return hash;
 }
 
+const WORD_STYLES = [0, 1, 2, 3].map((capitals) => hashString("word", capitals));
+
+const styleOf = (kind: WordKind, capitals: number): number =>
+  kind === "word" ? WORD_STYLES[capitals] : hashString(kind, capitals);
+
+/** None, all, only after the first letter, or the first letter and perhaps others. */
+function capitalsOf(written: string, lower: string): number {
+  if (written === lower) return 0;
+  // Most capitalised words end in a small letter, and need not be put in upper case.
+  const endsSmall = (written.charCodeAt(written.length - 1) - 97) >>> 0 < 26;
+  if (!endsSmall && written === written.toUpperCase()) return 1;
+  return written.charCodeAt(0) === lower.charCodeAt(0) ? 2 : 3;
+}
+
 /** What every handle reads as, in a model for which none is an entity. */
 export const ANY_HANDLE = "@user";
 
 export const isHandle = (token: string): boolean => token[0] === "@" && token.length > 1;
 
+const cut = (word: string): string => (word.length > LONGEST_WORD ? word.slice(0, LONGEST_WORD) : word);
+
 /** `splitter` finds the words in a hashtag or handle that is written in one case. */
 export function spellingOf(token: string, keys: Keys, splitter?: HashtagSplitter): Spelling {
-  const word = fold(token.slice(0, LONGEST_WORD)).slice(0, LONGEST_WORD);
+  const word = cut(fold(cut(token)));
   const kind = kindOf(word);
-  if (kind === "url") return { hashes: [], found: FOUND.not, body: "", forms: [{ style: 0, shape: 0 }] };
+  if (kind === "url") return { hashes: [], found: FOUND.not, body: "", style: 0, shape: 0, bare: undefined };
   const written = bodyOf(word);
   const body = written.toLowerCase();
-  const capitals = written === body ? 0 : written === written.toUpperCase() ? 1 : written[0] === body[0] ? 2 : 3;
-  const forms = [{ style: hashString(kind, capitals), shape: kind === "emoji" ? 1 : shapeHash(word) }];
-  const isSigned = written !== word && word !== ANY_HANDLE;
-  if (isSigned) forms.push({ style: hashString("word", capitals), shape: shapeHash(written) });
-  const piecesOf =
-    isSigned && splitter
-      ? () =>
-          splitter.wordsAfterSign(word, { start: 0, end: word.length }).map(({ start, end }) => word.slice(start, end))
-      : undefined;
-  const { hashes, found } = lookUp(written, keys, piecesOf);
-  return { hashes, found, body, forms };
+  const capitals = capitalsOf(written, body);
+  const isSigned = written.length < word.length && word !== ANY_HANDLE;
+  const { hashes, found } = lookUp(written, keys, body, isSigned && splitter ? wordsOfTag(word, splitter) : undefined);
+  const bare = isSigned ? { style: styleOf("word", capitals), shape: shapeHash(written) } : undefined;
+  return { hashes, found, body, style: styleOf(kind, capitals), shape: kind === "emoji" ? 1 : shapeHash(word), bare };
 }
+
+const wordsOfTag = (tag: string, splitter: HashtagSplitter) => (): string[] =>
+  splitter.wordsAfterSign(tag, { start: 0, end: tag.length }).map(({ start, end }) => tag.slice(start, end));
 
 /** A list of rows and their weights, as kernels take it. */
 export class Terms {
-  count = 0;
-  private readonly indices: Block<Int32Array>;
-  private weights: Float32Array;
+  readonly address: number;
+  /** The address after the last term. */
+  private end: number;
+  private readonly kernels: Kernels;
+  private readonly units: Block<Uint16Array>;
 
   constructor(heap: Heap) {
-    this.indices = heap.integers(2 * MOST_TERMS);
-    this.weights = new Float32Array(0);
+    this.kernels = heap.kernels;
+    this.address = heap.integers(2 * MOST_TERMS).address;
+    this.end = this.address;
+    this.units = heap.allocate<Uint16Array>(Uint16Array, LONGEST_BODY);
   }
 
-  get address(): number {
-    return this.indices.address;
-  }
-
-  clear(): this {
-    const { buffer, byteOffset, length } = this.indices.view;
-    if (this.weights.length === 0) this.weights = new Float32Array(buffer, byteOffset, length);
-    this.count = 0;
-    return this;
+  get count(): number {
+    return (this.end - this.address) >> 3;
   }
 
   add(row: number, weight: number): void {
-    this.indices.view[2 * this.count] = row;
-    this.weights[2 * this.count++ + 1] = weight;
+    this.end = this.kernels.addTerm(this.end, row, weight);
   }
 
   /** Starts the list with a token's spelling features. */
-  spell({ body, forms }: Spelling, found: number): this {
+  spell({ body, style, shape, bare }: Spelling, found: number): this {
+    const { kernels, units } = this;
     const { length } = body;
-    this.clear();
-    for (const { style, shape } of forms) {
-      this.add((mix(style, found) >>> 0) % SHAPE_BUCKETS, 1);
-      this.add((mix(style, 8 + Math.min(length, 12)) >>> 0) % SHAPE_BUCKETS, AFFIX_WEIGHT);
-      this.add((shape >>> 0) % SHAPE_BUCKETS, 1);
-    }
-
-    let [prefix, suffix] = [1, 2];
-    for (let size = 1; size <= Math.min(length, 4); size++) {
-      prefix = mix(prefix, body.charCodeAt(size - 1));
-      suffix = mix(suffix, body.charCodeAt(length - size));
-      if (size > 2) this.addLetters(prefix, AFFIX_WEIGHT);
-      this.addLetters(suffix, AFFIX_WEIGHT);
-    }
-    // Case decides much about a short word: US, us; Will, will.
-    if (length <= 4) this.addLetters(mix(suffix, forms[forms.length - 1].style), AFFIX_WEIGHT);
-
-    const weight = 1 / Math.sqrt(length);
-    for (let at = 0; at < length - 1; at++) {
-      const before = at > 0 ? body.charCodeAt(at - 1) : EDGE;
-      this.addLetters(mix(mix(before, body.charCodeAt(at) << 8), body.charCodeAt(at + 1)), weight);
-    }
+    const { view } = units;
+    for (let at = 0; at < length; at++) view[at] = body.charCodeAt(at);
+    let end = kernels.spellForm(this.address, style, shape, length, found);
+    if (bare) end = kernels.spellForm(end, bare.style, bare.shape, length, found);
+    this.end = kernels.spellBody(end, units.address, length, bare ? bare.style : style);
     return this;
   }
 
   addLetters(hash: number, weight: number): void {
-    this.add(SHAPE_BUCKETS + ((hash >>> 0) % (SPELLING_BUCKETS - SHAPE_BUCKETS)), weight);
+    this.end = this.kernels.spellLetters(this.end, hash, weight);
   }
 }

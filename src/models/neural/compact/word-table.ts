@@ -16,13 +16,18 @@ export class WordTable implements Keys {
     this.dimensions = layers[0].width;
   }
 
-  readonly has = (hash: number): boolean => this.layers.some(({ directory }) => directory.indexOf(hash) >= 0);
+  readonly has = (hash: number): boolean => {
+    const { layers } = this;
+    for (let layer = 0; layer < layers.length; layer++) if (layers[layer].directory.indexOf(hash) >= 0) return true;
+    return false;
+  };
 
   /** Adds the mean of some keys' rows to `out`, from `start`. */
   addMean(hashes: readonly number[], out: Float32Array, start = 0): void {
-    for (const { rows, directory } of this.layers) {
-      for (const hash of hashes) {
-        const index = directory.indexOf(hash);
+    for (let layer = 0; layer < this.layers.length; layer++) {
+      const { rows, directory } = this.layers[layer];
+      for (let key = 0; key < hashes.length; key++) {
+        const index = directory.indexOf(hashes[key]);
         if (index >= 0) addRow(rows, index, 1 / hashes.length, out, start);
       }
     }

@@ -17,7 +17,7 @@ const LEAST_SLOPE = 0.05;
 const sigmoid = (value: number): number => 1 / (1 + Math.exp(-value));
 const logit = (score: number): number => Math.log((score + EDGE) / (1 - score + EDGE));
 
-export function calibrated(score: number, [slope, intercept]: Calibration): number {
+export function calibrated(score: number, { 0: slope, 1: intercept }: Calibration): number {
   return Math.round(sigmoid(slope * logit(score) + intercept) * 1e4) / 1e4;
 }
 

@@ -25,7 +25,9 @@ export function tagsOf({ labels, plain }: Decoding): TagSet {
 export class Decoder {
   readonly lattice: Lattice;
   private readonly calibration?: Calibration;
-  private readonly untaught?: RegExp;
+  private readonly scripts: string[];
+  /** Made for the first name that needs it, since each script takes a scan of Unicode. */
+  private untaught?: RegExp;
   private readonly leastScore: number;
   private held: Block<Float32Array>;
 
@@ -34,8 +36,7 @@ export class Decoder {
     this.lattice.setTransitions(new Float32Array(this.lattice.transitionCount), { outsideBias: decoding.outsideBias });
     this.calibration = decoding.calibration;
     this.leastScore = decoding.leastScore ?? 0;
-    const taught = decoding.scripts?.map((script) => `\\p{Script=${script}}`).join("");
-    if (taught) this.untaught = new RegExp(`[^\\P{L}\\p{Script=Common}${taught}]`, "u");
+    this.scripts = decoding.scripts ?? [];
     this.held = heap.floats(0);
   }
 
@@ -47,11 +48,16 @@ export class Decoder {
   }
 
   entities(scores: number, { text, tokens }: TokenizedDocument): Entity[] {
-    const { calibration, untaught } = this;
+    const { calibration } = this;
     const entities = this.lattice.entities(scores, text, tokens);
-    if (!calibration && !untaught) return entities;
-    if (calibration) for (const entity of entities) entity.score = calibrated(entity.score ?? 1, calibration);
-    return entities.filter(({ text: name, score = 1 }) => score >= this.leastScore && !untaught?.test(name));
+    if (!calibration && this.scripts.length === 0) return entities;
+    const kept: Entity[] = [];
+    for (let at = 0; at < entities.length; at++) {
+      const entity = entities[at];
+      if (calibration) entity.score = calibrated(entity.score ?? 1, calibration);
+      if ((entity.score ?? 1) >= this.leastScore && !this.isUntaught(entity.text)) kept.push(entity);
+    }
+    return kept;
   }
 
   /** The probability of each tag at each token, without padding. */
@@ -62,5 +68,13 @@ export class Decoder {
       marginals.copyWithin(token * tags.size, token * stride, token * stride + tags.size);
     }
     return marginals.subarray(0, length * tags.size);
+  }
+
+  private isUntaught(name: string): boolean {
+    const { scripts } = this;
+    if (scripts.length === 0 || (scripts.includes("Latin") && /^[ -~]*$/.test(name))) return false;
+    const taught = (): string => scripts.map((script) => `\\p{Script=${script}}`).join("");
+    this.untaught ??= new RegExp(`[^\\P{L}\\p{Script=Common}${taught()}]`, "u");
+    return this.untaught.test(name);
   }
 }
