@@ -1,6 +1,7 @@
 // Models run places together (`Houston Texas`, `Manitoba-Ontario`), and into the next word (`Texas coast`).
 
 import type { Span } from "../core/document.ts";
+import { matchesOf } from "./matches.ts";
 import { QUALIFIED, sensesAsWritten } from "./senses.ts";
 import { FLAGS, isPlace, type LinkTable, type Sense } from "./table.ts";
 
@@ -17,28 +18,27 @@ const fitsWhole = ({ logOdds, flags }: Sense): boolean => logOdds > -1 && !(flag
 const isKnownPlace = ({ entry, logOdds, flags }: Sense, least: number): boolean =>
   isPlace(entry) && logOdds >= least && (flags & (FLAGS.distinctive | FLAGS.code)) !== 0;
 
+/** A full stop belongs to an abbreviation, and not to a longer word. */
+const endOf = ({ 0: word, index }: RegExpExecArray): number =>
+  index + word.length - Number(word.endsWith(".") && /\p{L}{3}\.$/u.test(word));
+
 /** The places in a name whose own senses, `whole`, are implausible, if its other words are plain ones. */
 export function partsOf(table: LinkTable, name: string, whole: readonly Sense[]): Span[] | undefined {
   if (!/[\s,/&-]/.test(name) || whole.some(fitsWhole)) return undefined;
   // A town may be obscure if its region follows.
   const isQualified = whole.some(({ logOdds }) => logOdds >= WELL_KNOWN);
-  const words = [...name.matchAll(WORD)];
+  const words = matchesOf(WORD, name);
   if (words.length < 2 || words.length > MOST_WORDS) return undefined;
   const least = /\band\b|[,/&-]/.test(name) ? KNOWN : WELL_KNOWN;
+  const fits = (sense: Sense): boolean => (isQualified ? isPlace(sense.entry) : isKnownPlace(sense, least));
+  const isPart = (part: string): boolean => sensesAsWritten(table, part).some(fits);
   const parts: Span[] = [];
   for (let first = 0; first < words.length; first++) {
     const { 0: word, index: start } = words[first];
-    const spanTo = ({ 0: last, index }: RegExpExecArray): Span => ({
-      start,
-      end: index + last.replace(/(?<=\p{L}{3})\.$/u, "").length,
-    });
-    const last = words.findLastIndex((other, at) => {
-      if (at < first) return false;
-      const senses = sensesAsWritten(table, name.slice(start, spanTo(other).end));
-      return senses.some((sense) => (isQualified ? isPlace(sense.entry) : isKnownPlace(sense, least)));
-    });
-    if (last >= 0) {
-      parts.push(spanTo(words[last]));
+    let last = words.length - 1;
+    while (last >= first && !isPart(name.slice(start, endOf(words[last])))) last--;
+    if (last >= first) {
+      parts.push({ start, end: endOf(words[last]) });
       first = last;
     } else if (!/^\p{Ll}+\.?$/u.test(word) || FEATURE.test(word) || name === name.toLowerCase()) return undefined;
   }

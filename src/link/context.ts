@@ -12,34 +12,49 @@ export interface Reading {
   /** 1 + the sum of the odds. */
   total: number;
   hasPlaces: boolean;
-  /** The places among the senses that are probable enough to tell its neighbours of. */
-  places: { entry: Entry; probability: number }[];
   /** That of the sense which is likelier than all others together, or 0. */
   field: number;
   /** Some sense has a field, and no sense is beyond doubt. */
   isOpen: boolean;
+  /** What it is linked to if its post says nothing more. */
+  choice: Choice;
 }
 
-const [NEGLIGIBLE, BEYOND_DOUBT] = [1e-4, 0.95];
+/** The sense that some odds favour, if it is probable enough to be linked. */
+export interface Choice {
+  entry: Entry | undefined;
+  /** NaN for a name without senses. */
+  probability: number;
+}
 
-/** Of every name that the table lacks. */
-const UNKNOWN: Reading = { senses: [], odds: [], total: 1, hasPlaces: false, places: [], field: 0, isOpen: false };
+const [NEGLIGIBLE, LEAST_PROBABILITY, BEYOND_DOUBT] = [1e-4, 0.5, 0.95];
 
-export function readingOf(senses: Sense[], odds = senses.map(({ logOdds }) => Math.exp(logOdds))): Reading {
-  if (senses.length === 0) return UNKNOWN;
-  const total = odds.reduce((sum, value) => sum + value, 1);
-  const places = senses
-    .map(({ entry }, at) => ({ entry, probability: odds[at] / total }))
-    .filter(({ entry }) => entry.position);
-  return {
-    senses,
-    odds,
-    total,
-    hasPlaces: places.length > 0,
-    places: places.filter(({ probability }) => probability >= NEGLIGIBLE),
-    field: senses.find((_, at) => odds[at] > total / 2)?.entry.field ?? 0,
-    isOpen: senses.some(({ entry }) => entry.field) && Math.max(...odds) < BEYOND_DOUBT * total,
-  };
+export function choiceOf(senses: readonly Sense[], odds: readonly number[]): Choice {
+  let best = 0;
+  let total = 1;
+  for (let at = 0; at < odds.length; at++) {
+    total += odds[at];
+    if (odds[at] > odds[best]) best = at;
+  }
+  const probability = senses.length === 0 ? Number.NaN : odds[best] / total;
+  return { entry: probability >= LEAST_PROBABILITY ? senses[best].entry : undefined, probability };
+}
+
+export function readingOf(senses: Sense[], logOddsOf = (sense: Sense, _at: number): number => sense.logOdds): Reading {
+  const odds = new Array<number>(senses.length);
+  let total = 1;
+  let hasPlaces = false;
+  let hasFields = false;
+  for (let at = 0; at < senses.length; at++) {
+    const { entry } = senses[at];
+    odds[at] = Math.exp(logOddsOf(senses[at], at));
+    total += odds[at];
+    hasFields ||= entry.field > 0;
+    hasPlaces ||= entry.position !== undefined;
+  }
+  const choice = choiceOf(senses, odds);
+  const isOpen = hasFields && choice.probability < BEYOND_DOUBT;
+  return { senses, odds, total, hasPlaces, field: choice.entry?.field ?? 0, isOpen, choice };
 }
 
 export interface Mention extends Span {
@@ -58,7 +73,8 @@ const SAME_PLACE_GAIN = 4.5;
 const SIBLING_COST = 1;
 /** Within so many kilometres, so much. The middle of a country or region only tells its neighbours. */
 const NEIGHBOURS = { within: 600, gain: 2.2 };
-const CLOSE = [{ within: 60, gain: 5 }, { within: 200, gain: 3.5 }, NEIGHBOURS];
+const NEAR = { within: 200, gain: 3.5 };
+const CLOSE = { within: 60, gain: 5 };
 const KM_PER_DEGREE = 111;
 /** `Paris, Texas` and `Paris Texas`. */
 const QUALIFIER_GAINS = { comma: 6, space: 4 };
@@ -97,18 +113,18 @@ function affinity(a: Entry, b: Entry): number {
   }
   if (Math.abs(a.position.lat - b.position.lat) * KM_PER_DEGREE > NEIGHBOURS.within) return gain;
   const distance = kilometresBetween(a.position, b.position);
-  const bands = a.size || b.size ? [NEIGHBOURS] : CLOSE;
-  return Math.max(gain, bands.find(({ within }) => distance <= within)?.gain ?? 0);
+  if (distance > NEIGHBOURS.within) return gain;
+  const band = a.size || b.size || distance > NEAR.within ? NEIGHBOURS : distance > CLOSE.within ? NEAR : CLOSE;
+  return Math.max(gain, band.gain);
 }
 
-/** The odds of a reading's senses, for posts from around `hints`. */
-export function oddsNear({ senses, odds }: Reading, hints: readonly Entry[]): number[] {
-  return odds.map((value, at) => {
-    const { entry } = senses[at];
+/** A reading, for posts from around `hints`. */
+export function readingNear({ senses, odds }: Reading, hints: readonly Entry[]): Reading {
+  return readingOf(senses, ({ entry }, at) => {
     const gain = Math.max(0, ...hints.map((hint) => (hint === entry ? MOST_GAIN : affinity(hint, entry))));
     // Little is added for a place that only shares the hint's country.
     const isInside = hints.some((hint) => contains(hint, entry));
-    return value * Math.exp(gain + HINT_GAIN * (isInside ? 1 : gain / MOST_GAIN));
+    return Math.log(odds[at]) + gain + HINT_GAIN * (isInside ? 1 : gain / MOST_GAIN);
   });
 }
 
@@ -133,11 +149,22 @@ function jointAfter(text: string, mentions: readonly Span[], index: number): Joi
   return /^ #?$|^$/.test(gap) ? "space" : undefined;
 }
 
+/** The indices of the places among its senses that are probable enough to tell its neighbours of. */
+function probablePlaces({ senses, odds, total }: Reading): number[] {
+  const places: number[] = [];
+  for (let at = 0; at < odds.length; at++)
+    if (odds[at] >= NEGLIGIBLE * total && senses[at].entry.position) places.push(at);
+  return places;
+}
+
 /** Multiplies `odds`, those of `own`, by what `other` says. */
 function hear(own: Reading, odds: number[], other: Reading, { follows, joint, isPair }: Position): void {
   const likeliest = own.senses[0].entry;
   let unknown = 1;
-  for (const { entry: theirs, probability } of other.places) {
+  const places = probablePlaces(other);
+  for (let at = 0; at < places.length; at++) {
+    const theirs = other.senses[places[at]].entry;
+    const probability = other.odds[places[at]] / other.total;
     const isQualifier = isPair && theirs.kind === "region" && likeliest.kind === "town" && probability > 0.5;
     const isAbroad = isQualifier && countryOf(likeliest) !== countryOf(theirs);
     unknown += probability * Math.expm1(isAbroad ? UNKNOWN_QUALIFIED_GAIN : UNKNOWN_NEIGHBOUR_GAIN);
@@ -146,10 +173,11 @@ function hear(own: Reading, odds: number[], other: Reading, { follows, joint, is
     const { entry } = own.senses[index];
     if (!entry.position) continue;
     let support = 1;
-    for (const { entry: theirs, probability } of other.places) {
+    for (let at = 0; at < places.length; at++) {
+      const theirs = other.senses[places[at]].entry;
       let gain = affinity(entry, theirs);
       if (joint && (follows ? contains(theirs, entry) : contains(entry, theirs))) gain += QUALIFIER_GAINS[joint];
-      if (gain > 0) support += probability * Math.expm1(gain);
+      if (gain > 0) support += (other.odds[places[at]] / other.total) * Math.expm1(gain);
     }
     // A qualifier that fits leaves no reason to think of an unknown place.
     odds[index] *= support / (support > FITTING ? Math.min(unknown, Math.exp(UNKNOWN_NEIGHBOUR_GAIN)) : unknown);
@@ -159,18 +187,18 @@ function hear(own: Reading, odds: number[], other: Reading, { follows, joint, is
 /** The odds of the senses of `mentions[index]`, given the other mentions of places, which are in order. */
 export function oddsAmongPlaces(text: string, mentions: readonly Mention[], index: number): number[] {
   const { reading } = mentions[index];
-  if (mentions.length === 1) return reading.odds;
   const odds = reading.odds.slice();
   const before = jointAfter(text, mentions, index - 1);
   const after = jointAfter(text, mentions, index);
   const isPair = after === "comma" && before !== "comma" && jointAfter(text, mentions, index + 1) !== "comma";
-  const heard = [reading];
+  // A name says nothing of itself, and another is heard once.
+  const heard = [reading.senses];
   for (let distance = 1; distance <= WINDOW; distance++) {
     for (let at = index + distance; at >= index - distance; at -= 2 * distance) {
       if (at < 0 || at >= mentions.length) continue;
       const other = mentions[at].reading;
-      if (heard.includes(other)) continue;
-      heard.push(other);
+      if (heard.includes(other.senses)) continue;
+      heard.push(other.senses);
       const follows = at > index;
       const joint = distance > 1 ? undefined : follows ? after : before;
       hear(reading, odds, other, { follows, joint, isPair: isPair && at === index + 1 });
@@ -182,11 +210,15 @@ export function oddsAmongPlaces(text: string, mentions: readonly Mention[], inde
 /** The odds of the senses of `mentions[index]`, from `odds`, given the fields of the other mentions. */
 export function oddsAmongThings(mentions: readonly Mention[], index: number, odds: number[]): number[] {
   const { reading: own } = mentions[index];
-  const others = mentions
-    .slice(Math.max(0, index - WINDOW), index + WINDOW + 1)
-    .filter(({ reading }) => reading !== own);
-  return odds.map((value, at) => {
-    const { field } = own.senses[at].entry;
-    return field && others.some(({ reading }) => reading.field === field) ? value * Math.exp(FIELD_GAIN) : value;
-  });
+  const fields: number[] = [];
+  for (let at = Math.max(0, index - WINDOW); at < Math.min(mentions.length, index + WINDOW + 1); at++) {
+    const { reading } = mentions[at];
+    if (reading.field > 0 && reading.senses !== own.senses) fields.push(reading.field);
+  }
+  if (fields.length === 0) return odds;
+  const raised = odds.slice();
+  for (let at = 0; at < odds.length; at++) {
+    if (fields.includes(own.senses[at].entry.field)) raised[at] *= Math.exp(FIELD_GAIN);
+  }
+  return raised;
 }

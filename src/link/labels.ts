@@ -1,6 +1,6 @@
 // How a model's labels bear on the kinds of entries.
 
-import { FLAGS, isPlace, type Kind, type Sense } from "./table.ts";
+import { FLAGS, isPlace, KINDS, type Kind, type Sense } from "./table.ts";
 
 export type Type = "LOCATION" | "PERSON" | "ORGANIZATION" | "PRODUCT" | "WORK";
 
@@ -20,15 +20,14 @@ export function typeOfLabel(label: string): Type | undefined {
   return types.get(label);
 }
 
-export function typeOfKind(kind: Kind): Type {
-  return isPlace({ kind }) ? "LOCATION" : (kind.toUpperCase() as Type);
-}
+const TYPES = new Map(KINDS.map((kind) => [kind, isPlace({ kind }) ? "LOCATION" : kind.toUpperCase()]));
+
+export const typeOfKind = (kind: Kind): Type => TYPES.get(kind) as Type;
 
 /** In log-odds, for types that a name often has both of: a firm and its app, a game and its film, a band. */
-const KINDRED: Record<string, number | undefined> = {
-  "ORGANIZATION PRODUCT": 1,
-  "PRODUCT WORK": 1.5,
-  "ORGANIZATION PERSON": 2.5,
+const KINDRED: Partial<Record<Type, Partial<Record<Type, number>>>> = {
+  ORGANIZATION: { PRODUCT: 1, PERSON: 2.5 },
+  PRODUCT: { WORK: 1.5 },
 };
 /** Models take a shop or a campus for a place. */
 const PREMISES_COST = 3.5;
@@ -42,7 +41,7 @@ const DOUBTFUL_NAME_COST = 2;
 export function logOddsAs({ entry, logOdds, flags }: Sense, type: Type, certainty: number): number {
   const own = typeOfKind(entry.kind);
   if (own === type) return logOdds;
-  const kindred = KINDRED[own < type ? `${own} ${type}` : `${type} ${own}`];
+  const kindred = KINDRED[own]?.[type] ?? KINDRED[type]?.[own];
   if (kindred) return logOdds - kindred;
   if (type === "LOCATION" && own === "ORGANIZATION") return logOdds - PREMISES_COST;
   const doubts = Number(!(flags & FLAGS.distinctive)) + Number(type === "ORGANIZATION" || type === "WORK");

@@ -1,16 +1,22 @@
-import { byPosition, type Entity, entityAt, type Link, type Span, type TokenizedDocument } from "../core/document.ts";
+import type { Entity, Link, Span, TokenizedDocument } from "../core/document.ts";
 import type { ListedLinks } from "../core/model/model.ts";
-import { detached } from "../core/text/detached.ts";
 import { clearOf } from "../rules/merge.ts";
-import { partsOf } from "./compounds.ts";
-import { type Mention, oddsAmongPlaces, oddsAmongThings, oddsNear, type Reading, readingOf } from "./context.ts";
-import { nameKey } from "./key.ts";
-import { logOddsAs, type Type, typeOfKind, typeOfLabel } from "./labels.ts";
+import {
+  type Choice,
+  choiceOf,
+  type Mention,
+  oddsAmongPlaces,
+  oddsAmongThings,
+  type Reading,
+  readingNear,
+} from "./context.ts";
+import { typeOfKind, typeOfLabel } from "./labels.ts";
 import { ListedLinker } from "./listed.ts";
 import { linkInTown, localBefore } from "./local.ts";
+import { type Name, Names } from "./names.ts";
 import { placesMeantBy } from "./near.ts";
-import { sensesOf } from "./senses.ts";
-import { type Entry, FLAGS, isPlace, type Kind, type LinkTable, type Sense } from "./table.ts";
+import { withShortFormsLinked } from "./short-forms.ts";
+import { type Entry, FLAGS, isPlace, type Kind, type LinkTable } from "./table.ts";
 import { UnmarkedPlaces } from "./unmarked.ts";
 
 /** One thing that a name may mean. */
@@ -32,34 +38,17 @@ export interface LinkOptions {
   findPlaces?: boolean;
 }
 
-/** A name is linked if one sense is at least this probable; a town lends its position only if it is that. */
-const [LEAST_PROBABILITY, SURE_TOWN] = [0.5, 0.8];
-/** The model's certainty of a label, as whole log-odds, lies within this. */
-const CERTAINTY = { least: -1, usual: 2, most: 5 };
-const CACHED_NAMES = 100_000;
-
-/** All that is known of a name with a label. */
-interface Name {
-  type?: Type;
-  listed: Candidate[];
-  senses: Sense[];
-  /** By certainty. */
-  readings: Reading[];
-  /** Where a model's place is several, or one with other words: the spans of the places in its text. */
-  parts?: Span[];
-}
-
-function certaintyOf(score = 1): number {
-  return Math.max(CERTAINTY.least, Math.min(CERTAINTY.most, Math.round(Math.log(score / (1 - score)))));
-}
+/** A town lends its position to a place that the table lacks only if it is this probable. */
+const SURE_TOWN = 0.8;
+/** The score that `candidates` assumes for a label. */
+const USUAL_SCORE = 0.88;
 
 /** Resolves names to the things of the link table, and to those of a user's gazetteer. */
 export class Linker {
   private readonly listed?: ListedLinker;
   private readonly unmarked: UnmarkedPlaces;
-  /** By label, then by text. */
-  private readonly names = new Map<string, Map<string, Name>>();
-  private cached = 0;
+  /** By label. */
+  private readonly names = new Map<string, Names>();
   private hint?: { near: string; places: Entry[]; readings: WeakMap<Reading, Reading> };
 
   constructor(
@@ -73,8 +62,11 @@ export class Linker {
   /** What a name may mean, likeliest first. Without a label, every type counts alike. */
   candidates(text: string, label?: string, { near }: Pick<LinkOptions, "near"> = {}): Candidate[] {
     const name = this.name(text, label ?? "");
-    if (name.listed.length > 0) return structuredClone(name.listed);
-    const { senses, odds, total } = this.near(this.reading(name, CERTAINTY.usual), near);
+    if (name.listed) {
+      const prior = 1 / name.listed.length;
+      return name.listed.map((thing) => ({ ...structuredClone(thing), kind: "listed", prior, demonym: false }));
+    }
+    const { senses, odds, total } = this.near(name.reading(USUAL_SCORE), near);
     return senses
       .map(({ entry: { link, kind }, flags }, at) => ({
         link: { ...link },
@@ -102,72 +94,39 @@ export class Linker {
     if (near !== undefined) this.checkNear(near);
     const { text } = document;
     const listed: Entity[] = [];
-    let mentions: Mention[] = [];
     const inHashtags = findPlaces ? this.unmarked.inHashtags(text) : [];
-    const read = (entity: Entity, mayPart?: boolean): void => {
-      const name = this.name(entity.text, entity.label);
-      const { start, end } = entity;
-      if (mayPart && name.parts) {
-        for (const part of name.parts) {
-          read({ ...entity, ...entityAt(text, { start: start + part.start, end: start + part.end }, entity.label) });
-        }
-      } else if (name.listed.length > 0) {
-        listed.push(name.listed.length === 1 ? withLink(entity, { ...name.listed[0].link }) : entity);
-      } else if (!inHashtags.some((place) => yieldsTo(entity, name, place))) {
-        mentions.push({ start, end, reading: this.reading(name, certaintyOf(entity.score)), entity });
-      }
-    };
-    for (const entity of entities) read(entity, findPlaces);
+    let mentions: Mention[] = [];
+    for (let index = 0; index < entities.length; index++) {
+      this.read(entities[index], findPlaces === true, inHashtags, mentions, listed);
+    }
     if (findPlaces) {
       if (inHashtags.length > 0) mentions = merged(mentions, clearOf(inHashtags, merged<Span>(mentions, listed)));
       mentions = merged(mentions, this.unmarked.among(document, merged<Span>(mentions, listed)));
     }
+    if (mentions.length === 0) return listed;
     if (near !== undefined) for (const mention of mentions) mention.reading = this.near(mention.reading, near);
+    return withShortFormsLinked(merged(linkedEntities(text, mentions, findPlaces === true), listed));
+  }
 
-    const places = mentions.filter(({ reading }) => reading.hasPlaces);
-    const linked: Entity[] = [];
-    for (let index = 0, place = 0; index < mentions.length; index++) {
-      const { reading } = mentions[index];
-      let odds = reading.hasPlaces ? oddsAmongPlaces(text, places, place++) : reading.odds;
-      if (reading.isOpen && mentions.length > 1) odds = oddsAmongThings(mentions, index, odds);
-      const { entry, probability } = likeliest(reading, odds);
-      const entity = decide(text, mentions[index], entry, probability, findPlaces);
-      if (!entity) continue;
-      const isTown = probability >= SURE_TOWN && entry?.parent?.kind === "region";
-      const local = isTown && index > 0 && localBefore(text, mentions[index - 1], entity);
-      if (local && local === linked.at(-1)) linked.splice(-1, 1, withLink(local, linkInTown(local.text, entry.link)));
-      linked.push(entity);
+  /** Adds an entity, or its parts, to `mentions` or to `listed`. */
+  private read(entity: Entity, mayPart: boolean, inHashtags: Mention[], mentions: Mention[], listed: Entity[]): void {
+    const name = this.name(entity.text, entity.label);
+    if (mayPart && name.parts) {
+      for (const part of name.parts) this.read(partOf(entity, part), false, inHashtags, mentions, listed);
+    } else if (name.listed) {
+      listed.push(name.listed.length === 1 ? withLink(entity, { ...name.listed[0].link }) : entity);
+    } else if (inHashtags.length === 0 || !yieldsToAny(entity, name, inHashtags)) {
+      mentions.push({ start: entity.start, end: entity.end, reading: name.reading(entity.score), entity });
     }
-    return withShortFormsLinked(merged(linked, listed));
   }
 
   private name(text: string, label: string): Name {
-    let name = this.names.get(label)?.get(text);
-    if (name) return name;
-    const type = typeOfLabel(label);
-    const things = this.listed?.linksOf(text, label) ?? [];
-    const senses = type || !label ? sensesOf(this.table, text, !type || type === "LOCATION") : [];
-    name = {
-      type,
-      listed: things.map((thing) => ({ ...thing, kind: "listed", prior: 1 / things.length, demonym: false })),
-      senses,
-      readings: [],
-      parts: label === "LOCATION" && things.length === 0 ? partsOf(this.table, text, senses) : undefined,
-    };
-    if (this.cached++ === CACHED_NAMES) {
-      this.names.clear();
-      this.cached = 0;
+    let names = this.names.get(label);
+    if (!names) {
+      names = new Names(label, this.table, this.listed);
+      this.names.set(label, names);
     }
-    this.names.set(label, (this.names.get(label) ?? new Map()).set(detached(text), name));
-    return name;
-  }
-
-  private reading({ type, senses, readings }: Name, certainty: number): Reading {
-    readings[certainty - CERTAINTY.least] ??= readingOf(
-      senses,
-      type && senses.map((sense) => Math.exp(logOddsAs(sense, type, certainty))),
-    );
-    return readings[certainty - CERTAINTY.least];
+    return names.of(text);
   }
 
   private hintFor(near: string): NonNullable<Linker["hint"]> {
@@ -180,14 +139,21 @@ export class Linker {
     if (near === undefined) return reading;
     const { places, readings } = this.hintFor(near);
     if (!reading.hasPlaces) return reading;
-    if (!readings.has(reading)) readings.set(reading, readingOf(reading.senses, oddsNear(reading, places)));
+    if (!readings.has(reading)) readings.set(reading, readingNear(reading, places));
     return readings.get(reading) as Reading;
   }
 }
 
+/** Two lists that are in order, as one. */
 function merged<Item extends Span>(some: Item[], others: Item[]): Item[] {
   if (some.length === 0) return others;
-  return others.length === 0 ? some : some.concat(others).sort(byPosition);
+  if (others.length === 0) return some;
+  const all: Item[] = [];
+  for (let left = 0, right = 0; left < some.length || right < others.length; ) {
+    const isLeft = right === others.length || (left < some.length && some[left].start <= others[right].start);
+    all.push(isLeft ? some[left++] : others[right++]);
+  }
+  return all;
 }
 
 /** Spreading an entity and adding a field is several times slower. */
@@ -195,32 +161,42 @@ function withLink({ text, label, start, end, score }: Entity, link: Link): Entit
   return score === undefined ? { text, label, start, end, link } : { text, label, start, end, score, link };
 }
 
+function partOf(entity: Entity, { start, end }: Span): Entity {
+  return { ...entity, text: entity.text.slice(start, end), start: entity.start + start, end: entity.start + end };
+}
+
 /** Whether an entity gives way to the place of a hashtag that it overlaps: it is a piece of the place, or an unknown guess. */
-function yieldsTo({ start, end, score = 1 }: Entity, { type, senses }: Name, place: Span): boolean {
-  if (!type || start >= place.end || end <= place.start) return false;
-  return (start >= place.start && end <= place.end) || (senses.length === 0 && score < 1);
+function yieldsToAny({ start, end, score = 1 }: Entity, { type, senses }: Name, places: readonly Span[]): boolean {
+  const isGuess = senses.length === 0 && score < 1;
+  const yieldsTo = (place: Span): boolean =>
+    isGuess ? start < place.end && end > place.start : start >= place.start && end <= place.end;
+  return type !== undefined && places.some(yieldsTo);
 }
 
-/** The sense that the odds favour, if it is probable enough. */
-function likeliest({ senses }: Reading, odds: number[]): { entry: Entry | undefined; probability: number } {
-  let best = 0;
-  let total = 1;
-  for (let at = 0; at < odds.length; at++) {
-    total += odds[at];
-    if (odds[at] > odds[best]) best = at;
+/** The mentions' entities, each linked to the sense that it and its neighbours favour. */
+function linkedEntities(text: string, mentions: readonly Mention[], relabel: boolean): Entity[] {
+  const places: Mention[] = [];
+  for (let index = 0; index < mentions.length; index++)
+    if (mentions[index].reading.hasPlaces) places.push(mentions[index]);
+  const linked: Entity[] = [];
+  for (let index = 0, place = 0; index < mentions.length; index++) {
+    const { reading } = mentions[index];
+    let odds = reading.hasPlaces && places.length > 1 ? oddsAmongPlaces(text, places, place++) : reading.odds;
+    if (reading.isOpen && mentions.length > 1) odds = oddsAmongThings(mentions, index, odds);
+    const choice = odds === reading.odds ? reading.choice : choiceOf(reading.senses, odds);
+    const entity = decide(text, mentions[index], choice, relabel);
+    if (!entity) continue;
+    const town = index > 0 && choice.probability >= SURE_TOWN ? choice.entry : undefined;
+    const local = town?.parent?.kind === "region" && localBefore(text, mentions[index - 1], entity);
+    if (local && local === linked.at(-1))
+      linked[linked.length - 1] = withLink(local, linkInTown(local.text, town.link));
+    linked.push(entity);
   }
-  const probability = senses.length === 0 ? 0 : odds[best] / total;
-  return { entry: probability >= LEAST_PROBABILITY ? senses[best].entry : undefined, probability };
+  return linked;
 }
 
-/** The mention's entity, linked to `entry`. A name that the model missed needs a place to be one. */
-function decide(
-  text: string,
-  mention: Mention,
-  entry: Entry | undefined,
-  probability: number,
-  relabel = false,
-): Entity | undefined {
+/** The mention's entity, linked to the choice. A name that the model missed needs a place to be one. */
+function decide(text: string, mention: Mention, { entry, probability }: Choice, relabel: boolean): Entity | undefined {
   const { entity } = mention;
   if (!entry) return entity;
   const link = { ...entry.link };
@@ -232,26 +208,4 @@ function decide(
   const { start, end } = mention;
   const score = Math.round(probability * 1e4) / 1e4;
   return { text: text.slice(start, end), label: typeOfKind(entry.kind), start, end, score, link };
-}
-
-/** `Odom` is the `Lamar Odom` of the same post, and never a namesake who is better known. */
-function withShortFormsLinked(entities: Entity[]): Entity[] {
-  if (entities.length < 2) return entities;
-  const people = entities.filter(({ label }) => typeOfLabel(label) === "PERSON");
-  if (people.length < 2) return entities;
-  const bearers = new Map<string, Entity[]>();
-  for (const person of people) {
-    const words = person.text.split(" ");
-    for (const key of words.length > 1 ? [nameKey(words[0]), nameKey(words[words.length - 1])] : []) {
-      if (!bearers.get(key)?.push(person)) bearers.set(key, [person]);
-    }
-  }
-  if (bearers.size === 0) return entities;
-  return entities.map((entity) => {
-    const full = typeOfLabel(entity.label) === "PERSON" && bearers.get(nameKey(entity.text));
-    if (!full || full.some(({ link }) => link && link.id === entity.link?.id)) return entity;
-    const { link: _, ...bare } = entity;
-    const { link } = full[0];
-    return link && full.every((other) => other.link?.id === link.id) ? { ...bare, link: { ...link } } : bare;
-  });
 }

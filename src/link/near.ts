@@ -3,7 +3,7 @@
 import { MixtagError } from "../core/errors.ts";
 import { kilometresBetween, type Point } from "./geography.ts";
 import { sensesOf } from "./senses.ts";
-import type { Entry, LinkTable } from "./table.ts";
+import { Entry, type LinkTable } from "./table.ts";
 
 const REMEDY = 'Give a place such as "Calgary" or "London, Ontario", a country code, a GeoNames id, or "LAT,LON".';
 /** A name must be this many times likelier to mean one place than another that is far from it. */
@@ -17,7 +17,8 @@ function placeAt(table: LinkTable, lat: number, lon: number): Entry {
   if (Math.abs(lat) > 90 || Math.abs(lon) > 180) {
     throw new MixtagError("usage", `There is no point at ${lat},${lon}.`, "Give the latitude first.");
   }
-  return { ...table.townNearest({ lat, lon }), kind: "landmark", position: { lat, lon } };
+  const { link, parent } = table.townNearest({ lat, lon });
+  return new Entry("landmark", { lat, lon }, parent, link);
 }
 
 function placeMeantBy(table: LinkTable, hint: string): Entry {

@@ -2,11 +2,10 @@
 
 import { fold, squeeze } from "../core/text/words.ts";
 import { contains } from "./context.ts";
-import { ANY_LETTER, keysOneEditFrom, nameKey, soundKeyOf } from "./key.ts";
-import { FLAGS, idWithin, isPlace, type LinkTable, type Sense } from "./table.ts";
+import { ANY_LETTER, keysOneEditFrom, LONGEST_NAME, nameKey, soundKeyOf } from "./key.ts";
+import { matchesOf } from "./matches.ts";
+import { Entry, FLAGS, idWithin, isPlace, type LinkTable, type Sense } from "./table.ts";
 
-/** No name in the table is longer. */
-const LONGEST_NAME = 120;
 /** A sense with these log-odds is known well enough to be meant by a name that only resembles its own. */
 const WELL_KNOWN = 3;
 /** Senses this sure end the search for others. */
@@ -37,6 +36,7 @@ interface Variation {
 const any = (): boolean => true;
 const known = ({ logOdds, flags }: Sense): boolean => logOdds >= WELL_KNOWN && (flags & FLAGS.distinctive) !== 0;
 const place = ({ entry }: Sense): boolean => isPlace(entry);
+const knownPlace = (sense: Sense): boolean => place(sense) && known(sense);
 const person = ({ entry }: Sense): boolean => entry.kind === "person";
 const district = ({ entry }: Sense): boolean => entry.kind === "district";
 const region = ({ entry }: Sense): boolean => entry.kind === "region";
@@ -45,7 +45,7 @@ const organization = ({ entry }: Sense): boolean => entry.kind === "organization
 const COMPASS = "(?:(?:north|south)[ -]?(?:east|west)?|east|west)(?:ern)?|[NS][EW]?\\.?";
 const DEMONYM = {
   cost: 3,
-  fits: (sense: Sense) => place(sense) && known(sense) && sense.logOdds >= 5,
+  fits: (sense: Sense) => knownPlace(sense) && sense.logOdds >= 5,
   flags: FLAGS.demonym,
 };
 
@@ -89,6 +89,9 @@ const VARIATIONS: Variation[] = [
   { pattern: /(?<=\w{4})ians?$/i, replacement: "a", ...DEMONYM },
 ];
 
+/** Passes any name that one of them may apply to, in one search. */
+const VARIED = new RegExp(VARIATIONS.map(({ pattern }) => pattern.source).join("|"), "i");
+
 /** What is named after the town that it is in, and seldom after a person. */
 const FACILITY =
   /\s+((?:(?:international|municipal|regional|general|district|railway|train|bus|police|motor) )?(?:airport|hospital|station|speedway)|zoo|aquarium|harbou?r|cathedral|convention cent(?:er|re)|(?:city|town) hall|medical college)$/i;
@@ -99,13 +102,20 @@ function isInCapitals(name: string): boolean {
   return !/\p{Ll}/u.test(name) || /^(?:\p{L}\.){2}/u.test(name);
 }
 
-function costing(senses: Sense[], cost: number, flags = 0): Sense[] {
-  return senses.map((sense) => ({ entry: sense.entry, logOdds: sense.logOdds - cost, flags: sense.flags | flags }));
+/** Adds to `found` those of some new senses that fit, at a cost and with further flags. */
+function addFitting(senses: Sense[], fits: Variation["fits"], cost: number, flags: number, found: Sense[]): void {
+  for (let at = 0; at < senses.length; at++) {
+    if (!fits(senses[at])) continue;
+    senses[at].logOdds -= cost;
+    senses[at].flags |= flags;
+    found.push(senses[at]);
+  }
 }
 
 /** The senses of exactly this name. */
 export function sensesAsWritten(table: LinkTable, name: string, key = nameKey(name)): Sense[] {
   const senses = table.senses(key);
+  if (senses.length === 0) return senses;
   const hasSpace = name.includes(" ");
   for (const sense of senses) {
     if (sense.flags & FLAGS.capitals && !isInCapitals(name)) sense.logOdds -= LOWER_CASE_COST;
@@ -116,73 +126,67 @@ export function sensesAsWritten(table: LinkTable, name: string, key = nameKey(na
   return senses;
 }
 
-function romanisedSenses(table: LinkTable, key: string): Sense[] {
+// Each of the following adds the senses of one kind of reading to `found`.
+
+function addRomanised(table: LinkTable, key: string, found: Sense[]): void {
   const sound = soundKeyOf(key);
-  return sound ? table.senses(sound) : [];
+  if (sound) found.push(...table.senses(sound));
 }
 
-function variedSenses(table: LinkTable, name: string, depth = 1): Sense[] {
-  const found: Sense[] = [];
-  for (const { pattern, replacement = "", cost, fits, flags } of VARIATIONS) {
-    if (!pattern.test(name)) continue;
+function addVaried(table: LinkTable, name: string, found: Sense[], depth = 1): void {
+  if (!VARIED.test(name)) return;
+  for (let at = 0; at < VARIATIONS.length; at++) {
+    if (!VARIATIONS[at].pattern.test(name)) continue;
+    const { pattern, replacement = "", cost, fits, flags = 0 } = VARIATIONS[at];
     const rest = name.replace(pattern, replacement);
     const key = nameKey(rest);
     const senses = sensesAsWritten(table, rest, key);
     // Whole words may be taken off twice: `the Houston area`.
     if (senses.length === 0 && depth > 0 && cost <= 1 && !replacement) {
-      senses.push(...variedSenses(table, rest, depth - 1), ...romanisedSenses(table, key));
+      addVaried(table, rest, senses, depth - 1);
+      addRomanised(table, key, senses);
     }
-    found.push(...costing(senses.filter(fits), cost, flags));
+    addFitting(senses, fits, cost, flags, found);
   }
-  return found;
 }
 
 /** `Beira airport` is a place of its own, at its town's position. */
-function facilitySenses(table: LinkTable, written: string): Sense[] {
+function addFacilities(table: LinkTable, written: string, found: Sense[]): void {
   const match = FACILITY.exec(written);
-  if (!match) return [];
+  if (!match) return;
   const facility = match[1].toLowerCase().replace(/\b\w/g, (letter) => letter.toUpperCase());
-  return sensesAsWritten(table, written.slice(0, match.index))
-    .filter(({ entry, flags }) => entry.kind === "town" && flags & FLAGS.distinctive)
-    .map(({ entry: { link, position, parent }, logOdds }) => {
-      const name = `${link.name} ${facility}`;
-      const own = { ...link, id: idWithin(name, parent), name };
-      return {
-        entry: { kind: "landmark", link: own, position, parent, size: 0, field: 0 },
-        logOdds: logOdds - FACILITY_COST,
-        flags: 0,
-      };
-    });
+  for (const { entry: town, logOdds, flags } of sensesAsWritten(table, written.slice(0, match.index))) {
+    if (town.kind !== "town" || !(flags & FLAGS.distinctive)) continue;
+    const { position, parent } = town;
+    const name = `${town.link.name} ${facility}`;
+    const link = { ...town.link, id: idWithin(name, parent), name };
+    found.push({ entry: new Entry("landmark", position, parent, link), logOdds: logOdds - FACILITY_COST, flags: 0 });
+  }
 }
 
 /** `London, Ontario` or `Houston TX`: the senses of the first part that lie in a sense of the second. */
-function qualifiedSenses(table: LinkTable, name: string): Sense[] {
-  const found: Sense[] = [];
-  for (const { 0: gap, index } of name.matchAll(GAP)) {
+function addQualified(table: LinkTable, name: string, found: Sense[]): void {
+  for (const { 0: gap, index } of matchesOf(GAP, name)) {
     const rest = name.slice(index + gap.length);
-    const outer = table.senses(nameKey(rest), -4).filter(({ flags }) => !(flags & FLAGS.demonym));
-    if (outer.length === 0 && gap.includes(",")) outer.push(...qualifiedSenses(table, rest));
-    if (outer.length === 0) continue;
-    const inner = sensesAsWritten(table, name.slice(0, index));
-    const inside = inner.filter((sense) => outer.some(({ entry }) => contains(entry, sense.entry)));
-    found.push(...costing(inside, -QUALIFIER_GAIN, QUALIFIED));
+    const key = nameKey(rest);
+    const outer = table.namesPlace(key) ? table.senses(key, -4).filter(({ flags }) => !(flags & FLAGS.demonym)) : [];
+    if (outer.length === 0 && gap.includes(",")) addQualified(table, rest, outer);
+    if (!outer.some(({ entry }) => entry.kind === "region" || entry.kind === "country")) continue;
+    const isInside = (sense: Sense): boolean => outer.some(({ entry }) => contains(entry, sense.entry));
+    addFitting(sensesAsWritten(table, name.slice(0, index)), isInside, -QUALIFIER_GAIN, QUALIFIED, found);
   }
-  return found;
 }
 
-function misspeltSenses(table: LinkTable, key: string): Sense[] {
-  const senses: Sense[] = [];
-  for (const other of [squeeze(key, 2), ...keysOneEditFrom(key, ANY_LETTER)]) {
-    for (const sense of table.senses(other, TYPO_COST)) {
-      if (place(sense) && known(sense)) senses.push(sense);
-    }
+function addMisspelt(table: LinkTable, key: string, found: Sense[]): void {
+  const keys = keysOneEditFrom(key, ANY_LETTER);
+  if (/(.)\1\1/.test(key)) keys.push(squeeze(key, 2));
+  for (let at = 0; at < keys.length; at++) {
+    if (table.namesPlace(keys[at])) addFitting(table.senses(keys[at], TYPO_COST), knownPlace, TYPO_COST, 0, found);
   }
-  return costing(senses, TYPO_COST);
 }
 
 /** Each entry once, under its best odds; likeliest first. */
 function distinct(senses: Sense[]): Sense[] {
-  if (senses.length < 2) return senses;
   senses.sort((a, b) => b.logOdds - a.logOdds);
   return senses.filter((sense, at) => senses.findIndex(({ entry }) => entry === sense.entry) === at);
 }
@@ -190,16 +194,20 @@ function distinct(senses: Sense[]): Sense[] {
 /** The senses of a name that a model found. The costlier readings are tried only for one that it takes for a place. */
 export function sensesOf(table: LinkTable, written: string, isLocation: boolean): Sense[] {
   if (written.length > LONGEST_NAME) return [];
-  const name = fold(written).replace(/^[#@]/, "").trim();
+  const folded = fold(written);
+  const name = (folded[0] === "#" || folded[0] === "@" ? folded.slice(1) : folded).trim();
   const key = nameKey(name);
   const senses = sensesAsWritten(table, name, key);
-  if (senses.some(({ logOdds }) => logOdds >= SURE)) return senses;
-  if (!senses.some(({ logOdds }) => logOdds >= 0)) senses.push(...romanisedSenses(table, key));
-  senses.push(...variedSenses(table, name));
-  if (!isLocation) return distinct(senses);
-  senses.push(...qualifiedSenses(table, name));
-  if (senses.length === 0) senses.push(...facilitySenses(table, name));
-  // Names of three words are mostly streets and buildings.
-  if (senses.length === 0 && MISSPELLABLE.test(key) && !/ .+ /.test(name)) senses.push(...misspeltSenses(table, key));
-  return distinct(senses);
+  let best = Number.NEGATIVE_INFINITY;
+  for (let at = 0; at < senses.length; at++) best = Math.max(best, senses[at].logOdds);
+  if (best >= SURE) return senses;
+  if (best < 0) addRomanised(table, key, senses);
+  addVaried(table, name, senses);
+  if (isLocation) {
+    addQualified(table, name, senses);
+    if (senses.length === 0) addFacilities(table, name, senses);
+    // Names of three words are mostly streets and buildings.
+    if (senses.length === 0 && MISSPELLABLE.test(key) && !/ .+ /.test(name)) addMisspelt(table, key, senses);
+  }
+  return senses.length > 1 ? distinct(senses) : senses;
 }

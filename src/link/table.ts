@@ -61,17 +61,26 @@ export const checkOf = (key: string): number => hashString(key, 0x5bd1e995);
 /** The hash of a word's key, following that of any word before it. */
 export const openingOf = (key: string, before = 0): number => mix(before, hashString(key));
 
-/** Every entry has each of these keys, in this order, so that the code that reads them stays fast. */
-export interface Entry {
-  kind: Kind;
-  link: Readonly<Link>;
-  position: Point | undefined;
-  /** The region or country that a place lies in. */
-  parent: Entry | undefined;
-  /** Of a country or region, ln(population); otherwise 0. */
-  size: number;
-  /** Things that posts name together share this number, such as those of cricket. Most have 0. */
-  field: number;
+/** A place or thing. All are of this one class, so that the code that reads them stays fast. */
+export class Entry {
+  constructor(
+    readonly kind: Kind,
+    readonly position: Point | undefined,
+    /** The region or country that a place lies in. */
+    readonly parent: Entry | undefined,
+    /** Its link, or the table that has it at `index`. Most entries lose to a namesake, and never need theirs. */
+    private source: Link | LinkTable,
+    readonly index = -1,
+    /** Of a country or region, ln(population). */
+    readonly size = 0,
+    /** Things that posts name together share this number, such as those of cricket. Most have 0. */
+    readonly field = 0,
+  ) {}
+
+  get link(): Readonly<Link> {
+    if (this.source instanceof LinkTable) this.source = this.source.linkOf(this);
+    return this.source;
+  }
 }
 
 /** One thing that a name may mean. */
@@ -102,7 +111,7 @@ export const idWithin = (name: string, parent?: Entry): string =>
 export class LinkTable {
   private readonly nameStarts: Int32Array;
   /** Entries are decoded once, so that they can be compared by identity. */
-  private readonly decoded = new Map<number, Entry>();
+  private readonly decoded: (Entry | undefined)[];
   private readonly decoder = new TextDecoder();
 
   constructor(readonly data: TableData) {
@@ -110,6 +119,7 @@ export class LinkTable {
     const starts = new Int32Array(nameLengths.length + 1);
     for (let at = 0; at < nameLengths.length; at++) starts[at + 1] = starts[at] + nameLengths[at];
     this.nameStarts = starts;
+    this.decoded = new Array(nameLengths.length);
   }
 
   /** The senses of a key, likeliest first, down to `least` log-odds. */
@@ -118,13 +128,24 @@ export class LinkTable {
     const bucket = bucketOf(key);
     const check = checkOf(key);
     const senses: Sense[] = [];
-    for (let at = buckets[bucket]; at < buckets[bucket + 1]; at++) {
+    for (let at = buckets[bucket], end = buckets[bucket + 1]; at < end; at++) {
       if (checks[at] !== check) continue;
       const posting = postings[at];
       const logOdds = ((posting << 19) >> 24) / 8;
       if (logOdds >= least) senses.push({ entry: this.entry(posting >>> 13), logOdds, flags: posting & 31 });
     }
     return senses;
+  }
+
+  /** Whether some sense of a key has coordinates. It decodes no entry. */
+  namesPlace(key: string): boolean {
+    const { buckets, checks, postings, parents } = this.data;
+    const bucket = bucketOf(key);
+    const check = checkOf(key);
+    for (let at = buckets[bucket], end = buckets[bucket + 1]; at < end; at++) {
+      if (checks[at] === check && postings[at] >>> 13 < parents.length) return true;
+    }
+    return false;
   }
 
   /** By `geonames:N`, `wikidata:QN` or a country's code. */
@@ -147,42 +168,38 @@ export class LinkTable {
     return this.entry(nearest);
   }
 
+  linkOf({ index, kind, position, parent }: Entry): Link {
+    const { ids, names, countries } = this.data;
+    const name = this.decoder.decode(names.subarray(this.nameStarts[index], this.nameStarts[index + 1]));
+    const number = ids[index];
+    const within = kind === "district" ? parent : undefined;
+    const id =
+      within || number === 0 ? idWithin(name, within) : number > 0 ? `geonames:${number}` : `wikidata:Q${-number}`;
+    if (!position) return { id, name };
+    const link: Link = { id, name, lat: position.lat, lon: position.lon };
+    const country = index < countries.length ? countries[index] : parent?.link.country;
+    if (country) link.country = country;
+    if (parent?.kind === "region") link.region = parent.link.name;
+    return link;
+  }
+
   private positionOf(index: number): Point {
     const { coordinates } = this.data;
     return { lat: coordinates[2 * index] / DEGREE, lon: coordinates[2 * index + 1] / DEGREE };
   }
 
   private entry(index: number): Entry {
-    let entry = this.decoded.get(index);
-    if (!entry) {
-      entry = this.decode(index);
-      this.decoded.set(index, entry);
-    }
-    return entry;
+    this.decoded[index] ??= this.decode(index);
+    return this.decoded[index];
   }
 
   private decode(index: number): Entry {
-    const { ids, kinds, names, parents, sizes, fields, countries } = this.data;
-    const name = this.decoder.decode(names.subarray(this.nameStarts[index], this.nameStarts[index + 1]));
-    const number = ids[index];
-    const id = number > 0 ? `geonames:${number}` : number < 0 ? `wikidata:Q${-number}` : idOfName(name);
+    const { kinds, parents, sizes, fields } = this.data;
     const kind = KINDS[kinds[index]];
-    if (index >= parents.length) {
-      const field = fields[index - parents.length];
-      return { kind, link: { id, name }, position: undefined, parent: undefined, size: 0, field };
-    }
-
-    const parent = parents[index] === NO_PARENT ? undefined : this.entry(parents[index]);
-    const country = countries[index] ?? parent?.link.country;
-    const position = this.positionOf(index);
-    const link: Link = {
-      id: kind === "district" ? idWithin(name, parent) : id,
-      name,
-      lat: position.lat,
-      lon: position.lon,
-    };
-    if (country) link.country = country;
-    if (parent?.kind === "region") link.region = parent.link.name;
-    return { kind, link, position, parent, size: index < sizes.length ? sizes[index] / 10 : 0, field: 0 };
+    const isLocated = index < parents.length;
+    const parent = isLocated && parents[index] !== NO_PARENT ? this.entry(parents[index]) : undefined;
+    const size = index < sizes.length ? sizes[index] / 10 : 0;
+    const field = isLocated ? 0 : fields[index - parents.length];
+    return new Entry(kind, isLocated ? this.positionOf(index) : undefined, parent, this, index, size, field);
   }
 }

@@ -29,20 +29,27 @@ const HASHTAG = /[#＃]([\p{L}\p{N}_]{4,40})/gu;
 const TOPICAL =
   /^(?!on_?fire)(\p{L}{2,20}?)_?(?:flood(?:s|ing|ed)?|(?:wild|bush)?fires?|(?:earth)?quake|storms?|tornado|wx|weather|traffic|roads|poli?|politics|leg|votes|strong|helps)(?:relief|help)?\d*$/iu;
 /** The readings of one that gives a match between countries: `#INDvPAK`, `#IndvsSL`. */
-const FIXTURES = [/^([a-z]{2,12}?)_?vs_?([a-z]{2,12})\d*$/di, /^([a-z]{2,12}?)_?v_?([a-z]{2,12})\d*$/di];
+const FIXTURES = [/^([a-z]{2,12}?)(_?vs_?)([a-z]{2,12})\d*$/i, /^([a-z]{2,12}?)(_?v_?)([a-z]{2,12})\d*$/i];
 
 const isNation = ({ kind, link }: Entry): boolean => kind === "country" || (kind === "region" && link.country === "GB");
 
+interface Word {
+  reading: Reading | undefined;
+  /** Its `openingOf`, if a name of several words begins with it. */
+  opening: number | undefined;
+}
+
+const NO_PLACES: readonly Mention[] = [];
+
 export class UnmarkedPlaces {
   private readonly openings: HashDirectory;
-  private readonly words: { key: string; reading?: Reading; opensName: boolean }[] = [];
+  /** By slot. Most words neither name a place nor begin its name, and have nothing here. */
+  private readonly words: (Word | undefined)[] = [];
   private readonly cache = new WordCache(CACHED_WORDS, (word, slot) => {
-    const key = NAME.test(word) ? nameKey(word) : "";
-    const opensName = key !== "" && this.openings.indexOf(openingOf(key)) >= 0;
-    this.words[slot] = { key, reading: key ? this.readingOf(word, key) : undefined, opensName };
+    this.words[slot] = this.readWord(word);
   });
   /** The places of each hashtag, with offsets from its first letter. */
-  private readonly tags = new Map<string, Mention[]>();
+  private readonly tags = new Map<string, readonly Mention[]>();
 
   constructor(private readonly table: LinkTable) {
     this.openings = new HashDirectory(table.data.openings);
@@ -53,7 +60,9 @@ export class UnmarkedPlaces {
     const found: Mention[] = [];
     for (let match = HASHTAG.exec(text); match; match = HASHTAG.exec(text)) {
       const from = match.index + 1;
-      for (const { start, end, reading } of this.tags.get(match[1]) ?? this.readTag(match[1])) {
+      const places = this.tags.get(match[1]) ?? this.readTag(match[1]);
+      for (let at = 0; at < places.length; at++) {
+        const { start, end, reading } = places[at];
         found.push({ start: from + start, end: from + end, reading, entity: undefined });
       }
     }
@@ -66,34 +75,58 @@ export class UnmarkedPlaces {
     const found: Mention[] = [];
     const slots = this.cache.slotsOf(text, tokens);
     for (let first = 0, next = 0; first < tokens.length; first++) {
-      let { key, reading, opensName } = this.words[slots[first]];
+      const word = this.words[slots[first]];
+      if (!word) continue;
       const { start } = tokens[first];
-      opensName &&=
-        first + 1 < tokens.length &&
-        this.openings.indexOf(openingOf(this.words[slots[first + 1]].key, openingOf(key))) >= 0;
-      for (let last = opensName ? Math.min(first + LONGEST_NAME, tokens.length) - 1 : first; last > first; last--) {
-        while (taken[next]?.end <= start) next++;
-        if (tokens[last].end > taken[next]?.start) continue;
+      while (next < taken.length && taken[next].end <= start) next++;
+      const limit = next < taken.length ? taken[next].start : text.length;
+      let last = word.opening === undefined ? first : this.reach(text, tokens, first, word.opening, limit);
+      let reading = word.reading;
+      for (; last > first; last--) {
         const name = text.slice(start, tokens[last].end);
-        const longer = this.words[slots[last]].key !== "" && NAME.test(name) && this.readingOf(name, nameKey(name));
-        if (longer) [reading, first] = [longer, last];
+        const longer = NAME.test(name) && NAME.test(wordAt(text, tokens[last])) && this.readingOf(name, nameKey(name));
+        if (!longer) continue;
+        reading = longer;
+        first = last;
       }
       if (reading) found.push({ start, end: tokens[first].end, reading, entity: undefined });
     }
     return found;
   }
 
-  private readTag(tag: string): Mention[] {
+  /** The last token that a name may end with, if it opens with `tokens[first]` and ends by `limit`. */
+  private reach(text: string, tokens: readonly Span[], first: number, opening: number, limit: number): number {
+    let last = first;
+    while (last + 1 < Math.min(first + LONGEST_NAME, tokens.length) && tokens[last + 1].end <= limit) last++;
+    const goesOn =
+      last > first && this.openings.indexOf(openingOf(nameKey(wordAt(text, tokens[first + 1])), opening)) >= 0;
+    return goesOn ? last : first;
+  }
+
+  private readWord(word: string): Word | undefined {
+    if (!NAME.test(word)) return undefined;
+    const key = nameKey(word);
+    const hash = openingOf(key);
+    const reading = this.readingOf(word, key);
+    const opening = this.openings.indexOf(hash) >= 0 ? hash : undefined;
+    return reading || opening !== undefined ? { reading, opening } : undefined;
+  }
+
+  private readTag(tag: string): readonly Mention[] {
     const name = TOPICAL.exec(tag)?.[1];
     const places = name ? this.placeIn(tag, 0, name.length, isPlace) : this.sidesOf(tag);
-    return remember(this.tags, tag, places);
+    return remember(this.tags, tag, places.length > 0 ? places : NO_PLACES);
   }
 
   /** One side may be a team that is no country, if capitals leave no doubt of the `v`. */
   private sidesOf(tag: string): Mention[] {
     for (const fixture of FIXTURES) {
-      const sides = (fixture.exec(tag)?.indices?.slice(1) ?? []) as [number, number][];
-      const countries = sides.flatMap(([start, end]) => this.placeIn(tag, start, end, isNation));
+      const match = fixture.exec(tag);
+      if (!match) continue;
+      const second = match[1].length + match[2].length;
+      const countries = this.placeIn(tag, 0, match[1].length, isNation).concat(
+        this.placeIn(tag, second, second + match[3].length, isNation),
+      );
       if (countries.length === 2 || (countries.length === 1 && /^[A-Za-z]{2,3}vs?[A-Z]/.test(tag))) return countries;
     }
     return [];
@@ -108,20 +141,24 @@ export class UnmarkedPlaces {
   }
 
   private readingOf(name: string, key: string): Reading | undefined {
+    if (!this.table.namesPlace(key)) return undefined;
     const senses = this.table.senses(key);
-    if (senses.length === 0) return undefined;
-    for (const sense of senses) sense.logOdds = unmarkedLogOdds(name, sense);
+    const isLower = /^\p{Ll}|\s\p{Ll}\S*$/u.test(name);
+    for (const sense of senses) sense.logOdds = unmarkedLogOdds(name, isLower, sense);
     const possible = senses.filter(({ logOdds }) => logOdds > HOPELESS);
     return possible.some(({ entry }) => entry.position) ? readingOf(possible) : undefined;
   }
 }
+
+const wordAt = (text: string, { start, end }: Span): string => text.slice(start, end);
 
 /** The tokens outside `taken`. Lower-case words are most of a post and seldom a missed place, so only a hashtag's count. */
 function freeTokens(text: string, tokens: readonly Span[], taken: readonly Span[]): Span[] {
   const free: Span[] = [];
   let tagEnd = -1;
   let next = 0;
-  for (const token of tokens) {
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index];
     const unit = text.charCodeAt(token.start);
     const isInTag = token.start === tagEnd;
     if (isInTag || unit === HASH_SIGN) tagEnd = token.end;
@@ -132,8 +169,7 @@ function freeTokens(text: string, tokens: readonly Span[], taken: readonly Span[
   return free;
 }
 
-function unmarkedLogOdds(name: string, { logOdds, flags }: Sense): number {
-  const isLower = /(?:^|\s)\p{Ll}\S*$/u.test(name) || /^\p{Ll}/u.test(name);
+function unmarkedLogOdds(name: string, isLower: boolean, { logOdds, flags }: Sense): number {
   if (flags & FLAGS.distinctive) return logOdds - UNMARKED_COST - (isLower ? LOWER_CASE_COST : 0);
   if (flags & FLAGS.code) return name !== name.toUpperCase() ? HOPELESS : name.length > 2 ? CODE : DOUBTFUL;
   if (isLower || flags & (FLAGS.commonWord | FLAGS.demonym | FLAGS.capitals)) return HOPELESS;
