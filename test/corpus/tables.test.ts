@@ -77,3 +77,10 @@ describe("workbooks", () => {
     await expect(parseCorpus(withTimes([1], far))).rejects.toThrow("XAA900000");
   });
 });
+
+test("a workbook of entities is read in batches, with offsets that count no guard", async () => {
+  const posts = Array.from({ length: 5000 }, (_, at) => post(`@a[aa](X) ${at}`));
+  const read = await parseCorpus(await formatCorpus(posts, { to: "xlsx" }), { name: "a.xlsx" });
+  expect(read.map(({ entities }) => entities)).toEqual(posts.map(({ entities }) => entities));
+  expect(read[4999].source?.line).toBe(5001);
+});

@@ -24,6 +24,8 @@ interface Table {
   header: Source;
   /** The first rows' cells. */
   sample: string[][];
+  /** Whether its format needs an apostrophe before a cell that looks like a formula. */
+  isGuarded: boolean;
 }
 
 /** Says which rows make one post, and makes it. Without `keyOf`, each row is a post. */
@@ -151,9 +153,12 @@ function entityShape(table: Table): Shape | undefined {
           });
         return { ...post, entities: entitiesIn(post, spans, units, input.report) };
       };
+      if (!needsGuard(post.text)) return shifted(0);
       // Our offsets count the apostrophe that guarded the cell. Those of other programs, and of version 0.1, do not.
+      // A workbook has none, unless it was saved from such a file.
+      const fits = rows.every(({ cells }) => post.text.startsWith(cells[entity], Number(cells[start])));
       try {
-        return shifted(Number(needsGuard(post.text)));
+        return shifted(Number(table.isGuarded || !fits));
       } catch {
         return shifted(0);
       }
@@ -217,11 +222,12 @@ function columnNames(cells: readonly string[]): string[] {
 }
 
 /** Makes the function that turns the rows under `header` into posts. It is called last with no rows. */
-function bodyReader(input: Input, header: Row, sample: Row[]): (rows?: Row[]) => Document[] {
+function bodyReader(input: Input, header: Row, first: Row[], isGuarded: boolean): (rows?: Row[]) => Document[] {
   const { report } = input;
   const names = columnNames(header.cells);
   input.options.onOutline?.({ columns: names });
-  const table = { input, names, header: header.source, sample: sample.slice(0, 2000).map(({ cells }) => cells) };
+  const sample = first.slice(0, 2000).map(({ cells }) => cells);
+  const table = { input, names, header: header.source, sample, isGuarded };
   const shape = tokenShape(table) ?? entityShape(table) ?? postShape(table);
   let group: Row[] = [];
   let groupKey: string | undefined;
@@ -256,6 +262,7 @@ function bodyReader(input: Input, header: Row, sample: Row[]): (rows?: Row[]) =>
 export async function* readRows(
   input: Input,
   batches: Iterable<Row[]> | AsyncIterable<Row[]>,
+  isGuarded = true,
 ): AsyncGenerator<Document[]> {
   let top: Row[] = [];
   let readBody: ReturnType<typeof bodyReader> | undefined;
@@ -264,7 +271,7 @@ export async function* readRows(
       top.map(({ cells }) => cells),
       input.options,
     );
-    readBody = bodyReader(input, top[at], top.slice(at + 1));
+    readBody = bodyReader(input, top[at], top.slice(at + 1), isGuarded);
     return readBody(top.slice(at + 1));
   };
   for await (const rows of batches) {

@@ -8,6 +8,7 @@ import { joinBytes } from "../../core/util/bytes.ts";
 import type { Input } from "../input.ts";
 import { expandsTooFar, LIMITS } from "../limits.ts";
 import { badInput, quote } from "../problems.ts";
+import type { Row } from "../rows.ts";
 import { readRows } from "./table.ts";
 
 /** Compressed bytes inflated at a time. They can grow a thousandfold. */
@@ -76,7 +77,19 @@ function cellText(value: unknown, serial?: unknown): string {
     : written.replace("T00:00:00.000Z", "");
 }
 
-async function readCells(input: Input): Promise<string[][]> {
+/** Rows in a batch. The first is also the sample from which the table's shape is told. */
+const BATCH = 4096;
+
+function* rowsOf(values: unknown[][], serials: unknown[][], file: string): Generator<Row[]> {
+  for (let first = 0; first < values.length; first += BATCH) {
+    yield values.slice(first, first + BATCH).map((cells, at) => ({
+      cells: cells.map((value, column) => cellText(value, serials[first + at]?.[column])),
+      source: { file, line: first + at + 1 },
+    }));
+  }
+}
+
+async function readCells(input: Input): Promise<Iterable<Row[]>> {
   const { file, options, report } = input;
   const parts = await expand(input);
   const sheets = Object.keys(parts).filter((name) => name.includes("worksheets/"));
@@ -104,7 +117,7 @@ async function readCells(input: Input): Promise<string[][]> {
       parts[name] = strToU8(strFromU8(parts[name]).replace(/(<(?:\w+:)?c\b[^<>]*?) s="\d+"/g, "$1"));
     serials = await read();
   }
-  return values.map((cells, row) => cells.map((value, column) => cellText(value, serials[row]?.[column])));
+  return rowsOf(values, serials, file);
 }
 
 export async function* readXlsx(input: Input): AsyncGenerator<Document[]> {
@@ -118,5 +131,5 @@ export async function* readXlsx(input: Input): AsyncGenerator<Document[]> {
       { file },
     );
   });
-  yield* readRows(input, [rows.map((cells, index) => ({ cells, source: { file, line: index + 1 } }))]);
+  yield* readRows(input, rows, false);
 }
