@@ -5,6 +5,7 @@ import { listsOfWord, type NameListData, PhraseBuilder } from "../core/phrases/p
 import { PhraseMatcher } from "../core/phrases/phrase-matcher.ts";
 import { Vocabulary } from "../core/phrases/vocabulary.ts";
 import { type HashtagSplitter, isHashtag } from "../core/text/hashtags.ts";
+import { postTokens } from "../core/text/post-tokens.ts";
 import { isCommon, type SegmenterData } from "../core/text/segmenter.ts";
 import { applyTokenStyle } from "../core/text/token-style.ts";
 import { tokenize } from "../core/text/tokenize.ts";
@@ -21,19 +22,28 @@ export interface Mention extends Span {
 /** The most words of a hashtag that one name can take up. */
 const LONGEST_IN_HASHTAG = 8;
 
+/** Most names are so plain, and need none of the slower patterns. */
+const PLAIN = /^[A-Za-z ]*$/;
+/** No script without spaces has a letter below this range. */
+const BEYOND_LATIN = /[\u02b0-\uffff]/;
+
 function solidForm(name: string): string {
+  if (PLAIN.test(name)) return name.replaceAll(" ", "");
   return withoutAccents(fold(name)).replace(/[^\p{L}\p{N}\p{M}+]/gu, "");
 }
 
 /** A name may be part of a token: `Modi` in `pro-Modi`, or `北京` in a run of Chinese. */
-const partsOf = (text: string, tokens: Span[]): Span[] => applyTokenStyle(["posts", "characters"], text, tokens);
+function partsOf(text: string, tokens: Span[]): Span[] {
+  return BEYOND_LATIN.test(text) ? applyTokenStyle(["posts", "characters"], text, tokens) : postTokens(text, tokens);
+}
 
 export function compileNames(namesByLabel: Record<string, string[]>, fuzzy = false): NameListData {
   const phrases = new PhraseBuilder(fuzzy);
   const solid = new PhraseBuilder();
   for (const [list, names] of Object.values(namesByLabel).entries()) {
     for (const name of names) {
-      for (const spelling of new Set([name, withoutAccents(name)])) {
+      const bare = withoutAccents(name);
+      for (const spelling of bare === name ? [name] : [name, bare]) {
         const tokens = tokenize(spelling);
         const parts = partsOf(spelling, tokens);
         phrases.add(spelling, list, tokens);

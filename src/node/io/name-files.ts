@@ -145,7 +145,7 @@ async function readNames(file: string, fallback?: string): Promise<{ name: Liste
       refuse(file, line, "This row has more than two columns and no heading.");
     if (label && !LABEL.test(label)) refuse(file, line, `"${label.slice(0, 80)}" is not a label.`);
     if (!label && hasLabels && fallback === undefined) refuse(file, line, `"${name.slice(0, 80)}" has no label.`);
-    return { name: listedName(name, row, details, file), label: label || unlabelled };
+    return { name: details.some(Boolean) ? listedName(name, row, details, file) : name, label: label || unlabelled };
   });
 }
 
