@@ -1,6 +1,6 @@
 // The seven classifiers against scikit-learn on NEEL 2016's mentions: agreement, and CPU time to fit and predict.
-// MIXTAG_VECTORS names a file of vectors; without it the bundled model's are used. PARTS=nine,wide,tall runs some of
-// the problems.
+// MIXTAG_VECTORS names a file of vectors; without it the bundled model's are used. PARTS chooses among nine, wide
+// and tall, which is run only if it is named.
 import { writeFileSync } from "node:fs";
 import { type Matrix, selectColumns, zeros } from "../src/core/matrix/matrix.ts";
 import { seededRandom } from "../src/core/util/random.ts";
@@ -19,7 +19,7 @@ interface Outcome {
 }
 
 /** CPU seconds after which scikit-learn is given up on. */
-const LIMIT = Number(process.env.LIMIT ?? 60);
+const LIMIT = Number(process.env.LIMIT ?? 10);
 
 function ours(train: MentionRows, test: Matrix, fits: Fit[]): Outcome[] {
   return fits.map(([name, seed]) => {
@@ -90,7 +90,7 @@ function problem(picks: number[]): [train: MentionRows, test: Matrix] {
   return [{ ...train, matrix: selectColumns(train.matrix, picks) }, selectColumns(others[0].matrix, picks)];
 }
 
-const isWanted = (part: string): boolean => process.env.PARTS?.includes(part) ?? true;
+const isWanted = (part: string): boolean => process.env.PARTS?.includes(part) ?? part !== "tall";
 const shapeOf = ({ matrix }: MentionRows): string => `${matrix.rows} × ${matrix.columns}`;
 const nine = problem(THESIS_FEATURES.flatMap((name) => columns[name]));
 const seedsOf = (name: ClassifierName, count: number): Fit[] =>

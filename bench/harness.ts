@@ -44,7 +44,7 @@ export function mixedPosts(count: number): string[] {
   return shuffle([...new Set(sources.flatMap((name) => unlabelledPosts(name)))], seededRandom(1)).slice(0, count);
 }
 
-/** A count of posts or runs, times SCALE: 0.05 tries a benchmark out quickly. */
+/** A count of posts or runs, times SCALE: 0.05 tries a benchmark out quickly, and 4 asks for larger sizes. */
 export const scaled = (count: number): number => Math.ceil(count * Number(process.env.SCALE ?? 1));
 
 /** Half a million distinct names from the public lists. */
@@ -137,6 +137,7 @@ export async function medians(
   );
 }
 
+export const counted = (count: number): string => count.toLocaleString("en");
 export const percent = (share: number): string => (100 * share).toFixed(1);
 export const range = (shares: readonly number[]): string => shares.map(percent).join(" to ");
 
@@ -144,7 +145,7 @@ export const range = (shares: readonly number[]): string => shares.map(percent).
 export function printTable(title: string, rows: Record<string, string | number>[]): void {
   const cell = (value: string | number): string =>
     typeof value === "number" ? value.toLocaleString("en", { maximumSignificantDigits: 3 }) : value;
-  const columns = Object.keys(rows[0]);
+  const columns = [...new Set(rows.flatMap(Object.keys))];
   const lines = [columns, columns.map(() => "---"), ...rows.map((row) => columns.map((name) => cell(row[name] ?? "")))];
   console.log(`\n### ${title}\n\n${lines.map((line) => `| ${line.join(" | ")} |`).join("\n")}`);
 }

@@ -1,17 +1,24 @@
-// Every tagging feature through the library, the command, HTTP and a browser, on one thread.
-// 400,000 posts go through every interface for English, and through the command for the rest; FULL=1 fills the table.
+// Every tagging feature through the library, the command, HTTP and a browser, on one thread. The large size goes through
+// every interface for English, and through the command for the slower options; FULL=1 fills its table. CASES is a
+// pattern that picks rows.
 import { writeFileSync } from "node:fs";
 import { seededRandom, shuffle } from "../src/core/util/random.ts";
-import { dataPath, manyNames, mixtag, printTable, unlabelledPosts, workPath } from "./harness.ts";
-import { type Case, INTERFACES } from "./support/interfaces.ts";
+import { counted, dataPath, manyNames, mixtag, printTable, scaled, unlabelledPosts, workPath } from "./harness.ts";
+import { type Case, withInterfaces } from "./support/interfaces.ts";
 
-const [USUAL, LARGE] = [10_000, 400_000];
-/** An encoder would take hours over the other sizes. */
-const FOR_ENCODER = 200;
+const [USUAL, LARGE, FOR_TRANSFORMER] = [10_000, 100_000, 40].map(scaled);
 
-async function trained(name: string, corpus: Parameters<typeof mixtag.train>[0], options = {}): Promise<string> {
-  const path = workPath(`interfaces-${name}.mixtag`);
-  await mixtag.save(await mixtag.train(corpus, { recipe: name, ...options }), path);
+interface Row {
+  options(): Case | Promise<Case>;
+  posts?: string[];
+  /** The interfaces that take the large size. */
+  large?: string[];
+}
+
+async function trained(recipe: string, options: object): Promise<string> {
+  const path = workPath(`interfaces-${recipe}.mixtag`);
+  const corpus = (await mixtag.readCorpus(dataPath("wnut16/train"))).slice(0, scaled(2400));
+  await mixtag.save(await mixtag.train(corpus, { recipe, ...options }), path);
   return path;
 }
 
@@ -22,43 +29,55 @@ const shuffled = (...names: string[]): string[] =>
   );
 const english = shuffled("en-semeval", "en-emoji", "en-tweeteval", "en-crisislex", "en-reddit");
 const devanagari = (await mixtag.readCorpus(dataPath("hiner/train.conll"))).map(({ text }) => text);
-const wnut = await mixtag.readCorpus(dataPath("wnut16/train"));
-const model = "models/bundled.mixtag";
+const names = manyNames().slice(0, scaled(500_000));
 const gazetteer = workPath("name.txt");
-writeFileSync(gazetteer, manyNames().join("\n"));
+writeFileSync(gazetteer, names.join("\n"));
 
-const CASES: Record<string, [posts: string[], options: Case]> = {
-  English: [english, { model }],
-  Hinglish: [shuffled("hi-en"), { model }],
-  Devanagari: [devanagari, { model }],
-  "`--gazetteer`, 500,000 names": [english, { model, gazetteer }],
-  "`--values`": [english, { model, values: true }],
-  "`--tokens`": [english, { model, tokens: true }],
-  "linear model": [english, { model: await trained("linear", wnut, { resources: dataPath() }) }],
-  "`--retype`, a typing model": [english, { model, retype: await trained("typing", wnut, { onWarning() {} }) }],
-  "encoder model": [
-    english,
-    { model: await trained("encoder", wnut.slice(0, 100), { encoder: "FacebookAI/xlm-roberta-base", iterations: 1 }) },
-  ],
+const ROWS: Record<string, Row> = {
+  English: { options: () => ({}), large: ["Library", "Command", "HTTP", "Browser"] },
+  Hinglish: { options: () => ({}), posts: shuffled("hi-en") },
+  Devanagari: { options: () => ({}), posts: devanagari },
+  "`small`": { options: () => ({ model: "small" }) },
+  "`--link`": { options: () => ({ link: true }), large: ["Command"] },
+  [`\`--gazetteer\`, ${counted(names.length)} names`]: { options: () => ({ gazetteer }), large: ["Command"] },
+  "`--values`": { options: () => ({ values: true }), large: ["Command"] },
+  "`--handles`": { options: () => ({ handles: true }) },
+  "`--tokens`": { options: () => ({ tokens: true }) },
+  "a `linear` model": { options: async () => ({ model: await trained("linear", { resources: dataPath() }) }) },
+  "`--retype`, with a `typing` model": {
+    options: async () => ({ retype: await trained("typing", { onWarning() {} }) }),
+    large: ["Command"],
+  },
+  [`\`accurate\`, on ${FOR_TRANSFORMER} posts`]: { options: () => ({ model: "accurate" }) },
 };
 
 /** Goes round again where a language has too few posts. */
 const take = (posts: string[], count: number): string[] =>
   Array.from({ length: count }, (_, at) => posts[at % posts.length]);
 
-const [starts, usual, large]: Record<string, string | number>[][] = [[], [], []];
-for (const [name, [posts, options]] of Object.entries(CASES)) {
-  if (!name.match(process.env.CASES ?? "")) continue;
-  const isEncoder = name.startsWith("encoder");
-  const rows = [starts, usual, large].map((table) => table[table.push({ case: name }) - 1]);
-  for (const [way, time] of Object.entries(INTERFACES)) {
-    if (isEncoder && way === "browser") continue;
-    const { first, rate } = await time(take(posts, isEncoder ? FOR_ENCODER : USUAL), options);
-    [rows[0][way], rows[1][way]] = [first, rate];
-    const wanted = process.env.FULL || name === "English" || way === "command";
-    if (wanted && !isEncoder && !process.env.SMALL) rows[2][way] = (await time(take(posts, LARGE), options)).rate;
+const chosen = Object.entries(ROWS).filter(([name]) => name.match(process.env.CASES ?? ""));
+const cases: Case[] = [];
+for (const [, { options }] of chosen) cases.push(await options());
+
+const tables: Record<string, string | number>[][] = [[], [], []];
+await withInterfaces(cases, async (interfaces) => {
+  for (const [index, [name, { posts = english, large = [] }]] of chosen.entries()) {
+    const options = cases[index];
+    const isTransformer = options.model === "accurate";
+    const [starts, rates, largeRates] = tables.map((): Record<string, string | number> => ({ "": name }));
+    for (const [way, time] of Object.entries(interfaces)) {
+      if (isTransformer && way === "Browser") continue;
+      const { first, rate } = await time(take(posts, isTransformer ? FOR_TRANSFORMER : USUAL), options);
+      [starts[way], rates[way]] = [first, rate];
+      if (process.env.FULL ? !isTransformer : large.includes(way)) {
+        largeRates[way] = (await time(take(posts, LARGE), options)).rate;
+      }
+    }
+    for (const [at, cells] of [starts, rates, largeRates].entries()) {
+      if (Object.keys(cells).length > 1) tables[at].push(cells);
+    }
   }
-}
-printTable("Milliseconds from nothing to the first post's answer", starts);
-printTable(`Posts a second on ${USUAL.toLocaleString("en")} posts`, usual);
-printTable(`Posts a second on ${LARGE.toLocaleString("en")} posts`, large);
+});
+printTable("Milliseconds from nothing to the first post's answer", tables[0]);
+printTable(`Posts a second on ${counted(USUAL)} posts`, tables[1]);
+printTable(`Posts a second on ${counted(LARGE)} posts`, tables[2]);

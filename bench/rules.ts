@@ -1,18 +1,18 @@
-// A gazetteer of 500,000 names, beside spaCy's PhraseMatcher, and the value rules: each from raw text, with no model.
+// A large gazetteer, beside spaCy's PhraseMatcher, and the value rules: each from raw text, with no model.
 import { writeFileSync } from "node:fs";
 import { HashtagSplitter } from "../src/core/text/hashtags.ts";
 import { tokenize } from "../src/core/text/tokenize.ts";
 import { compileNames, NameList } from "../src/rules/name-list.ts";
 import { findValues } from "../src/rules/values.ts";
-import { manyNames, peer, printTable, seconds, unlabelledPosts, workPath } from "./harness.ts";
+import { counted, manyNames, peer, printTable, scaled, seconds, unlabelledPosts, workPath } from "./harness.ts";
 
-const names = manyNames();
-const posts = unlabelledPosts("en-semeval", 20_000);
+const names = manyNames().slice(0, scaled(200_000));
+const posts = unlabelledPosts("en-semeval", scaled(20_000));
 const row = (system: string, building: number, matching: number, found: number) => ({
-  system,
-  "seconds to build": building,
-  "posts a second": posts.length / matching,
-  found,
+  "": system,
+  "Seconds to build": building,
+  "Posts a second": posts.length / matching,
+  Found: found,
 });
 
 async function measure(system: string, build: () => (text: string) => unknown[]): Promise<ReturnType<typeof row>> {
@@ -33,13 +33,13 @@ function gazetteer(fuzzy: boolean): (text: string) => unknown[] {
 }
 
 const rows = [
-  await measure("--gazetteer", () => gazetteer(false)),
-  await measure("--gazetteer --fuzzy", () => gazetteer(true)),
-  await measure("--values", () => findValues),
+  await measure("`--gazetteer`", () => gazetteer(false)),
+  await measure("with `--fuzzy`", () => gazetteer(true)),
+  await measure("`--values`", () => findValues),
 ];
 const files = [workPath("names.txt"), workPath("name-posts.txt")];
 writeFileSync(files[0], names.join("\n"));
 writeFileSync(files[1], posts.join("\n"));
 const { building, matching, found } = peer<Record<string, number>>("spacy_phrases.py", ...files);
-rows.push(row("spaCy PhraseMatcher", building, matching, found));
-printTable(`Rules: ${names.length.toLocaleString("en")} names, ${posts.length.toLocaleString("en")} posts`, rows);
+rows.push(row("spaCy's `PhraseMatcher`", building, matching, found));
+printTable(`Rules: ${counted(names.length)} names, ${counted(posts.length)} posts`, rows);

@@ -1,13 +1,13 @@
 // `mixtag serve` beside spaCy behind FastAPI, and under overload. Servers and clients share this machine, on loopback.
 import { availableParallelism } from "node:os";
-import { batchesOf, CLI, mixtag, PYTHON, printTable, seconds, unlabelledPosts } from "./harness.ts";
+import { batchesOf, CLI, mixtag, PYTHON, printTable, scaled, seconds, unlabelledPosts } from "./harness.ts";
 import { applyLoad, type Load, type Server, startServer } from "./support/http-load.ts";
 
 const BATCH = 500;
 const CLIENTS = 32;
 const cores = availableParallelism();
-const posts = unlabelledPosts("en-tweeteval", 100_000);
-const [warmUp, timed] = [posts.slice(0, 20_000), posts.slice(20_000)];
+const posts = unlabelledPosts("en-tweeteval", scaled(60_000));
+const [warmUp, timed] = [posts.slice(0, scaled(20_000)), posts.slice(scaled(20_000))];
 
 /** Encoded beforehand, so that the clients take little from the servers. */
 function bodies(texts: string[], size: number): [posts: number, body: Buffer][] {
@@ -83,7 +83,7 @@ const overload = await using(serve(), async (url) => {
   await applyLoad(url, all.values(), 4, 10);
   const batches = forever(all);
   const rows = [];
-  for (let round = 1; round <= 12; round++) {
+  for (let round = 1; round <= scaled(6); round++) {
     const { sent, replies, lost } = await applyLoad(url, batches, 256, 3);
     const memory = (await (await fetch(`${url}/metrics`)).text()).match(/^process_resident_memory_bytes (\d+)/m);
     const [tagged, refused] = [replies[200]?.length ?? 0, replies[429]?.length ?? 0];

@@ -1,8 +1,7 @@
-// The studio's server at 20,000 and 200,000 posts: import, and what a person waits for while labelling.
+// The studio's server at the usual size and at ten times that: import, and what a person waits for while labelling.
 import { randomUUID } from "node:crypto";
 import { rmSync, statSync } from "node:fs";
-import { parseCorpus, studio } from "../src/node.ts";
-import { median, printTable, seconds, studioCaller, unlabelledPosts, workPath } from "./harness.ts";
+import { median, mixtag, printTable, scaled, seconds, studioCaller, unlabelledPosts, workPath } from "./harness.ts";
 
 const REPEATS = 21;
 const posts = ["en-tweeteval", "en-semeval", "hi-en", "es-en"].flatMap((name) => unlabelledPosts(name));
@@ -14,18 +13,18 @@ async function medianMs(work: () => Promise<unknown>): Promise<number> {
 }
 
 const rows = [];
-for (const count of [20_000, 200_000]) {
+for (const count of [15_000, 150_000].map(scaled)) {
   const path = workPath("bench.studio");
   rmSync(path, { force: true });
-  const server = await studio(path, { port: 0, manual: true });
+  const server = await mixtag.studio(path, { port: 0, manual: true });
   const call = studioCaller(server.url);
-  const text = posts.slice(0, count).join("\n");
+  const text = Array.from({ length: count }, (_, at) => posts[at % posts.length]).join("\n");
   const form = new FormData();
   form.set("file", new File([text], "posts.txt"));
   let post = 0;
   rows.push({
     posts: count,
-    "read alone, s": await seconds(() => parseCorpus(text, { name: "posts.txt" })),
+    "read alone, s": await seconds(() => mixtag.parseCorpus(text, { name: "posts.txt" })),
     "import, s": await seconds(() => call("import", form)),
     "file, MB": statSync(path).size / 1e6,
     "next ten posts, ms": await medianMs(() => call("queue", { person: "A", order: "uncertain" })),

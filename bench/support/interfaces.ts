@@ -1,14 +1,18 @@
 // The four ways to reach a tagger. Each times a fresh one, whose word cache is empty.
 import { writeFileSync } from "node:fs";
+import { basename, isAbsolute } from "node:path";
 import { batchesOf, CLI, command, median, mixtag, seconds, workPath } from "../harness.ts";
 import { applyLoad, startServer } from "./http-load.ts";
 import { withPage } from "./page.ts";
 
 export interface Case {
-  model: string;
+  /** A ready model's name, or an absolute path. */
+  model?: string;
   gazetteer?: string;
   retype?: string;
   values?: boolean;
+  handles?: boolean;
+  link?: boolean;
   tokens?: boolean;
 }
 
@@ -23,34 +27,37 @@ export type Interface = (posts: string[], options: Case) => Promise<Timing>;
 
 const BATCH = 500;
 
-const flagsOf = (options: Partial<Case>): string[] =>
+const flagsOf = (options: Case): string[] =>
   Object.entries(options).flatMap(([name, value]) =>
     value === true ? [`--${name}`] : value ? [`--${name}`, value] : [],
   );
 
-async function library(posts: string[], { model, values, tokens, ...lists }: Case): Promise<Timing> {
+async function library(posts: string[], { model, gazetteer, retype, tokens, ...options }: Case): Promise<Timing> {
   const start = performance.now();
-  const tagger = await mixtag.load(model, lists);
-  await tagger.tagAll([posts[0]], { values });
+  const tagger = await mixtag.load(model, { gazetteer, retype, ...(model === "accurate" && { threads: 1 }) });
+  await tagger.tagAll([posts[0]], options);
   const first = performance.now() - start;
   const time = await seconds(async () => {
     for (const batch of batchesOf(posts, BATCH))
-      await tagger.tagAll(tokens ? batch.map((post) => tagger.withTokens(post)) : batch, { values });
+      await tagger.tagAll(tokens ? batch.map((post) => tagger.withTokens(post)) : batch, options);
   });
   return { first, rate: posts.length / time };
 }
 
 async function commandLine(posts: string[], options: Case): Promise<Timing> {
   const flags = [...flagsOf(options), "--threads", "1"];
-  const start = median([1, 2, 3].map(() => command("tag", "--text", posts[0], ...flags).seconds));
+  const once = (): number => command("tag", "--text", posts[0], ...flags).seconds;
+  const first = once();
+  // A short start varies the most.
+  const start = first < 1 ? median([first, once(), once()]) : first;
   writeFileSync(workPath("interfaces.txt"), posts.join("\n"));
   const { seconds } = command("tag", workPath("interfaces.txt"), ...flags);
   return { first: 1000 * start, rate: posts.length / (seconds - start) };
 }
 
-async function http(posts: string[], { values, tokens, ...options }: Case): Promise<Timing> {
+async function http(posts: string[], { model, gazetteer, retype, ...options }: Case): Promise<Timing> {
   const bodies = (batches: string[][]): [number, Buffer][] =>
-    batches.map((texts) => [texts.length, Buffer.from(JSON.stringify({ texts, values, tokens }))]);
+    batches.map((texts) => [texts.length, Buffer.from(JSON.stringify({ texts, ...options }))]);
   const start = performance.now();
   const server = await startServer(process.execPath, [
     CLI,
@@ -59,7 +66,7 @@ async function http(posts: string[], { values, tokens, ...options }: Case): Prom
     "0",
     "--threads",
     "1",
-    ...flagsOf(options),
+    ...flagsOf({ model, gazetteer, retype }),
   ]);
   try {
     await applyLoad(server.url, bodies([[posts[0]]]).values(), 1, Number.POSITIVE_INFINITY);
@@ -78,21 +85,28 @@ async function http(posts: string[], { values, tokens, ...options }: Case): Prom
 }
 
 const PAGE = `import { load } from "mixtag";
-window.time = async ([posts, { model, retype, gazetteer, values, tokens }]) => {
+window.time = async ([posts, { model, retype, gazetteer, tokens, ...options }]) => {
   const start = performance.now();
   let tagger = await load(model);
   if (retype) tagger = tagger.withTyper(await load(retype));
   if (gazetteer) tagger = tagger.withLists({ gazetteer: { NAME: (await (await fetch(gazetteer)).text()).split("\\n") } });
-  tagger.tag(posts[0], { values });
+  await tagger.tagAll([posts[0]], options);
   const ready = performance.now();
-  await tagger.tagAll(tokens ? posts.map((post) => tagger.withTokens(post)) : posts, { values });
+  await tagger.tagAll(tokens ? posts.map((post) => tagger.withTokens(post)) : posts, options);
   return { first: ready - start, rate: (1000 * posts.length) / (performance.now() - ready) };
 };`;
 
-function browser(posts: string[], options: Case): Promise<Timing> {
-  const files = Object.entries(options).filter(([, value]) => typeof value === "string");
-  const served = { ...options, ...Object.fromEntries(files.map(([name]) => [name, `/${name}`])) };
-  return withPage(PAGE, Object.fromEntries(files), (visit) => visit(`window.time(${JSON.stringify([posts, served])})`));
-}
+const filesOf = (options: Case): [option: string, path: string][] =>
+  Object.entries(options).filter(([, value]) => typeof value === "string" && isAbsolute(value));
 
-export const INTERFACES: Record<string, Interface> = { library, command: commandLine, HTTP: http, browser };
+/** Gives `use` the interfaces by name. One page, which serves the files of all the `cases`, is built for it. */
+export function withInterfaces(cases: Case[], use: (ways: Record<string, Interface>) => Promise<void>): Promise<void> {
+  const files = Object.fromEntries(cases.flatMap(filesOf).map(([, path]) => [basename(path), path]));
+  return withPage(PAGE, files, (visit) => {
+    const browser: Interface = (posts, options) => {
+      const addresses = Object.fromEntries(filesOf(options).map(([option, path]) => [option, `/${basename(path)}`]));
+      return visit(`window.time(${JSON.stringify([posts, { ...options, ...addresses }])})`);
+    };
+    return use({ Library: library, Command: commandLine, HTTP: http, Browser: browser });
+  });
+}
