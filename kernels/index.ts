@@ -3,6 +3,8 @@
 
 export * from "./descent";
 export { scoreBags, sumCells, sumLists } from "./design";
+export { fillDirectory, indexOfHash } from "./directory";
+export * from "./hashtags";
 export { crfLoss, forwardBackward, spanProbability, viterbi } from "./lattice";
 export * from "./layers";
 export * from "./likelihood";
@@ -14,5 +16,7 @@ export * from "./panels";
 export * from "./quantised";
 export * from "./spelling";
 export { optimisePairs } from "./svm";
+export * from "./tokenize";
 export { bestCut, bestCutOfLevels, classTotals, partitionSamples } from "./trees";
 export * from "./vector";
+export * from "./word-cache";

@@ -4,7 +4,7 @@
 import type { Span } from "../document.ts";
 import { tokenize } from "../text/tokenize.ts";
 import { fold } from "../text/words.ts";
-import { HASH_START, hashEnd, hashStep, mix } from "../util/hash.ts";
+import { hashString, mix } from "../util/hash.ts";
 import { IntegerList } from "../util/integer-list.ts";
 import { indexSpellings, type SpellingData } from "./spellings.ts";
 
@@ -25,6 +25,8 @@ export interface PhraseData {
 /** Phrases of more tokens are never matched. */
 const LONGEST = 16;
 const PREFIX = -1;
+/** The seed of a word's second hash. */
+export const CHECK_SEED = 0x5bd1e995;
 
 /** How a token is compared: without its case, and without the `#` of a hashtag. */
 export function matchForm(word: string): string {
@@ -34,15 +36,8 @@ export function matchForm(word: string): string {
 
 /** Writes the two hashes of a word's match form at `hashes[2 × index]`. */
 export function hashWord(form: string, hashes: number[], index: number): void {
-  let first = HASH_START;
-  let second = HASH_START ^ 0x5bd1e995;
-  for (let at = 0; at < form.length; at++) {
-    const unit = form.charCodeAt(at);
-    first = hashStep(first, unit);
-    second = hashStep(second, unit);
-  }
-  hashes[2 * index] = hashEnd(first, form.length);
-  hashes[2 * index + 1] = hashEnd(second, form.length);
+  hashes[2 * index] = hashString(form);
+  hashes[2 * index + 1] = hashString(form, CHECK_SEED);
 }
 
 const filterWord = (filter: Int32Array, check: number): number => (check >>> 10) & (filter.length - 1);

@@ -2,8 +2,8 @@
 // for, and vocabulary.ts keeps what is known of each distinct word.
 
 import type { TokenizedDocument } from "../document.ts";
-import { mix } from "../util/hash.ts";
-import { findNode, hashWord, type PhraseData } from "./phrase-index.ts";
+import { hashString, mix } from "../util/hash.ts";
+import { CHECK_SEED, findNode, hashWord, type PhraseData } from "./phrase-index.ts";
 import { correctionsOf } from "./spellings.ts";
 import type { WordSlots } from "./vocabulary.ts";
 
@@ -30,14 +30,20 @@ export class PhraseMatcher {
   ) {
     vocabulary.listen((slot, formOf) => {
       const form = formOf();
-      hashWord(form, this.hashes, slot);
-      this.roots[slot] = findNode(data, mix(0, this.hashes[2 * slot]), mix(0, this.hashes[2 * slot + 1]));
+      this.learn(slot, hashString(form), hashString(form, CHECK_SEED));
       if (!data.spellings) return;
       this.corrections[slot] = [];
       const listed = correctionsOf(data.spellings, form);
       for (const [index, correction] of listed.entries()) hashWord(correction, this.corrections[slot], index);
       this.common[slot] = listed.length > 0 && isCommon(form);
     });
+  }
+
+  /** Keeps the two hashes of the match form of a word that has taken a slot. */
+  learn(slot: number, place: number, check: number): void {
+    this.hashes[2 * slot] = place;
+    this.hashes[2 * slot + 1] = check;
+    this.roots[slot] = findNode(this.data, mix(0, place), mix(0, check));
   }
 
   /** Every phrase in the post, by first token, then longest first, then exact before misspelt. */

@@ -4,12 +4,11 @@
 import { firstEndingAfter, type Span } from "../document.ts";
 import { lazy } from "../util/lazy.ts";
 import { splitTokens } from "./align.ts";
-import { byCategory, L, M, N } from "./categories.ts";
 import { HANGUL, UNSPACED } from "./unspaced.ts";
 import { kindOf } from "./words.ts";
 
 /** Pieces to cut out of a word: a hyphen (`India-Pakistan`), and a run of a script without spaces (`我在Paris和`). */
-const HYPHEN = new RegExp(`(?<=[${L}${N}${M}])-(?=[${L}${N}])`, "gu");
+const HYPHEN = /-(?<=[\p{L}\p{N}\p{M}]-)(?=[\p{L}\p{N}])/gu;
 const UNSPACED_RUN = lazy(() => new RegExp(`[${UNSPACED}${HANGUL}]+`, "gu"));
 /** Runs to keep whole: a federated or domain handle (`@bob@mastodon.social`, `@news.bsky.app`), and `AT&amp;T`. */
 const WHOLES =
@@ -35,12 +34,12 @@ function joined(text: string, tokens: Span[]): Span[] {
   return next === 0 ? tokens : result.concat(tokens.slice(next));
 }
 
-/** The matches of `pattern` in `subject`, which is the text or its categories, that start in a word. */
-function piecesOfWords(text: string, tokens: Span[], pattern: RegExp, subject: string): Span[] {
+/** The matches of `pattern` that start in a word. */
+function piecesOfWords(text: string, tokens: Span[], pattern: RegExp): Span[] {
   const pieces: Span[] = [];
   let checked = -1;
   let isWord = false;
-  for (let match = pattern.exec(subject); match; match = pattern.exec(subject)) {
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const { index } = match;
     const at = firstEndingAfter(tokens, index);
     if (at !== checked) {
@@ -54,8 +53,8 @@ function piecesOfWords(text: string, tokens: Span[], pattern: RegExp, subject: s
 }
 
 function cut(text: string, tokens: Span[]): Span[] {
-  const hyphens = piecesOfWords(text, tokens, HYPHEN, byCategory(text));
-  const runs = /[^\0-\x7f]/.test(text) ? piecesOfWords(text, tokens, UNSPACED_RUN(), text) : [];
+  const hyphens = piecesOfWords(text, tokens, HYPHEN);
+  const runs = /[^\0-\x7f]/.test(text) ? piecesOfWords(text, tokens, UNSPACED_RUN()) : [];
   return splitTokens(tokens, hyphens.concat(runs));
 }
 

@@ -1,6 +1,11 @@
-// Finds the words in a run of letters (`prayforparis`) by the cheapest path under a model of word frequencies.
-import { HASH_START, hashEnd, hashStep, hashString } from "../util/hash.ts";
-import { directoryOf } from "../util/hash-directory.ts";
+// Word frequencies, with which kernels/hashtags.ts finds the words in a run of letters (`prayforparis`).
+import type { Span } from "../document.ts";
+import { hashString } from "../util/hash.ts";
+import { HashDirectory } from "../util/hash-directory.ts";
+import { lazy } from "../util/lazy.ts";
+import { type Block, Heap } from "../wasm/heap.ts";
+import { Characters } from "./characters.ts";
+import { remember } from "./detached.ts";
 import { tokenize } from "./tokenize.ts";
 import { fold, withoutAccents } from "./words.ts";
 
@@ -10,15 +15,12 @@ export interface SegmenterData {
   costs: Uint8Array;
 }
 
-// Chosen by lower-casing the CamelCase hashtags of NEEL 2016's training posts and finding their words again.
-const UNKNOWN_WORD_COST = 80;
-const UNKNOWN_LETTER_COST = 20;
-const CUT_COST = 20;
-const SHORT_WORD_COST = 20;
 const LEAST_COUNT = 2;
 const COMMON_COST = 122;
+/** As in kernels/hashtags.ts. */
 const LONGEST_WORD = 20;
-const NO_PATH = 2 ** 29;
+/** Longer tags are cut by case alone, which keeps the time linear. */
+const LONGEST_SEGMENTED = 100;
 const LETTERS = /^[\p{L}\p{M}]+$/u;
 
 function keyOf(word: string): number {
@@ -65,46 +67,74 @@ export function commonest({ hashes, costs }: SegmenterData, bytes: number): Segm
   return { hashes: hashes.filter((_, at) => costs[at] < limit), costs: costs.filter((cost) => cost < limit) };
 }
 
-/** The cost of a word of this length, by its place in the segmenter, or -1. */
-function costAt({ costs }: SegmenterData, at: number, length: number): number {
-  if (at < 0) return UNKNOWN_WORD_COST + UNKNOWN_LETTER_COST * length;
-  return costs[at] + (length <= 2 ? SHORT_WORD_COST : 0);
+/** Word frequencies, or none, in a heap of their own. */
+export class Segmenter {
+  private readonly heap = new Heap();
+  private readonly characters = new Characters(this.heap);
+  private readonly keys = this.heap.integers(LONGEST_SEGMENTED * LONGEST_WORD);
+  private edges: Block<Int32Array> = this.heap.integers(2 * LONGEST_SEGMENTED);
+  /** What kernels take as `segmenter`. */
+  private readonly address: number = 0;
+  /** The edges of the words of tags outside ASCII, whose keys are slow to make. */
+  private readonly known = new Map<string, Int32Array>();
+
+  constructor(data?: SegmenterData) {
+    if (!data) return;
+    const { heap } = this;
+    const parts = [
+      new HashDirectory(data.hashes, heap),
+      heap.copy(data.costs),
+      heap.integers(2 * LONGEST_SEGMENTED + 2),
+    ];
+    this.address = heap.copy(Int32Array.from(parts, ({ address }) => address)).address;
+  }
+
+  costOf(word: string): number {
+    return this.heap.kernels.wordCost(this.address, keyOf(word), word.length);
+  }
+
+  /** Adds to `words` those of a hashtag or handle. */
+  addWords(text: string, token: Span, words: Span[]): void {
+    const start = Math.max(token.start, 0) + 1;
+    const end = Math.min(token.end, text.length);
+    if (!(start < end)) return;
+    const segmenter = end - start <= LONGEST_SEGMENTED ? this.address : 0;
+    this.edges = this.heap.atLeast(this.edges, 2 * (end - start));
+    const cells = this.characters.load(text, start, end);
+    let count = this.heap.kernels.splitTag(cells, end - start, segmenter, 0, this.edges.address);
+    let edges = this.edges.view;
+    if (count < 0) {
+      edges = this.edgesByKeys(text.slice(start, end), cells);
+      count = edges.length / 2;
+    }
+    for (let at = 0; at < 2 * count; at += 2) words.push({ start: start + edges[at], end: start + edges[at + 1] });
+  }
+
+  private edgesByKeys(body: string, cells: number): Int32Array {
+    const known = this.known.get(body);
+    if (known) return known;
+    const { keys, edges } = this;
+    for (let start = 0; start < body.length; start++) {
+      for (let size = 1; size <= Math.min(body.length - start, LONGEST_WORD); size++) {
+        keys.view[start * LONGEST_WORD + size - 1] = keyOf(body.slice(start, start + size));
+      }
+    }
+    const count = this.heap.kernels.splitTag(cells, body.length, this.address, keys.address, edges.address);
+    return remember(this.known, body, edges.view.slice(0, 2 * count));
+  }
+}
+
+const opened = new WeakMap<SegmenterData, Segmenter>();
+const byCaseAlone = lazy(() => new Segmenter());
+
+/** Made at the first call for each model. */
+export function segmenterOf(data?: SegmenterData): Segmenter {
+  if (!data) return byCaseAlone();
+  if (!opened.has(data)) opened.set(data, new Segmenter(data));
+  return opened.get(data) as Segmenter;
 }
 
 /** Whether a lower-case word is more frequent than about one in 200,000. */
 export function isCommon(data: SegmenterData, word: string): boolean {
-  return costAt(data, directoryOf(data.hashes).indexOf(keyOf(word)), word.length) <= COMMON_COST;
-}
-
-/** The index after each word of `letters`. */
-export function segment(data: SegmenterData, letters: string): number[] {
-  const { length } = letters;
-  const directory = directoryOf(data.hashes);
-  // An ASCII word's key is its lower case, which can be hashed a letter at a time.
-  const isAscii = /^[A-Za-z]*$/.test(letters);
-  // best[end] = min over start of best[start] + cost(letters[start..end]) + the cost of a cut
-  const best = [0];
-  const from = [0];
-  for (let end = 1; end <= length; end++) {
-    best.push(NO_PATH);
-    from.push(0);
-  }
-  for (let start = 0; start < length; start++) {
-    // Costs are never negative, so this path cannot become the best.
-    if (best[start] + CUT_COST >= best[length]) continue;
-    let hash = HASH_START;
-    for (let end = start + 1; end <= Math.min(length, start + LONGEST_WORD); end++) {
-      hash = hashStep(hash, letters.charCodeAt(end - 1) | 32);
-      if (best[start] + CUT_COST >= best[end]) continue;
-      if (!isAscii && /[\p{M}\udc00-\udfff]/u.test(letters[end] ?? "")) continue;
-      const key = isAscii ? hashEnd(hash, end - start) : keyOf(letters.slice(start, end));
-      const cost = best[start] + costAt(data, directory.indexOf(key), end - start) + CUT_COST;
-      if (cost >= best[end]) continue;
-      best[end] = cost;
-      from[end] = start;
-    }
-  }
-  const ends: number[] = [];
-  for (let end = length; end > 0; end = from[end]) ends.push(end);
-  return ends.reverse();
+  return segmenterOf(data).costOf(word) <= COMMON_COST;
 }

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { tokenize } from "../../../src/api.ts";
 import { fold, shapeOf } from "../../../src/core/text/words.ts";
+import { naiveTokens } from "../../support/naive-tokenizer.ts";
 
 const words = (text) => tokenize(text).map(({ start, end }) => text.slice(start, end));
 
@@ -43,6 +44,30 @@ test("tokens are in order, cut no character, and leave out only white space", ()
     }),
     { seed: 1, numRuns: 1000 },
   );
+});
+
+const PIECES =
+  String.raw`a b A s S d m ll ve re o O 0 T D P p x 1 3 . . , : ; / \ @ ＠ # ＃ $ & &lt; &# amp ' ’ - _ + = < > ( ) [ | * ^ ~ % ! ¡ … । " http HTTPS :// www com social Mrs vs Delhi é É ि क ٣ ² 𝐀 𝟏 😀 🇮 🇳 🏽 ℹ ❤ 中 a.a.a.`
+    .split(" ")
+    .concat(..." \n\u00a0\u0001\ufe0f\u20e3\u200d\u200b\u0301", "\ud83d", "\ude00", "a".repeat(31), "1".repeat(19));
+
+test("cuts as the grammar's regular expressions do", () => {
+  // Each text draws on a few pieces, so that long tokens of one kind arise.
+  const texts = fc
+    .shuffledSubarray(PIECES, { minLength: 3, maxLength: 9 })
+    .chain((some) => fc.array(fc.constantFrom(...some), { minLength: 30, maxLength: 60 }));
+  fc.assert(
+    fc.property(texts, (pieces) => {
+      const text = pieces.join("");
+      expect(JSON.stringify(tokenize(text))).toBe(JSON.stringify(naiveTokens(text)));
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});
+
+test.each([300, 30_000])("cuts a text of %d sentences as it cuts each", (count) => {
+  const sentence = "I'm in São Paulo 😀, @a! ";
+  expect(words(sentence.repeat(count)).join(" ")).toBe(Array(count).fill(words(sentence).join(" ")).join(" "));
 });
 
 test("features see through styled letters, curly quotes, entities and normal forms", () => {

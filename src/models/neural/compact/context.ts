@@ -28,7 +28,7 @@ export function addContextTerms(terms: Pick<Terms, "add">, context: number, firs
 }
 
 export class ContextReader {
-  private readonly matcher?: PhraseMatcher;
+  readonly matcher?: PhraseMatcher;
   private contexts = new Int32Array(64);
 
   constructor(phrases: PhraseData | undefined, words: WordSlots) {

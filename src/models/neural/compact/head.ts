@@ -1,67 +1,52 @@
-import type { Entity, Span, TokenizedDocument } from "../../../core/document.ts";
-import { matchForm } from "../../../core/phrases/phrase-index.ts";
-import type { Listener } from "../../../core/phrases/vocabulary.ts";
+import type { Entity, TokenizedDocument } from "../../../core/document.ts";
+import { CHECK_SEED, matchForm } from "../../../core/phrases/phrase-index.ts";
 import { HashtagSplitter } from "../../../core/text/hashtags.ts";
-import { WordCache } from "../../../core/text/word-cache.ts";
+import { ALIKE, Slots } from "../../../core/text/word-cache.ts";
+import { hashString } from "../../../core/util/hash.ts";
 import { Heap } from "../../../core/wasm/heap.ts";
 import { Decoder } from "../network/decoder.ts";
 import { addRow } from "./coded-rows.ts";
 import { addContextTerms, ContextReader } from "./context.ts";
 import type { CodedRows, CompactData, HeadData } from "./data.ts";
 import { IntegerNetwork } from "./integer-network.ts";
-import { ANY_HANDLE, isHandle, spellingOf, Terms } from "./spelling.ts";
+import { LONGEST_WORD } from "./keys.ts";
+import { ANY_HANDLE, spellingOf, Terms } from "./spelling.ts";
 import { WordTable } from "./word-table.ts";
 
 /** A cached word takes 768 bytes at the default size. */
 const CACHED_WORDS = 36_000;
-const AT_SIGN = 64;
-const SMALL_H = 104;
-const SMALL_P = 112;
+const ANY_LINK = "http://";
 
 /** One network of a compact model, ready to run. */
 export class Head {
+  private readonly heap = new Heap();
+  private readonly terms = new Terms(this.heap);
+  /** The address of room for a word in lower case. */
+  private readonly lower = this.heap.integers(LONGEST_WORD).address;
+  /** The addresses of the spelling rows' codes and scales. */
+  private readonly codes: number;
+  private readonly scales: number;
+  private readonly table: WordTable;
+  private readonly splitter?: HashtagSplitter;
+  private readonly slots: Slots;
+  private readonly contexts?: ContextReader;
   private readonly network: IntegerNetwork;
   private readonly decoder: Decoder;
-  private readonly cache: WordCache;
-  private readonly contexts?: ContextReader;
-  /** The slots of the post at hand. */
-  private slots: Int32Array = new Int32Array(0);
 
   constructor({ words, phrases, social, segmenter }: CompactData, data: HeadData) {
-    const heap = new Heap();
-    const { addCodedTerms } = heap.kernels;
-    const table = new WordTable(words, ...data.learnt);
-    const [codes, scales] = [heap.copy(data.spellings.codes), heap.copy(data.spellings.scales)];
-    const splitter = segmenter && new HashtagSplitter(segmenter);
-    const masksHandles = social || data.masksHandles;
-    const terms = new Terms(heap);
+    const { heap } = this;
+    this.codes = heap.copy(data.spellings.codes).address;
+    this.scales = heap.copy(data.spellings.scales).address;
+    this.table = new WordTable(words, ...data.learnt);
+    this.splitter = segmenter && new HashtagSplitter(segmenter);
+    // Links and handles are half of all new words. Every link reads alike, and so do handles that cannot be entities.
+    this.slots = new Slots(heap, CACHED_WORDS, ALIKE.links | (social || data.masksHandles ? ALIKE.handles : 0));
+    // The matcher of names shares the slots, so that a post's words are looked up once. It is told of each new word below.
+    this.contexts = data.contexts && new ContextReader(phrases, { listen() {}, slotsOf: () => this.slots.found.view });
     this.network = new IntegerNetwork(heap, data, (context, row) => {
       addContextTerms({ add: (index, weight) => addRow(data.contexts as CodedRows, index, weight, row) }, context);
     });
-    // The matcher of names shares the cache's slots, so that a post's words are looked up once.
-    let onWord: Listener | undefined;
-    const listen = (listener: Listener): void => {
-      onWord = listener;
-    };
-    this.contexts = data.contexts && new ContextReader(phrases, { listen, slotsOf: () => this.slots });
     this.decoder = new Decoder(heap, data);
-    const project = (word: string, slot: number): void => {
-      const { row } = this.network;
-      const spelling = spellingOf(word, table, splitter);
-      table.addMean(spelling.hashes, row.view);
-      terms.spell(spelling, spelling.found);
-      addCodedTerms(row.address, codes.address, scales.address, row.length, terms.address, terms.count);
-      this.network.project(slot);
-      onWord?.(slot, () => matchForm(word));
-    };
-    // Links and handles are half of all new words. Every link reads alike, and so do handles that cannot be entities.
-    const standIn = (text: string, { start, end }: Span): string | undefined => {
-      const first = text.charCodeAt(start);
-      if (first === AT_SIGN) return masksHandles && isHandle(text.slice(start, end)) ? ANY_HANDLE : undefined;
-      const mayBeLink = first === SMALL_H && end - start > 4 && text.charCodeAt(start + 3) === SMALL_P;
-      return mayBeLink && /^https?:/.test(text.slice(start, end)) ? "http://" : undefined;
-    };
-    this.cache = new WordCache(CACHED_WORDS, project, standIn);
   }
 
   find(document: TokenizedDocument): Entity[] {
@@ -87,7 +72,54 @@ export class Head {
     const { text, tokens } = document;
     // A post longer than the cache empties it, so nothing that growing loses is needed.
     this.network.reserve(Math.max(CACHED_WORDS, tokens.length));
-    this.slots = this.cache.slotsOf(text, tokens);
-    this.network.read(this.slots, tokens.length, this.contexts?.read(document));
+    const { slots } = this;
+    for (let at = 0, stop = 2 * slots.find(text, tokens); at < stop; at += 2) {
+      const token = slots.added.view[at];
+      const slot = slots.added.view[at + 1];
+      if (token < 0) this.spell(token === -ALIKE.links ? ANY_LINK : ANY_HANDLE, slot);
+      else {
+        const { start, end } = tokens[token];
+        if (!this.spellPlain(slots.cellsOf(tokens[token]), end - start, slot)) this.spell(text.slice(start, end), slot);
+      }
+      this.project(slot);
+    }
+    this.network.read(slots.found, tokens.length, this.contexts?.read(document));
+  }
+
+  /** Starts a new word's row with its rows in the table, lists its spelling's terms, and tells the matcher of names. */
+  private spell(word: string, slot: number): void {
+    const spelling = spellingOf(word, this.table, this.splitter);
+    this.table.addMean(spelling.hashes, this.network.row.view);
+    this.terms.spell(spelling, spelling.found);
+    const form = matchForm(word);
+    this.contexts?.matcher?.learn(slot, hashString(form), hashString(form, CHECK_SEED));
+  }
+
+  /**
+   * `spell`, if the word is ASCII letters that the table holds, as most are. Its key and its match form are then its lower
+   * case, and no string need be cut.
+   */
+  private spellPlain(word: number, length: number, slot: number): boolean {
+    const { lower } = this;
+    const { kernels } = this.heap;
+    if (word === 0 || length < 1 || length > LONGEST_WORD || !kernels.lowerPlainWord(lower, word, length)) return false;
+    const hash = kernels.hashCells(lower, length, 0);
+    if (!this.table.addRow(hash, 1, this.network.row.view)) return false;
+    this.terms.spellPlain(word, lower, length);
+    this.contexts?.matcher?.learn(slot, hash, kernels.hashCells(lower, length, CHECK_SEED));
+    return true;
+  }
+
+  private project(slot: number): void {
+    const { network, terms } = this;
+    this.heap.kernels.addCodedTerms(
+      network.row.address,
+      this.codes,
+      this.scales,
+      network.row.length,
+      terms.address,
+      terms.count,
+    );
+    network.project(slot);
   }
 }

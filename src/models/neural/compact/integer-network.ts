@@ -24,7 +24,6 @@ export class IntegerNetwork {
   private readonly work: number;
   /** The gates' inputs for each slot. */
   private projected: Block<Int16Array>;
-  private slots: Block<Int32Array>;
   /** For each token, the address of what its context adds to the gates' inputs, or 0. */
   private addends: Block<Int32Array>;
   private readonly projectedContexts = new Map<number, number>();
@@ -70,7 +69,6 @@ export class IntegerNetwork {
     this.work = heap.floats(8 * shape.hidden).address;
     this.projected = heap.allocate<Int16Array>(Int16Array, 0);
     this.level = heap.allocate<Int16Array>(Int16Array, 0);
-    this.slots = heap.integers(0);
     this.addends = heap.integers(0);
     this.zeros = heap.floats(4 * shape.hidden).address;
   }
@@ -87,15 +85,19 @@ export class IntegerNetwork {
   }
 
   /** Runs the LSTM over a post of projected words. */
-  read(slots: Int32Array, length: number, contexts?: Int32Array): void {
+  read(slots: Block<Int32Array>, length: number, contexts?: Int32Array): void {
     const { kernels, levelWidth: width } = this;
-    if (length >= this.slots.length) this.makeRoom(2 * length + 64);
-    this.hold(slots, length, contexts);
+    if (length >= this.addends.length) this.makeRoom(2 * length + 64);
+    for (let token = 0; contexts && token < length; token++) {
+      // Projecting a new context may grow the heap, so the view is fetched after it.
+      const addend = contexts[token] && this.projectedContext(contexts[token]);
+      this.addends.view[token] = addend;
+    }
     for (let side = 0; side < 2; side++) {
       kernels.integerLstm(
         this.level.addressOf(width),
         this.projected.address,
-        this.slots.address,
+        slots.address,
         this.addends.address,
         length,
         side,
@@ -139,7 +141,6 @@ export class IntegerNetwork {
   private makeRoom(tokens: number): void {
     const { heap, levelWidth: width, scoreWidth } = this;
     const rows = (floats: number): number => heap.floats(padded(tokens) * floats).address;
-    this.slots = heap.integers(tokens);
     this.addends = heap.integers(tokens);
     this.level = heap.allocate<Int16Array>(Int16Array, (tokens + 5) * width);
     this.spare = {
@@ -149,15 +150,6 @@ export class IntegerNetwork {
       centres: rows(width / 2),
       scores: rows(scoreWidth),
     };
-  }
-
-  private hold(slots: Int32Array, length: number, contexts?: Int32Array): void {
-    for (let token = 0; token < length; token++) {
-      // Projecting a new context may grow the heap, so the views are fetched after it.
-      const addend = contexts?.[token] ? this.projectedContext(contexts[token]) : 0;
-      this.addends.view[token] = addend;
-      this.slots.view[token] = slots[token];
-    }
   }
 
   /** The first layer is linear, so a context is projected once and added to any word. A model's lists allow only so many. */

@@ -1,5 +1,4 @@
 // Which rows of the word table stand for a token.
-import { byCategory, Ll, Lo, Lu, M } from "../../../core/text/categories.ts";
 import { fold, squeeze, withoutAccents } from "../../../core/text/words.ts";
 import { hashString } from "../../../core/util/hash.ts";
 
@@ -17,16 +16,9 @@ export const LONGEST_WORD = 40;
 const MOST_PIECES = 4;
 const SHORTEST_STEM = 4;
 const LONGEST_ENDING = 4;
-const PIECE = new RegExp(String.raw`[${Lu}]+(?![${Ll}${M}])|[${Lu}]?[${Ll}${Lo}${M}]+|\p{Extended_Pictographic}`, "gu");
+const PIECE = /\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Extended_Pictographic}/gu;
 
-function piecesByCase(body: string): string[] {
-  const categories = byCategory(body);
-  const pieces: string[] = [];
-  for (let match = PIECE.exec(categories); match; match = PIECE.exec(categories)) {
-    pieces.push(body.slice(match.index, PIECE.lastIndex));
-  }
-  return pieces;
-}
+const piecesByCase = (body: string): string[] => body.match(PIECE) ?? [];
 
 /** A folded word without the sign of a hashtag or handle. */
 export function bodyOf(word: string): string {

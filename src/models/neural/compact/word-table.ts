@@ -1,5 +1,6 @@
 import { fold } from "../../../core/text/words.ts";
-import { directoryOf, type HashDirectory } from "../../../core/util/hash-directory.ts";
+import { HashDirectory } from "../../../core/util/hash-directory.ts";
+import { Heap } from "../../../core/wasm/heap.ts";
 import { addRow } from "./coded-rows.ts";
 import type { WordRows } from "./data.ts";
 import { bodyOf, type Keys, LONGEST_WORD, lookUp } from "./keys.ts";
@@ -11,7 +12,8 @@ export class WordTable implements Keys {
   private readonly layers: { rows: WordRows; directory: HashDirectory }[];
 
   constructor(...layers: WordRows[]) {
-    this.layers = layers.map((rows) => ({ rows, directory: directoryOf(rows.hashes) }));
+    const heap = new Heap();
+    this.layers = layers.map((rows) => ({ rows, directory: new HashDirectory(rows.hashes, heap) }));
     this.stems = layers[0].stems;
     this.dimensions = layers[0].width;
   }
@@ -22,15 +24,21 @@ export class WordTable implements Keys {
     return false;
   };
 
+  /** Adds `weight` times a key's row to `out`, from `start`, and tells whether it has one. */
+  addRow(hash: number, weight: number, out: Float32Array, start = 0): boolean {
+    let isHeld = false;
+    for (let layer = 0; layer < this.layers.length; layer++) {
+      const index = this.layers[layer].directory.indexOf(hash);
+      if (index < 0) continue;
+      addRow(this.layers[layer].rows, index, weight, out, start);
+      isHeld = true;
+    }
+    return isHeld;
+  }
+
   /** Adds the mean of some keys' rows to `out`, from `start`. */
   addMean(hashes: readonly number[], out: Float32Array, start = 0): void {
-    for (let layer = 0; layer < this.layers.length; layer++) {
-      const { rows, directory } = this.layers[layer];
-      for (let key = 0; key < hashes.length; key++) {
-        const index = directory.indexOf(hashes[key]);
-        if (index >= 0) addRow(rows, index, 1 / hashes.length, out, start);
-      }
-    }
+    for (let key = 0; key < hashes.length; key++) this.addRow(hashes[key], 1 / hashes.length, out, start);
   }
 
   /** The row of a word, of a respelling of it, or the mean of its pieces' rows. */

@@ -32,7 +32,7 @@ test("integer kernels give a naive network's scores, post after post", () => {
   }
   for (const length of [7, 1, 70, 4]) {
     const slots = Int32Array.from({ length }, () => random() * rows.length);
-    integers.read(slots, length);
+    integers.read(heap.copy(slots), length);
     const address = integers.score(length);
     const found = new Float32Array(heap.memory.buffer, address);
     const expected = naiveScores(
@@ -56,7 +56,7 @@ test("an early exit makes its tokens O, and leaves the others' scores as they we
       integers.row.view.set(row);
       integers.project(slot);
     }
-    integers.read(Int32Array.from(rows.keys()), rows.length);
+    integers.read(heap.copy(Int32Array.from(rows.keys())), rows.length);
     const states = integers.states(rows.length);
     const address = integers.score(rows.length);
     return rows.map((_, token) => ({
