@@ -1,5 +1,5 @@
 // Writes Excel workbooks. A string is always stored as text, so none is run as a formula and none needs a guard.
-import { strToU8, Zip, ZipDeflate } from "fflate";
+import { strToU8, Zip, ZipDeflate, ZipPassThrough } from "fflate";
 import { MixtagError } from "../core/errors.ts";
 import { joinBytes } from "../core/util/bytes.ts";
 import { LIMITS } from "./limits.ts";
@@ -14,6 +14,9 @@ export interface Sheet {
   /** Widths are in characters. In a column of dates, text such as `2013-05-20 14:00` is stored as a date. */
   columns?: readonly { width: number; isDate?: boolean }[];
 }
+
+/** Compresses the next piece of a raw DEFLATE stream. */
+export type Deflate = (bytes: Uint8Array, isLast: boolean) => Uint8Array;
 
 const SCHEMAS = "http://schemas.openxmlformats.org";
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
@@ -35,6 +38,7 @@ export const EXCEL_EPOCH = Date.UTC(1899, 11, 30);
 
 /** XML has no form for most control characters, which Excel spells `_x0007_`, and it would read a bare CR as LF. */
 function escapeText(text: string): string {
+  if (!/[^ !#-%'-;=?-~]|_x/.test(text)) return text;
   return text
     .replace(/(?![\t\n\r\x7f-\x9f])[\p{Cc}\p{Cs}\ufffe\uffff]|_(?=x[\dA-Fa-f]{4}_)/gu, (character) => {
       return `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
@@ -47,10 +51,10 @@ const columnName = (index: number): string =>
 
 function cellXml(cell: Cell, address: string, isDate?: boolean): string {
   if (cell === undefined || cell === "") return "";
-  const [, day, time] = (isDate && /^([12]\d{3}-\d\d-\d\d)(?: ([\d:]+))?$/.exec(`${cell}`)) || [];
-  const serial = day ? (Date.parse(`${day}T${time ?? "00:00"}Z`) - EXCEL_EPOCH) / 86_400_000 : 0;
+  const date = isDate && /^([12]\d{3}-\d\d-\d\d)(?: ([\d:]+))?$/.exec(`${cell}`);
+  const serial = date ? (Date.parse(`${date[1]}T${date[2] ?? "00:00"}Z`) - EXCEL_EPOCH) / 86_400_000 : 0;
   // Excel counts a 29th of February in 1900, and has no earlier years.
-  if (serial > 60) return `<c r="${address}" s="${time ? 2 : 1}"><v>${serial}</v></c>`;
+  if (date && serial > 60) return `<c r="${address}" s="${date[2] ? 2 : 1}"><v>${serial}</v></c>`;
   if (typeof cell === "boolean") return `<c r="${address}" t="b"><v>${Number(cell)}</v></c>`;
   // Excel keeps 15 digits, so a longer id is stored as text.
   if (typeof cell === "number" && Math.abs(cell) < 1e15) return `<c r="${address}"><v>${cell}</v></c>`;
@@ -72,9 +76,10 @@ function* sheetXml({ rows, columns = [] }: Sheet): Generator<string> {
     if (++row > LIMITS.rows) {
       throw new MixtagError("limit", `A sheet holds at most ${LIMITS.rows} rows.`, "Write CSV or JSON instead.");
     }
-    const written = cells.map((cell, column) => cellXml(cell, columnName(column) + row, columns[column]?.isDate));
-    xml += `<row r="${row}">${written.join("")}</row>`;
-    if (xml.length < 2 ** 18) continue;
+    xml += `<row r="${row}">`;
+    for (let at = 0; at < cells.length; at++) xml += cellXml(cells[at], columnName(at) + row, columns[at]?.isDate);
+    xml += "</row>";
+    if (xml.length < 2 ** 15) continue;
     yield xml;
     xml = "";
   }
@@ -88,8 +93,23 @@ function relationships(targets: [type: string, to: string][]): string {
   return `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${items.join("")}</Relationships>`;
 }
 
+class DeflatedEntry extends ZipPassThrough {
+  override compression = 8;
+
+  constructor(
+    path: string,
+    private readonly deflate: Deflate,
+  ) {
+    super(path);
+  }
+
+  protected override process(bytes: Uint8Array, isLast: boolean): void {
+    this.ondata(null, new Uint8Array(this.deflate(bytes, isLast)), isLast);
+  }
+}
+
 /** The bytes of an xlsx file. Rows are compressed as they come, so they may be generated. */
-export function writeWorkbook(sheets: readonly Sheet[]): Uint8Array {
+export function writeWorkbook(sheets: readonly Sheet[], deflate?: Deflate): Uint8Array {
   const paths = sheets.map((_, at) => `worksheets/sheet${at + 1}.xml`);
   const tabs = sheets.map(
     ({ name }, at) => `<sheet name="${escapeText(name)}" sheetId="${at + 1}" r:id="rId${at + 1}"/>`,
@@ -99,7 +119,7 @@ export function writeWorkbook(sheets: readonly Sheet[]): Uint8Array {
   const chunks: Uint8Array[] = [];
   const zip = new Zip((_, chunk) => chunks.push(chunk));
   const add = (path: string, pieces: Iterable<string>): void => {
-    const entry = new ZipDeflate(path, { level: 3 });
+    const entry = deflate ? new DeflatedEntry(path, deflate) : new ZipDeflate(path, { level: 3 });
     zip.add(entry);
     for (const piece of pieces) entry.push(strToU8(piece));
     entry.push(new Uint8Array(), true);

@@ -89,6 +89,9 @@ const HINT_GAIN = 3;
 /** Beside another name of its field: the `Spurs` of a post on the Lakers. Chosen on NEEL's training tweets. */
 const FIELD_GAIN = 2.5;
 
+/** Neighbours hardly overturn a sense this probable, unless one qualifies it. Most countries and cities are. */
+const CERTAIN = 0.9995;
+
 /** A mention hears from this many on either side, which keeps a long text's time linear. */
 const WINDOW = 6;
 
@@ -187,9 +190,11 @@ function hear(own: Reading, odds: number[], other: Reading, { follows, joint, is
 /** The odds of the senses of `mentions[index]`, given the other mentions of places, which are in order. */
 export function oddsAmongPlaces(text: string, mentions: readonly Mention[], index: number): number[] {
   const { reading } = mentions[index];
-  const odds = reading.odds.slice();
   const before = jointAfter(text, mentions, index - 1);
   const after = jointAfter(text, mentions, index);
+  if (reading.choice.probability > CERTAIN && mentions[index].entity?.label === "LOCATION" && !after)
+    return reading.odds;
+  const odds = reading.odds.slice();
   const isPair = after === "comma" && before !== "comma" && jointAfter(text, mentions, index + 1) !== "comma";
   // A name says nothing of itself, and another is heard once.
   const heard = [reading.senses];

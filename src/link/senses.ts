@@ -89,9 +89,6 @@ const VARIATIONS: Variation[] = [
   { pattern: /(?<=\w{4})ians?$/i, replacement: "a", ...DEMONYM },
 ];
 
-/** Passes any name that one of them may apply to, in one search. */
-const VARIED = new RegExp(VARIATIONS.map(({ pattern }) => pattern.source).join("|"), "i");
-
 /** What is named after the town that it is in, and seldom after a person. */
 const FACILITY =
   /\s+((?:(?:international|municipal|regional|general|district|railway|train|bus|police|motor) )?(?:airport|hospital|station|speedway)|zoo|aquarium|harbou?r|cathedral|convention cent(?:er|re)|(?:city|town) hall|medical college)$/i;
@@ -134,7 +131,6 @@ function addRomanised(table: LinkTable, key: string, found: Sense[]): void {
 }
 
 function addVaried(table: LinkTable, name: string, found: Sense[], depth = 1): void {
-  if (!VARIED.test(name)) return;
   for (let at = 0; at < VARIATIONS.length; at++) {
     if (!VARIATIONS[at].pattern.test(name)) continue;
     const { pattern, replacement = "", cost, fits, flags = 0 } = VARIATIONS[at];

@@ -25,11 +25,14 @@ const HASH_SIGN = 35;
 const CACHED_WORDS = 2 ** 17;
 
 const HASHTAG = /[#＃]([\p{L}\p{N}_]{4,40})/gu;
+const TOPIC =
+  "(?:flood(?:s|ing|ed)?|(?:wild|bush)?fires?|(?:earth)?quake|storms?|tornado|wx|weather|traffic|roads|poli?|politics|leg|votes|strong|helps)(?:relief|help)?";
 /** A hashtag that gives a place and what is happening there: `#abflood`, `#okwx`, `#HoustonStrong2017`. */
-const TOPICAL =
-  /^(?!on_?fire)(\p{L}{2,20}?)_?(?:flood(?:s|ing|ed)?|(?:wild|bush)?fires?|(?:earth)?quake|storms?|tornado|wx|weather|traffic|roads|poli?|politics|leg|votes|strong|helps)(?:relief|help)?\d*$/iu;
+const TOPICAL = new RegExp(`^(?!on_?fire)(\\p{L}{2,20}?)_?${TOPIC}\\d*$`, "iu");
 /** The readings of one that gives a match between countries: `#INDvPAK`, `#IndvsSL`. */
 const FIXTURES = [/^([a-z]{2,12}?)(_?vs_?)([a-z]{2,12})\d*$/i, /^([a-z]{2,12}?)(_?v_?)([a-z]{2,12})\d*$/i];
+/** Passes over most other hashtags, which then need no place in the cache. */
+const MAY_HAVE_PLACE = new RegExp(`..(?:v..|${TOPIC}\\d*$)`, "i");
 
 const isNation = ({ kind, link }: Entry): boolean => kind === "country" || (kind === "region" && link.country === "GB");
 
@@ -58,7 +61,9 @@ export class UnmarkedPlaces {
   /** The places of topical hashtags and fixtures, which models tend to miss or to cut wrongly. */
   inHashtags(text: string): Mention[] {
     const found: Mention[] = [];
+    if (!text.includes("#") && !text.includes("＃")) return found;
     for (let match = HASHTAG.exec(text); match; match = HASHTAG.exec(text)) {
+      if (!MAY_HAVE_PLACE.test(match[1])) continue;
       const from = match.index + 1;
       const places = this.tags.get(match[1]) ?? this.readTag(match[1]);
       for (let at = 0; at < places.length; at++) {

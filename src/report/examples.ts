@@ -7,38 +7,56 @@ import type { Example } from "./types.ts";
 /** A longer post is cut down to the part around the name. */
 const LONGEST = 600;
 
-function cut({ text, date, spans }: Example): Example {
-  const from = text.length <= LONGEST ? 0 : Math.max(0, spans[0][0] - LONGEST / 3);
+/** A post that may become an example. */
+export interface Offered {
+  text: string;
+  time: number;
+  spans: Example["spans"];
+}
+
+function cut({ text, time, spans }: Offered): Offered {
+  if (text.length <= LONGEST) return { text, time, spans };
+  const from = Math.max(0, spans[0][0] - LONGEST / 3);
   const lead = from > 0 ? "…" : "";
   const shift = lead.length - from;
   const part = lead + text.slice(from, from + LONGEST) + (from + LONGEST < text.length ? "…" : "");
   return {
     text: detached(part.toWellFormed()),
-    ...(date && { date }),
+    time,
     spans: spans.filter(([, end]) => end <= from + LONGEST).map(([start, end]) => [start + shift, end + shift]),
   };
 }
 
 /** Keeps the posts whose wording has the lowest hashes, which samples evenly and takes copies of a post once. */
 export class ExampleSample {
-  private readonly kept = new Map<number, Example>();
+  private readonly ranks: number[] = [];
+  private readonly kept: Offered[] = [];
   private highest = Number.POSITIVE_INFINITY;
 
   constructor(private readonly size: number) {}
 
   static rankOf(text: string): number {
-    return hashString(text.replace(/^\s*(?:RT:? ?@\w+:?\s*)+|\s*https?:\S*/g, ""));
+    const own = text.replace(/^\s*(?:RT:? ?@\w+:?\s*)+/, "");
+    return hashString(own.includes("http") ? own.replace(/https?:\S*/g, "").trim() : own.trim());
   }
 
-  offer(rank: number, example: () => Example): void {
-    if (rank >= this.highest || this.kept.has(rank)) return;
-    this.kept.set(rank, cut(example()));
-    if (this.kept.size > this.size) this.kept.delete(Math.max(...this.kept.keys()));
-    if (this.kept.size === this.size) this.highest = Math.max(...this.kept.keys());
+  wants(rank: number): boolean {
+    return rank < this.highest && !this.ranks.includes(rank);
   }
 
-  /** In order of date, or else as they were read. */
-  list(): Example[] {
-    return [...this.kept.values()].sort(({ date: a = "" }, { date: b = "" }) => Number(a > b) - Number(a < b));
+  /** Takes a post whose rank it `wants`. */
+  add(rank: number, post: Offered): void {
+    const at = this.ranks.length < this.size ? this.ranks.length : this.ranks.indexOf(this.highest);
+    this.ranks[at] = rank;
+    this.kept[at] = cut(post);
+    if (this.ranks.length === this.size) this.highest = Math.max(...this.ranks);
+  }
+
+  /** In order of date, with undated ones first. */
+  list(dateOf: (time: number) => string | undefined): Example[] {
+    return this.kept
+      .map(({ text, time, spans }) => ({ text, date: dateOf(time), spans }))
+      .sort(({ date: a = "" }, { date: b = "" }) => Number(a > b) - Number(a < b))
+      .map(({ text, date, spans }) => (date ? { text, date, spans } : { text, spans }));
   }
 }

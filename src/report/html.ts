@@ -1,6 +1,7 @@
 // The report as one page that needs no other file and no network.
 
 import { escapeUTF8 as escapeHtml } from "entities/escape";
+import { jsonPieces } from "./json.ts";
 import type { Report } from "./types.ts";
 
 /** What `npm run page` builds from page/. */
@@ -22,9 +23,9 @@ function pageData(report: Report): PageData {
   return { ...report, things, merges: report.merges.filter(({ id }) => !id || ids.has(id)), totals: [...totals] };
 }
 
-/** The policy lets the page fetch nothing. In the data, `<` is escaped so that no post can end its element. */
-export function htmlOf(report: Report, { script, style }: PageAssets): string {
-  return `<!doctype html>
+/** The page, in pieces. The policy lets it fetch nothing. In the data, `<` is escaped so that no post can end its element. */
+export function* htmlPieces(report: Report, { script, style }: PageAssets): Generator<string> {
+  yield `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -33,7 +34,9 @@ export function htmlOf(report: Report, { script, style }: PageAssets): string {
 <style>${style}</style>
 <noscript>This report needs JavaScript. Its tables can also be written as xlsx or CSV.</noscript>
 <div id="report"></div>
-<script id="data" type="application/json">${JSON.stringify(pageData(report)).replaceAll("<", "\\u003c")}</script>
+<script id="data" type="application/json">`;
+  for (const piece of jsonPieces(pageData(report))) yield piece.replaceAll("<", "\\u003c");
+  yield `</script>
 <script>${script.replace(/<(?=\/script|!--)/gi, "\\x3c")}</script>
 </html>
 `;

@@ -3,6 +3,7 @@
 import type { Document } from "../core/document.ts";
 import { MixtagError } from "../core/errors.ts";
 import { detached } from "../core/text/detached.ts";
+import { IntegerList } from "../core/util/integer-list.ts";
 import { seededRandom } from "../core/util/random.ts";
 import { valueAt } from "../corpus/fields.ts";
 import { stringifyJson } from "../corpus/json-text.ts";
@@ -14,33 +15,80 @@ import type { CountOptions } from "./options.ts";
 
 /** Some posts, as numbers. */
 export interface Page {
-  /** For each post: its flags, its file, its value in each `by` column, its number of mentions, and their forms. */
+  /**
+   * For each post: whether it is a retweet, its file, the bytes of its text or -1, its value in each `by` column, its
+   * number of mentions, and their forms. If it has a text, the start and end of each mention follow.
+   */
   numbers: Int32Array;
   /** For each post: its time read day first, and month first; NaN if it has none. */
   times: Float64Array;
-  /** Of each post that may serve as an example: its text, and the start and end of each mention. */
-  texts: string[];
-  spans: number[];
+  /** The posts that may serve as examples, in UTF-8. */
+  texts: Uint8Array;
 }
 
-/** Where pages wait: in an array, or in a temporary file. It is read more than once. */
+/** Where pages wait: in an array, or in a temporary file. It copies a page that it is given, and is read more than once. */
 export interface PageStore {
   add(page: Page): unknown;
   all(): Iterable<Page> | AsyncIterable<Page>;
 }
 
-/** One post of the log. The reader reuses it. */
-export interface LoggedPost {
-  isRetweet: boolean;
-  time: number;
-  /** An index into each column's `values`. */
-  values: Int32Array;
-  forms: Int32Array;
-  text?: string;
-  spans?: number[];
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** A cursor over the posts of a page. */
+export class LoggedPost {
+  isRetweet = false;
+  time = Number.NaN;
+  mentions = 0;
+  hasText = false;
+  /** Where its values and its forms start in `numbers`, and its text lies in `texts`. */
+  private values = 0;
+  private forms = 0;
+  private textStart = 0;
+  private textEnd = 0;
+  private index = -1;
+
+  constructor(
+    private readonly page: Page,
+    private readonly columns: number,
+    /** For each file, whether its months come first. */
+    private readonly orders: readonly boolean[],
+  ) {}
+
+  /** Moves to the next post, if there is one. */
+  next(): boolean {
+    const { numbers, times } = this.page;
+    const at = this.forms + this.mentions * (this.hasText ? 3 : 1);
+    if (at >= numbers.length) return false;
+    this.isRetweet = numbers[at] === 1;
+    this.time = times[2 * ++this.index + (this.orders[numbers[at + 1]] ? 1 : 0)];
+    this.hasText = numbers[at + 2] >= 0;
+    this.textStart = this.textEnd;
+    if (this.hasText) this.textEnd += numbers[at + 2];
+    this.values = at + 3;
+    this.mentions = numbers[this.values + this.columns];
+    this.forms = this.values + this.columns + 1;
+    return true;
+  }
+
+  /** An index into the column's `values`. */
+  value(column: number): number {
+    return this.page.numbers[this.values + column];
+  }
+
+  form(mention: number): number {
+    return this.page.numbers[this.forms + mention];
+  }
+
+  span(mention: number): [start: number, end: number] {
+    const at = this.forms + this.mentions + 2 * mention;
+    return [this.page.numbers[at], this.page.numbers[at + 1]];
+  }
+
+  text(): string {
+    return decoder.decode(this.page.texts.subarray(this.textStart, this.textEnd));
+  }
 }
 
-const [RETWEET, HAS_TEXT] = [1, 2];
 const PAGE_POSTS = 8192;
 /** Values told apart in one column. Any later ones count together. */
 const MOST_VALUES = 100_000;
@@ -60,6 +108,8 @@ class Column {
     const given = valueAt(fields, this.name);
     const value = given === undefined && this.name === "file" ? source?.file : given;
     this.isPresent ||= value !== undefined;
+    const known = typeof value === "string" ? this.indices.get(value) : undefined;
+    if (known !== undefined) return known;
     const parts = [value ?? ""].flat().map((part) => (typeof part === "object" ? stringifyJson(part) : `${part}`));
     let text = parts.join(", ").trim().slice(0, 200) || NO_VALUE;
     if (!this.indices.has(text) && this.values.length >= MOST_VALUES) {
@@ -78,7 +128,12 @@ export class PostLog {
   readonly files = new Map<string | undefined, number>();
   private posts = 0;
   private fieldNames?: string[];
-  private page = { numbers: [] as number[], times: [] as number[], texts: [] as string[], spans: [] as number[] };
+  /** The page that is being written. */
+  private readonly numbers = new IntegerList();
+  private readonly times = new Float64Array(2 * PAGE_POSTS);
+  private texts = new Uint8Array(2 ** 16);
+  private textBytes = 0;
+  private readonly encoder = new TextEncoder();
   private readonly random = seededRandom(0);
 
   constructor(
@@ -100,33 +155,21 @@ export class PostLog {
 
   async close(): Promise<void> {
     if (this.posts > 0) this.checkColumns();
-    await this.turnPage();
+    if (this.numbers.length > 0) await this.turnPage();
   }
 
   /** Shows `visit` every post, in order. */
   async replay(visit: (post: LoggedPost) => void): Promise<void> {
     const orders = this.dates.orders();
-    const post = {} as LoggedPost;
-    for await (const { numbers, times, texts, spans } of this.store.all()) {
+    for await (const page of this.store.all()) {
       this.options.signal?.throwIfAborted();
-      for (let [at, index, text, span] = [0, 0, 0, 0]; at < numbers.length; index++) {
-        const flags = numbers[at++];
-        post.isRetweet = (flags & RETWEET) !== 0;
-        post.time = times[2 * index + Number(orders[numbers[at++]] ?? false)];
-        post.values = numbers.subarray(at, at + this.columns.length);
-        at += this.columns.length + 1;
-        post.forms = numbers.subarray(at, at + numbers[at - 1]);
-        at += post.forms.length;
-        post.text = flags & HAS_TEXT ? texts[text++] : undefined;
-        post.spans = flags & HAS_TEXT ? spans.slice(span, span + 2 * post.forms.length) : undefined;
-        span += post.spans?.length ?? 0;
-        visit(post);
-      }
+      const post = new LoggedPost(page, this.columns.length, orders);
+      while (post.next()) visit(post);
     }
   }
 
   private note(post: Document): void {
-    const { numbers, times, texts, spans } = this.page;
+    const { numbers, times } = this;
     const name = post.source?.file;
     if (!this.files.has(name)) this.files.set(name, this.files.size);
     const file = this.files.get(name) as number;
@@ -136,21 +179,38 @@ export class PostLog {
     // A form's n-th mention is kept with a chance of `examples` / n, so few texts are kept and late ones are among them.
     const isKept = ({ mentions }: Form): boolean => this.random() * mentions < this.options.examples;
     const hasText = forms.some(isKept);
-    numbers.push((retweet ? RETWEET : 0) | (hasText ? HAS_TEXT : 0), file);
+    numbers.push(Number(retweet));
+    numbers.push(file);
+    numbers.push(hasText ? this.keepText(post.text) : -1);
     for (const column of this.columns) numbers.push(column.indexOf(post, this.reporter));
     numbers.push(forms.length);
     for (const { id } of forms) numbers.push(id);
+    for (const { start, end } of (hasText && post.entities) || []) {
+      numbers.push(start);
+      numbers.push(end);
+    }
     const date = this.dates.read(post, file);
-    times.push(date?.dayFirst ?? Number.NaN, date?.monthFirst ?? Number.NaN);
-    if (!hasText) return;
-    texts.push(post.text);
-    for (const { start, end } of post.entities ?? []) spans.push(start, end);
+    times[2 * (this.posts % PAGE_POSTS)] = date?.dayFirst ?? Number.NaN;
+    times[2 * (this.posts % PAGE_POSTS) + 1] = date?.monthFirst ?? Number.NaN;
+  }
+
+  /** Copies a text out at once, since a string that waited for its page would outlive the young heap. Gives its bytes. */
+  private keepText(text: string): number {
+    const needed = this.textBytes + 3 * text.length;
+    if (needed > this.texts.length) {
+      const larger = new Uint8Array(2 * needed);
+      larger.set(this.texts);
+      this.texts = larger;
+    }
+    const { written } = this.encoder.encodeInto(text, this.texts.subarray(this.textBytes));
+    this.textBytes += written;
+    return written;
   }
 
   private async turnPage(): Promise<void> {
-    const { numbers, times, texts, spans } = this.page;
-    this.page = { numbers: [], times: [], texts: [], spans: [] };
-    await this.store.add({ numbers: Int32Array.from(numbers), times: Float64Array.from(times), texts, spans });
+    const page = { numbers: this.numbers.view, times: this.times, texts: this.texts.subarray(0, this.textBytes) };
+    await this.store.add(page);
+    this.numbers.length = this.textBytes = 0;
   }
 
   private checkColumns(): void {

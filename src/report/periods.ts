@@ -22,6 +22,22 @@ export function periodName(period: number, interval: Interval): string {
   return new Date(start).toISOString().slice(0, interval === "hour" ? 16 : 10);
 }
 
+const twoDigits = (value: number): string => (value < 10 ? `0${value}` : `${value}`);
+
+/** Writes times as `2013-05-20T14:05:00`, or as days. `toISOString` is slow, so it is asked once for each day. */
+export function dateWriter(withTime: boolean): (time: number) => string | undefined {
+  const days = new Map<number, string>();
+  return (time) => {
+    if (!Number.isFinite(time)) return undefined;
+    const day = periodOf(time, "day");
+    if (!days.has(day)) days.set(day, periodName(day, "day"));
+    if (!withTime) return days.get(day);
+    const seconds = Math.floor((time - day * DAY) / 1000);
+    const clock = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60].map(twoDigits).join(":");
+    return [days.get(day), clock].join("T");
+  };
+}
+
 /** The finest step that keeps a chart of the span legible. */
 export function intervalFor(span: number, hasTimes: boolean, hasDays: boolean): Interval {
   if (span <= 5 * DAY && hasTimes) return "hour";

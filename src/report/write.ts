@@ -1,7 +1,8 @@
 import { LIMITS } from "../corpus/limits.ts";
 import { formatRow } from "../corpus/rows.ts";
-import { type Cell, type Sheet, writeWorkbook } from "../corpus/workbook.ts";
+import { type Cell, type Deflate, type Sheet, writeWorkbook } from "../corpus/workbook.ts";
 import { geoJsonOf } from "./geojson.ts";
+import { jsonPieces } from "./json.ts";
 import type { ReportFormat, ReportTable } from "./options.ts";
 import { TABLES } from "./tables.ts";
 import type { Report } from "./types.ts";
@@ -32,26 +33,18 @@ function* sheetsOf(report: Report, table: ReportTable): Generator<Sheet> {
   }
 }
 
-/** JSON with a line for each thing and merge, so that no one string need hold it all. */
-function* jsonPieces({ things, merges, ...rest }: Report): Generator<string> {
-  yield JSON.stringify(rest).slice(0, -1);
-  for (const [name, items] of Object.entries({ things, merges })) {
-    yield `,\n"${name}":[`;
-    for (const [at, item] of items.entries()) yield `${at > 0 ? "," : ""}\n${JSON.stringify(item)}`;
-    yield "]";
-  }
-  yield "}\n";
-}
-
 /** The contents of a file, in pieces. A CSV or TSV file holds one `table`. */
 export function* reportPieces(
   report: Report,
   to: Exclude<ReportFormat, "html">,
-  table: ReportTable = "things",
+  { table = "things", deflate }: { table?: ReportTable; deflate?: Deflate },
 ): Generator<string | Uint8Array> {
   if (to === "json") yield* jsonPieces(report);
   else if (to === "geojson") yield `${JSON.stringify(geoJsonOf(report))}\n`;
   else if (to === "xlsx") {
-    yield writeWorkbook((Object.keys(TABLES) as ReportTable[]).flatMap((name) => [...sheetsOf(report, name)]));
+    yield writeWorkbook(
+      (Object.keys(TABLES) as ReportTable[]).flatMap((name) => [...sheetsOf(report, name)]),
+      deflate,
+    );
   } else for (const cells of TABLES[table](report)) yield formatRow(cells, to === "csv" ? "," : "\t");
 }

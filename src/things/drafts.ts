@@ -1,6 +1,7 @@
 // The state that the steps of resolve.ts share: each form's thing so far.
 
 import type { Link } from "../core/document.ts";
+import { groupBy } from "../core/util/groups.ts";
 import type { Form } from "./forms.ts";
 
 /** A thing while forms are still being moved to it and from it. */
@@ -29,10 +30,11 @@ export type Reason =
 
 export interface Member {
   form: Form;
+  /** `keyOf` its spelling. */
   key: string;
   /** Absent once the form is left out. */
-  draft?: Draft;
-  reason?: Reason;
+  draft: Draft | undefined;
+  reason: Reason | undefined;
 }
 
 /** Sums weights by key. */
@@ -56,10 +58,16 @@ export class Votes<Key> extends Map<Key, number> {
   }
 }
 
+type Measure = "weight" | "mentions";
+
+export function sumOf(members: readonly Member[], measure: Measure | "inHashtags" | "atHome" | "abroad"): number {
+  return members.reduce((sum, { form }) => sum + form[measure], 0);
+}
+
 export function votesOf<Key>(
   members: readonly Member[],
   keyOf: (member: Member) => Key | undefined,
-  measure: "weight" | "mentions" = "weight",
+  measure: Measure = "weight",
 ): Votes<Key> {
   const votes = new Votes<Key>();
   for (const member of members) {
@@ -69,6 +77,28 @@ export function votesOf<Key>(
   return votes;
 }
 
+/** The leader of `votesOf`. Most names have one form, and need no vote. */
+export function commonest<Key>(
+  members: readonly Member[],
+  keyOf: (member: Member) => Key | undefined,
+  measure?: Measure,
+): Key | undefined {
+  return members.length === 1 ? keyOf(members[0]) : votesOf(members, keyOf, measure).leader();
+}
+
+/** The members of each draft that passes `test`. */
+export function byDraft(
+  members: readonly Member[],
+  test: (draft: Draft) => unknown = () => true,
+): Map<Draft, Member[]> {
+  const chosen = members.filter(({ draft }) => draft && test(draft));
+  return groupBy(chosen, ({ draft }) => draft as Draft);
+}
+
+export const isLong = ({ form }: Member): boolean => form.text.includes(" ");
+
 export function move(member: Member, draft: Draft | undefined, reason: Reason): void {
-  if (member.draft !== draft) Object.assign(member, { draft, reason });
+  if (member.draft === draft) return;
+  member.draft = draft;
+  member.reason = reason;
 }

@@ -5,7 +5,7 @@ import type { Link } from "../core/document.ts";
 import { groupBy } from "../core/util/groups.ts";
 import type { Linker } from "../link/linker.ts";
 import { typeOf } from "./cues.ts";
-import { type Draft, type Member, move, Votes, votesOf } from "./drafts.ts";
+import { byDraft, commonest, type Draft, type Member, move, sumOf, Votes, votesOf } from "./drafts.ts";
 
 /** Posts are about a region if this share of their mentions of places lies in it, and this weight. */
 const SUBJECT = { share: 0.5, weight: 10 };
@@ -18,22 +18,23 @@ const [FAMILIARITY, MOST_FAMILIARITY] = [5, 20];
 const LIKELY = 0.6;
 /** With less weight than this, a thing is not what the collection is about. */
 const OFTEN = 20;
-/** A link is doubted if this share of its mentions, and this many, are in posts whose other places are all abroad. */
-const STRAY = { share: 0.5, least: 5 };
+/**
+ * A place is doubted if this many of its posts name only places abroad, and they are this share of its posts, or so
+ * many for each that names one at home.
+ */
+const STRAY = { least: 4, share: 0.5, times: 4 };
 /** A name this likely to mean one place is not doubted. */
 const UNRIVALLED = 0.98;
 
-const weightOf = (members: readonly Member[]): number => members.reduce((sum, { form }) => sum + form.weight, 0);
-
-/** The heaviest groups of members. */
-function commonest(groups: Map<string, Member[]>): Member[][] {
-  const weighed = Array.from(groups.values(), (own) => ({ own, weight: weightOf(own) }));
+function heaviest(groups: Map<string, Member[]>): Member[][] {
+  const weighed = Array.from(groups.values(), (own) => ({ own, weight: sumOf(own, "weight") }));
   weighed.sort((a, b) => b.weight - a.weight);
   return weighed.slice(0, MOST_NAMES).map(({ own }) => own);
 }
 
 const regionOf = ({ country, region, name }: Link): string | undefined => country && `${country} ${region ?? name}`;
 
+/** Where most places lie in one region, a doubtful name is read as if the posts were from there. */
 export function linkNearby(members: readonly Member[], linker: Linker): void {
   const places = members.filter(({ draft }) => draft && typeOf(draft.label) === "LOCATION");
   const weights = votesOf(places, ({ draft }) => (draft?.link?.id.startsWith("geonames:") ? draft : undefined));
@@ -49,7 +50,7 @@ export function linkNearby(members: readonly Member[], linker: Linker): void {
     places.filter(({ form, reason }) => !form.cue && !reason),
     ({ form }) => form.text,
   );
-  for (const own of commonest(open)) {
+  for (const own of heaviest(open)) {
     const { text } = own[0].form;
     const [usual] = linker.candidates(text, "LOCATION");
     if (!usual || usual.prior >= SURE) continue;
@@ -63,19 +64,17 @@ export function linkNearby(members: readonly Member[], linker: Linker): void {
 
 /** The `Morley` of posts on Alberta is one that the table lacks, and not that in England. */
 export function unlinkStrays(members: readonly Member[], linker: Linker): void {
-  for (const [draft, own] of groupBy(members, ({ draft }) => (draft?.link?.region ? draft : undefined))) {
-    const abroad = own.reduce((sum, { form }) => sum + form.abroad, 0);
-    if (!draft || abroad < STRAY.least) continue;
-    const open = own.filter(({ form }) => !form.cue);
-    const spellings = votesOf(own, ({ form }) => form.text, "mentions");
-    if (abroad < STRAY.share * spellings.total) continue;
-    const [usual] = linker.candidates(spellings.leader() as string, "LOCATION");
-    if (!usual || usual.link.id !== draft.link?.id || usual.prior >= UNRIVALLED) continue;
-    const unknown = { label: draft.label };
-    for (const member of open) move(member, unknown, "elsewhere");
+  for (const [{ label, link }, own] of byDraft(members, (draft) => draft.link?.country)) {
+    const enough = Math.min(STRAY.share * sumOf(own, "mentions"), STRAY.times * sumOf(own, "atHome"));
+    if (sumOf(own, "abroad") < Math.max(STRAY.least, enough)) continue;
+    const [usual] = linker.candidates(commonest(own, ({ form }) => form.text, "mentions") as string, "LOCATION");
+    if (usual?.link.id !== link?.id || usual.prior >= UNRIVALLED || usual.kind === "country") continue;
+    const unknown = { label };
+    for (const member of own) if (!member.form.cue) move(member, unknown, "elsewhere");
   }
 }
 
+/** A doubtful name goes to a bearer of it whom the posts often name otherwise. */
 export function linkFamiliar(members: readonly Member[], linker: Linker): void {
   const weights = votesOf(members, ({ draft }) => (draft?.link ? draft : undefined));
   const familiar = [...weights.keys()].filter((draft) => weights.of(draft) >= OFTEN);
@@ -84,7 +83,7 @@ export function linkFamiliar(members: readonly Member[], linker: Linker): void {
     members.filter(({ draft, reason }) => draft && !draft.link && !reason && typeOf(draft.label) !== "LOCATION"),
     ({ form, key }) => `${form.label}\n${key}`,
   );
-  for (const own of commonest(open)) {
+  for (const own of heaviest(open)) {
     const { text, label } = own[0].form;
     const candidates = linker.candidates(text, label);
     let total = 1;
@@ -92,7 +91,7 @@ export function linkFamiliar(members: readonly Member[], linker: Linker): void {
     for (const { link, prior } of candidates) {
       const draft = drafts.get(link.id);
       if (draft?.label !== label) continue;
-      const gain = Math.min(MOST_FAMILIARITY, (FAMILIARITY * weights.of(draft)) / weightOf(own));
+      const gain = Math.min(MOST_FAMILIARITY, (FAMILIARITY * weights.of(draft)) / sumOf(own, "weight"));
       odds.add(draft, prior * (1 + gain));
       total += prior * gain;
     }

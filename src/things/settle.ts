@@ -1,20 +1,21 @@
 // One sense per collection: what most posts say of a name settles the mentions whose own posts say nothing.
 
+import type { Link } from "../core/document.ts";
 import { groupBy } from "../core/util/groups.ts";
 import { typeOf } from "./cues.ts";
-import { type Draft, type Member, move, Votes, votesOf } from "./drafts.ts";
-import { wordsOf } from "./keys.ts";
+import { type Draft, isLong, type Member, move, Votes, votesOf } from "./drafts.ts";
+import { keyOf } from "./keys.ts";
+import { bearersOf } from "./short-forms.ts";
 
 /** The share of the evidence that makes one sense the usual one. */
 const CLEAR_MAJORITY = 0.75;
 /** Less evidence than this is an accident. */
 const LEAST_EVIDENCE = 1.5;
-/** For each mention that is to follow it, the evidence needed: to fill a gap, and to overrule a link. */
-const EVIDENCE_NEEDED = { unlinked: 0.08, linked: 0.5 };
-/** Many people share a given name, and many names share their initials, so these say less than a surname does. */
-const SAY = { surname: 1, givenName: 0.3, initials: 0.5, rest: 0.5 };
-/** Two letters are the initials of something by chance, so they must be in real use. */
-const LEAST_TWO_LETTER_USES = 5;
+/**
+ * For each mention that is to follow it, the evidence needed: to fill a gap, to overrule a link to a person whom no post
+ * names in full, and to overrule any link.
+ */
+const EVIDENCE_NEEDED = { unlinked: 0.08, unattested: 0.25, linked: 0.5 };
 /** A label with this share of a name's votes is a real second sense, for mentions that the model was sure of or not. */
 const SECOND_SENSE = { sure: 0.15, doubtful: 0.35 };
 /** A link with this share of a name's mentions holds for those that have none. People share names more. */
@@ -24,59 +25,22 @@ const LEAD_AMONG_LINKS = 0.7;
 /** A model that scores a name's mentions lower than this on average is guessing. */
 const GUESSWORK = 0.7;
 
-const GENERIC = {
-  LOCATION: /^(?:county|parish|district|province|nation)$/,
-  ORGANIZATION: /^(?:inc|corp|corporation|company|group|ltd|party|church|baptist|university|foundation|fc)$/,
-} as Record<string, RegExp | undefined>;
-const MINOR_WORD = /^(?:of|the|and|for|de|la)$/;
-
-/** The keys that a name of several words may be shortened to, each with what it is of that name. */
-function shortForms(name: string, type: string, places: ReadonlySet<string>): [string, keyof typeof SAY][] {
-  const words = wordsOf(name);
-  if (words.length < 2 || words.length > 6 || words[0] === words[1]) return [];
-  const forms: [string, keyof typeof SAY][] = [];
-  if (type === "PERSON" && !words.includes("the"))
-    forms.push([words[words.length - 1], "surname"], [words[0], "givenName"]);
-  const rest = words.slice(0, words.findLastIndex((word) => !GENERIC[type]?.test(word)) + 1);
-  if (rest.length < words.length) forms.push([rest.join(""), "rest"]);
-  // The `Stampede` of `Calgary Stampede`.
-  if (type === "ORGANIZATION" && places.has(words[0])) forms.push([words.slice(1).join(""), "rest"]);
-  const long = forms.filter(([key]) => key.length >= 3);
-  if (type !== "ORGANIZATION" && type !== "WORK") return long;
-  return [...long, [words.map((word) => (MINOR_WORD.test(word) ? "" : word[0])).join(""), "initials"]];
-}
-
-/** For each of the keys, the things with a longer name that it may be short for, weighed by that name's mentions. */
-function bearersOf(members: readonly Member[], keys: ReadonlyMap<string, Member[]>): Map<string, Votes<Draft>> {
-  const bearers = new Map<string, Votes<Draft>>();
-  const places = new Set(members.flatMap(({ form, key }) => (form.link?.lat === undefined ? [] : key)));
-  for (const [draft, own] of groupBy(members, (member) => member.draft)) {
-    const long = own.filter(({ form }) => form.text.includes(" "));
-    if (!draft || long.length === 0) continue;
-    const [asLong, inAll] = [long, own].map((some) => some.reduce((sum, { form }) => sum + form.weight, 0));
-    const shortened = new Map(long.flatMap(({ form }) => shortForms(form.text, typeOf(draft.label), places)));
-    for (const [key, kind] of shortened) {
-      const uses = keys.get(key)?.reduce((sum, { form }) => sum + form.mentions, 0) ?? 0;
-      if (key.length < 2 || uses < (key.length === 2 ? LEAST_TWO_LETTER_USES : 1)) continue;
-      const votes = bearers.get(key) ?? new Votes<Draft>();
-      bearers.set(key, votes);
-      // Someone who is named a lot, by any name, is likelier to go by a given name too.
-      votes.add(draft, SAY[kind] * (kind === "givenName" ? inAll : asLong));
-    }
-  }
-  return bearers;
-}
+/** Its own post says which thing it is. */
+const isPlaced = ({ form }: Member): boolean => form.cue === "neighbour" || form.cue === "short";
 
 /** What a name means under one label, and whether the evidence is enough to overrule a link that rests on none. */
 function usualSense(members: readonly Member[], bearers: Votes<Draft>, label: string): [Draft | undefined, boolean] {
   const own = members.filter(({ draft }) => draft?.label === label);
   const direct = votesOf(own, ({ draft }) => draft);
-  const evidence = votesOf(own, ({ form, draft }) => (/neighbour|short/.test(`${form.cue}`) ? draft : undefined));
+  const evidence = votesOf(own, (member) => (isPlaced(member) ? member.draft : undefined));
   for (const [draft, weight] of bearers) if (draft.label === label) evidence.add(draft, weight);
 
   const [shown, linked] = [evidence.leader(), direct.leader(({ link }) => link)];
   if (shown && evidence.of(shown) >= Math.max(LEAST_EVIDENCE, CLEAR_MAJORITY * evidence.total)) {
-    const overrules = evidence.of(shown) >= EVIDENCE_NEEDED.linked * (direct.total - direct.of(shown));
+    const name = typeOf(label) === "PERSON" ? linked?.link?.name : undefined;
+    const isUnattested = linked && name && keyOf(name) !== members[0].key && !bearers.has(linked);
+    const overrules =
+      evidence.of(shown) >= EVIDENCE_NEEDED[isUnattested ? "unattested" : "linked"] * (direct.total - direct.of(shown));
     const isContested = linked && linked !== shown && direct.of(linked) > direct.total / 2;
     if (overrules || (!isContested && evidence.of(shown) >= EVIDENCE_NEEDED.unlinked * direct.total)) {
       return [shown, overrules];
@@ -91,31 +55,35 @@ function usualSense(members: readonly Member[], bearers: Votes<Draft>, label: st
   return [direct.leader(({ link }) => !link), false];
 }
 
+/** Posts are written from a campus or a shop, which makes no place of a known organisation. A team is its country. */
+function poolPlaceAndFirm(labels: Votes<string>, linkOf: (label: string) => Link | undefined): void {
+  const [place, firm] = ["LOCATION", "ORGANIZATION"].map((type) =>
+    [...labels.keys()].find((own) => typeOf(own) === type),
+  );
+  if (!place || !firm) return;
+  const [asPlace, asFirm] = [linkOf(place), linkOf(firm)];
+  const isPremises = asFirm && !asPlace;
+  const isTeam = !asFirm && asPlace?.country && !asPlace.region && labels.of(place) >= SECOND_SENSE.sure * labels.total;
+  const [from, to] = isPremises ? [place, firm] : [firm, place];
+  if (isPremises || isTeam) labels.set(to, labels.of(from) + labels.of(to)).set(from, 0);
+}
+
 function settleName(members: readonly Member[], bearers: Votes<Draft>): void {
   const labels = votesOf(members, ({ draft }) => draft?.label);
   const mentions = votesOf(members, ({ draft }) => draft?.label, "mentions");
   const guessed = new Set([...labels.keys()].filter((label) => labels.of(label) < GUESSWORK * mentions.of(label)));
-  // A longer name of another type has a say only if the model can make little of the short one.
+  // A longer name of another type has a say only if the model can make little of the short one. Two letters
+  // are too often something else.
   const isGuesswork = guessed.size === labels.size;
-  for (const [{ label }, weight] of bearers) if (isGuesswork || labels.has(label)) labels.add(label, weight / 2);
+  for (const [{ label }, weight] of members[0].key.length > 2 ? bearers : [])
+    if (isGuesswork || labels.has(label)) labels.add(label, weight / 2);
   const senses = new Map([...labels.keys()].map((label) => [label, usualSense(members, bearers, label)]));
-  // Posts are written from a campus or a shop, which makes no place of a known organisation. A team is its country.
-  const [place, firm] = ["LOCATION", "ORGANIZATION"].map((type) =>
-    [...labels.keys()].find((own) => typeOf(own) === type),
-  );
-  const [asPlace, asFirm] = [place, firm].map((label) => senses.get(label ?? "")?.[0]?.link);
-  if (place && firm) {
-    const isPremises = asFirm && !asPlace;
-    const isTeam =
-      !asFirm && asPlace?.country && !asPlace.region && labels.of(place) >= SECOND_SENSE.sure * labels.total;
-    const [from, to] = isPremises ? [place, firm] : [firm, place];
-    if (isPremises || isTeam) labels.set(to, labels.of(from) + labels.of(to)).set(from, 0);
-  }
+  poolPlaceAndFirm(labels, (label) => senses.get(label)?.[0]?.link);
   const usual = labels.leader((label) => senses.get(label)?.[0]);
 
   for (const member of members) {
     const { form, draft } = member;
-    if (!draft || form.cue === "short" || form.cue === "neighbour") continue;
+    if (!draft || isPlaced(member)) continue;
     const share = labels.of(draft.label) / labels.total;
     const isSecondSense = form.sure
       ? share >= SECOND_SENSE.sure
@@ -132,11 +100,18 @@ function settleName(members: readonly Member[], bearers: Votes<Draft>): void {
 /** Names of several words go first, so that a short form follows its full name to where that ends up. */
 export function settle(members: readonly Member[]): void {
   const byKey = groupBy(members, ({ key }) => key);
+  const long = members.filter(isLong);
   const none = new Votes<Draft>();
-  const isLong = (named: Member[]): boolean => named.some(({ form }) => form.text.includes(" "));
-  for (const named of byKey.values()) if (named.length > 1 && isLong(named)) settleName(named, none);
-  const bearers = bearersOf(members, byKey);
+  const isDivided = (named: Member[]): boolean => named.some(({ draft }) => draft !== named[0].draft);
+  const fuller = long.filter(({ form }) => typeOf(form.label) === "PERSON" && / .+ /.test(form.text));
+  const bearersOfLong = bearersOf(members, fuller, byKey);
   for (const [key, named] of byKey) {
-    if (bearers.has(key) || (named.length > 1 && !isLong(named))) settleName(named, bearers.get(key) ?? none);
+    const own = bearersOfLong.get(key);
+    if ((own || isDivided(named)) && named.some(isLong)) settleName(named, own ?? none);
+  }
+  const bearers = bearersOf(members, long, byKey);
+  for (const [key, named] of byKey) {
+    const own = bearers.get(key);
+    if (own || (isDivided(named) && !named.some(isLong))) settleName(named, own ?? none);
   }
 }

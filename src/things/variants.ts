@@ -2,9 +2,10 @@
 
 import { fold } from "../core/text/words.ts";
 import { groupBy } from "../core/util/groups.ts";
+import { HASH_START, hashStep } from "../core/util/hash.ts";
 import { soundOf } from "../link/key.ts";
 import { TITLES, typeOf } from "./cues.ts";
-import { type Draft, type Member, move, type Reason, votesOf } from "./drafts.ts";
+import { commonest, type Draft, type Member, move, type Reason, sumOf } from "./drafts.ts";
 import { isIndic, keyOf, skeletonOf, wordsOf } from "./keys.ts";
 
 /** A slip of the finger is taken for one only in a word this long, and beside a name this many times as common. */
@@ -25,10 +26,16 @@ const ENDINGS = new Map([
   ["ORGANIZATION", /\s+(?:party|inc|corp|ltd)\.?$/i],
 ]);
 
-/** The spellings with one key and label. */
-interface Name {
+/** The keys that a spelling is matched by. */
+interface Keys {
   key: string;
-  label: string;
+  sound: string;
+  /** "" unless the collection has names in Indian scripts. */
+  skeleton: string;
+}
+
+/** The spellings with one key and label. */
+interface Name extends Keys {
   /** Its commonest spelling. */
   text: string;
   weight: number;
@@ -37,25 +44,21 @@ interface Name {
   home: Draft;
 }
 
-function namesOf(members: readonly Member[]): Name[] {
-  const kept = members.filter(({ draft }) => draft);
-  return Array.from(groupBy(kept, ({ key, draft }) => `${draft?.label}\n${key}`).values(), (own) => {
-    const homes = votesOf(own, ({ draft }) => draft);
-    const home = homes.leader() as Draft;
-    const text = votesOf(own, ({ form }) => form.text).leader() as string;
-    return { key: own[0].key, label: home.label, text, weight: homes.total, members: own, home };
-  });
-}
-
 /** The name without articles, titles and initials. */
-function withoutAdditions({ text, label }: Name): string {
+function withoutAdditions(text: string, type: string): string {
   const bare = fold(text).replace(ADDITIONS, "");
-  return typeOf(label) === "PERSON" ? bare.replace(PERSONAL_ADDITIONS, "") : bare;
+  return type === "PERSON" && bare.includes(" ") ? bare.replace(PERSONAL_ADDITIONS, "") : bare;
 }
 
-/** Two keys share one of these if they differ by one letter left out, added, replaced or swapped. */
-function deletionsOf(key: string): string[] {
-  return [key, ...Array.from({ length: key.length - 1 }, (_, at) => key.slice(0, at + 1) + key.slice(at + 2))];
+/** Two keys share one of these hashes if they differ by one letter left out, added, replaced or swapped. */
+function deletionsOf(key: string): number[] {
+  const hashes: number[] = [];
+  for (let gap = key.length; gap > 0; gap--) {
+    let hash = HASH_START;
+    for (let at = 0; at < key.length; at++) if (at !== gap) hash = hashStep(hash, key.charCodeAt(at));
+    hashes.push(hash);
+  }
+  return hashes;
 }
 
 /** Whether a key is a slip in a long word of `name`. `Daniela` is not `Daniel`, nor `Mary Smith` `Mark Smith`. */
@@ -78,62 +81,111 @@ function isSlip(key: string, name: Name): boolean {
   });
 }
 
-export function mergeVariants(members: readonly Member[]): void {
-  const names = namesOf(members).sort((a, b) => b.weight - a.weight);
-  // Each index holds the first name to claim a key, which is a linked one or else the commonest.
-  const index = new Map<string, Name>();
-  const slot = (kind: string, { label }: Name, key: string): string => `${kind}${label}\n${key}`;
-  const hasIndic = names.some(({ key }) => isIndic(key));
-  let indexed = 0;
+/** The names of one label. Each index holds the first name to claim a key, which is a linked one or else the commonest. */
+class NameIndex {
+  private readonly byKey = new Map<string, Name>();
+  private readonly bySound = new Map<string, Name>();
+  private readonly byBeginning = new Map<string, Name>();
+  private readonly byDeletion = new Map<number, Name>();
+  private readonly bySkeleton = { indic: new Map<string, Name>(), latin: new Map<string, Name>() };
+  private indexed = 0;
 
-  function enter(name: Name): void {
-    const slots = [slot("=", name, name.key), slot("~", name, soundOf(name.key))];
-    // `The Home Depot` stands for `Home Depot`, but `Dr. Smith` not for every `Smith`.
-    const bare = withoutAdditions(name);
-    if (bare.includes(" ")) slots.push(slot("=", name, keyOf(bare)));
-    if (typeOf(name.label) === "ORGANIZATION" && name.weight >= CLIPPED.times && !name.text.includes(" ")) {
-      for (let end = CLIPPED.letters; end < name.key.length - 2; end++)
-        slots.push(slot(".", name, name.key.slice(0, end)));
-    }
-    if (hasIndic) slots.push(slot(isIndic(name.key) ? "i" : "l", name, skeletonOf(name.key)));
-    if (name.weight >= TIMES_COMMONER / 2 && name.key.length <= LONGEST_INDEXED && indexed++ < MOST_INDEXED) {
-      slots.push(...deletionsOf(name.key).map((key) => slot("-", name, key)));
-    }
-    for (const key of slots) if (!index.has(key)) index.set(key, name);
+  constructor(
+    private readonly type: string,
+    private readonly hasIndic: boolean,
+  ) {}
+
+  nameOf(members: Member[]): Name {
+    const text = commonest(members, ({ form }) => form.text) as string;
+    const home = commonest(members, ({ draft }) => draft) as Draft;
+    const { key, sound, skeleton } = this.keysOf(members[0].key, text);
+    return { key, sound, skeleton, text, weight: sumOf(members, "weight"), members, home };
   }
 
-  function originalOf(name: Name): [Name | undefined, Reason] {
-    const bare = keyOf(withoutAdditions(name).replace(ENDINGS.get(typeOf(name.label)) ?? "", ""));
-    const commoner = (kind: string, key: string, times: number): Name | undefined => {
-      const other = index.get(slot(kind, name, key));
-      return other && other.weight >= times * name.weight ? other : undefined;
-    };
-    const [sound, skeleton] = [soundOf(bare), hasIndic ? skeletonOf(bare) : ""];
-    let found = bare.length >= 3 ? commoner("=", bare, 0) : undefined;
+  enter(name: Name): void {
+    const { key, sound, skeleton, text, weight } = name;
+    const claim = <Key>(index: Map<Key, Name>, own: Key): unknown => index.has(own) || index.set(own, name);
+    claim(this.byKey, key);
+    claim(this.bySound, sound);
+    if (skeleton) claim(this.bySkeleton[isIndic(key) ? "indic" : "latin"], skeleton);
+    if (text.includes(" ")) {
+      // `The Home Depot` stands for `Home Depot`, but `Dr. Smith` not for every `Smith`.
+      const bare = withoutAdditions(text, this.type);
+      if (bare !== text && bare.includes(" ")) claim(this.byKey, keyOf(bare));
+    } else if (this.type === "ORGANIZATION" && weight >= CLIPPED.times) {
+      for (let end = CLIPPED.letters; end < key.length - 2; end++) claim(this.byBeginning, key.slice(0, end));
+    }
+    if (weight >= TIMES_COMMONER / 2 && key.length <= LONGEST_INDEXED && this.indexed++ < MOST_INDEXED) {
+      for (const hash of deletionsOf(key)) claim(this.byDeletion, hash);
+    }
+  }
+
+  /** The name that was entered earlier, if any, that this one is a spelling of. */
+  originalOf(name: Name): { original: Name; reason: Reason } | undefined {
+    const ending = ENDINGS.get(this.type);
+    const added = withoutAdditions(name.text, this.type);
+    const bare = ending ? added.replace(ending, "") : added;
+    const { key, sound, skeleton } = bare === name.text ? name : this.keysOf(keyOf(bare), bare);
+    const commoner = (other: Name | undefined, times: number): Name | undefined =>
+      other && other.weight >= times * name.weight ? other : undefined;
+
+    let original = key.length >= 3 ? this.byKey.get(key) : undefined;
     // `Colin` and `Collin` may be two people, but hardly with one surname.
-    if (bare.length >= SHORTEST_SOUND) found ??= commoner("~", sound, name.text.includes(" ") ? 0 : 1);
-    found ??= commoner(".", bare, CLIPPED.times);
-    if (!found && bare.length >= SHORTEST_MISSPELT && bare.length <= LONGEST_INDEXED) {
-      found = deletionsOf(bare)
-        .map((key) => commoner("-", key, TIMES_COMMONER))
-        .find((other) => other && isSlip(bare, other));
+    if (key.length >= SHORTEST_SOUND) original ??= commoner(this.bySound.get(sound), name.text.includes(" ") ? 0 : 1);
+    original ??= commoner(this.byBeginning.get(key), CLIPPED.times);
+    if (!original && key.length >= SHORTEST_MISSPELT && key.length <= LONGEST_INDEXED) {
+      original = deletionsOf(key)
+        .map((hash) => commoner(this.byDeletion.get(hash), TIMES_COMMONER))
+        .find((other) => other && isSlip(key, other));
     }
-    if (found || skeleton.length < SHORTEST_SKELETON) return [found, "spelling"];
-    return [index.get(slot(isIndic(bare) ? "l" : "i", name, skeleton)), "other script"];
+    if (original) return { original, reason: "spelling" };
+    if (skeleton.length >= SHORTEST_SKELETON)
+      original = this.bySkeleton[isIndic(key) ? "latin" : "indic"].get(skeleton);
+    return original && { original, reason: "other script" };
   }
 
-  for (const name of names) if (name.home.link) enter(name);
-  const merged = new Map<Draft, [Draft, Reason]>();
-  const final = (draft: Draft): Draft => (merged.has(draft) ? final(merged.get(draft)?.[0] as Draft) : draft);
-  for (const name of names.filter(({ home }) => !home.link)) {
+  /** `Bryan` and `Brian` are two names, but `Volodymyr Zelensky` and `Volodimir Zelenski` one. */
+  private keysOf(key: string, text: string): Keys {
+    const sound = soundOf(text.includes(" ") && key.includes("y") ? key.replaceAll("y", "i") : key);
+    return { key, sound, skeleton: this.hasIndic ? skeletonOf(sound) : "" };
+  }
+}
+
+/** The drafts of one label that are to join others. */
+function mergesAmong(label: string, members: readonly Member[]): Map<Draft, { into: Draft; reason: Reason }> {
+  const index = new NameIndex(
+    typeOf(label),
+    members.some(({ key }) => isIndic(key)),
+  );
+  const names = Array.from(groupBy(members, ({ key }) => key).values(), (own) => index.nameOf(own));
+  names.sort((a, b) => b.weight - a.weight);
+  for (const name of names) if (name.home.link) index.enter(name);
+
+  const merges = new Map<Draft, { into: Draft; reason: Reason }>();
+  function final(draft: Draft): Draft {
+    const merge = merges.get(draft);
+    return merge ? final(merge.into) : draft;
+  }
+  for (const name of names) {
+    if (name.home.link) continue;
     // A short form has gone to its full name, and stays with it.
     const isOwn = name.members.some(({ draft, reason }) => draft === name.home && !reason);
-    const [original, reason] = isOwn ? originalOf(name) : [];
-    if (original && reason && final(original.home) !== name.home) merged.set(name.home, [original.home, reason]);
-    enter(name);
+    const found = isOwn && index.originalOf(name);
+    if (found && final(found.original.home) !== name.home)
+      merges.set(name.home, { into: found.original.home, reason: found.reason });
+    index.enter(name);
   }
-  for (const member of members) {
-    const [, reason] = (member.draft && merged.get(member.draft)) ?? [];
-    if (reason) move(member, final(member.draft as Draft), member.reason ?? reason);
+  for (const merge of merges.values()) merge.into = final(merge.into);
+  return merges;
+}
+
+export function mergeVariants(members: readonly Member[]): void {
+  for (const [label, own] of groupBy(members, ({ draft }) => draft?.label)) {
+    if (label === undefined) continue;
+    const merges = mergesAmong(label, own);
+    for (const member of own) {
+      const merge = merges.get(member.draft as Draft);
+      if (merge) move(member, merge.into, member.reason ?? merge.reason);
+    }
   }
 }

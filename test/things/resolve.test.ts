@@ -63,6 +63,35 @@ describe("what most posts say", () => {
     expect(await rows(either)).toHaveLength(3);
   });
 
+  test("gives a surname to the collection's own bearer, if its link is to someone never named in full", async () => {
+    const posts = [times(10, "[Harris](PERSON 0.9 Kamala)"), times(13, "[Ana Harris Vork](PERSON)")];
+    expect(await rows(posts)).toEqual(["Ana Harris Vork PERSON 23"]);
+    expect(await rows([...posts, times(2, "[Kamala Harris](PERSON 0.9 Kamala)")])).toHaveLength(2);
+  });
+
+  test("joins the parts of a name with two surnames", async () => {
+    const parts = ["Vork Manero", "Tarun Vork", "Vork"].map((name) => tagged(`[${name}](PERSON)`));
+    expect(await rows([times(9, "[Tarun Vork Manero](PERSON)"), parts])).toEqual(["Tarun Vork Manero PERSON 12"]);
+  });
+
+  test.each([
+    ["[SC](ORGANIZATION)", "Supreme Court", 1],
+    ["[ZU](ORGANIZATION)", "University of Zorbia", 1],
+    ["#My[SC](ORGANIZATION)exam", "Supreme Court", 2],
+    ["[sc](ORGANIZATION)", "Supreme Court", 2],
+    ["[UT](ORGANIZATION)", "USA Today", 2],
+  ])("the two letters of %s and %s make %d rows", async (short, long, expected) => {
+    const rare = ["Sun Club", "Sea Cadets", "Star Cinema"].map((name) => tagged(`[${name}](ORGANIZATION)`));
+    const found = await rows([times(6, short), times(6, `[${long}](ORGANIZATION)`), rare]);
+    expect(found).toHaveLength(expected + rare.length);
+  });
+
+  test("counts a common word in hashtags and before a stop, but not in an address", async () => {
+    const doubtful = tagged("[Zorb](PERSON 0.6)");
+    expect(await rows([doubtful, times(5, "#zorb is my zorb!")])).toEqual([]);
+    expect(await rows([doubtful, times(20, "see zorb.com")])).toEqual(["Zorb PERSON 1"]);
+  });
+
   test("takes a country's team for the country", async () => {
     const posts = [times(9, "[Vermont](ORGANIZATION 0.95)"), times(3, "[Vermont](LOCATION 0.9 Vermont)")];
     expect(await rows(posts)).toEqual(["Vermont LOCATION 12"]);
@@ -114,6 +143,9 @@ describe("with the link table", () => {
   test("a town far from all that its posts name loses its link, unless it has no rival", async () => {
     const posts = times(9, "[Morley](LOCATION) and [Benghazi](LOCATION) help [Alberta](LOCATION)");
     expect(await linkedRows([posts])).toEqual(["Morley 9", "Benghazi LY 9", "Alberta CA 9"]);
+    const [alone, atHome] = [times(30, "[Morley](LOCATION)"), times(5, "[Morley](LOCATION) and [Wales](LOCATION)")];
+    expect(await linkedRows([posts, alone])).toContain("Morley 39");
+    expect(await linkedRows([posts, alone, atHome])).toContain("Morley GB 44");
   });
 });
 
@@ -151,6 +183,12 @@ describe("spellings", () => {
     ["😀", "😡"],
   ])("%s and %s stay apart", async (common, rare) => {
     expect(await rows([times(20, `[${common}](PERSON)`), tagged(`[${rare}](PERSON)`)])).toHaveLength(2);
+  });
+
+  test("y and i are one letter in a full name, and two in a given name", async () => {
+    const both = (a, b) => rows([times(3, `[${a}](PERSON)`), times(2, `[${b}](PERSON)`)]);
+    expect(await both("Volodymyr Vorky", "Volodimir Vorki")).toHaveLength(1);
+    expect(await both("Bryan", "Brian")).toHaveLength(2);
   });
 
   test("initials and clipped names find an organisation", async () => {

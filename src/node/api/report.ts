@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { constants, deflateRawSync } from "node:zlib";
 import * as z from "zod";
 import type { Document } from "../../core/document.ts";
 import { MixtagError } from "../../core/errors.ts";
@@ -8,9 +9,10 @@ import { Cleaner, cleanOptions } from "../../corpus/clean.ts";
 import { extensionOf } from "../../corpus/format-names.ts";
 import { readOptions } from "../../corpus/options.ts";
 import { badInput } from "../../corpus/problems.ts";
+import type { Deflate } from "../../corpus/workbook.ts";
 import type { Linker } from "../../link/linker.ts";
 import { buildReport } from "../../report/build.ts";
-import { htmlOf } from "../../report/html.ts";
+import { htmlPieces } from "../../report/html.ts";
 import type { Page } from "../../report/log.ts";
 import { countOptions, REPORT_FORMATS, REPORT_TABLES, type ReportFormat } from "../../report/options.ts";
 import type { Report } from "../../report/types.ts";
@@ -63,7 +65,7 @@ export type ReportOptions = z.input<typeof countOptions> &
   };
 
 /** Characters gathered before they are written. */
-const PIECE = 2 ** 18;
+const PIECE = 2 ** 15;
 
 const optionsOf = <Schema extends z.ZodObject>(schema: Schema, options: object): z.input<Schema> =>
   pickOptions(options, Object.keys(schema.shape)) as z.input<Schema>;
@@ -81,19 +83,23 @@ function formatOf(path: string, to?: ReportFormat): ReportFormat {
   throw new MixtagError("usage", cause, `End it in one of .${REPORT_FORMATS.join(", .")}.`, { file: path });
 }
 
+/** Several times as fast as the portable one. A piece that ends in a flush can be followed by another. */
+const deflate: Deflate = (bytes, isLast) =>
+  deflateRawSync(bytes, { level: 2, finishFlush: isLast ? constants.Z_FINISH : constants.Z_SYNC_FLUSH });
+
 /** A report's file, in pieces. */
 export async function* reportContents(
   report: Report,
   format: ReportFormat,
   { table, bom }: ReportFileOptions,
 ): AsyncGenerator<string | Uint8Array> {
-  if (format === "html") {
-    const read = (name: string): Promise<string> => readFile(packageFile(`dist/report/${name}`), "utf8");
-    yield htmlOf(report, { script: await read("page.js"), style: await read("page.css") });
-    return;
-  }
+  const read = (name: string): Promise<string> => readFile(packageFile(`dist/report/${name}`), "utf8");
+  const pieces =
+    format === "html"
+      ? htmlPieces(report, { script: await read("page.js"), style: await read("page.css") })
+      : reportPieces(report, format, { table, deflate });
   let text = bom && /sv$/.test(format) ? "\ufeff" : "";
-  for (const piece of reportPieces(report, format, table)) {
+  for (const piece of pieces) {
     if (typeof piece !== "string") yield piece;
     else text += piece;
     if (text.length < PIECE) continue;
