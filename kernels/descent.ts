@@ -30,6 +30,23 @@ export function multiplyAndDot(out: usize, a: usize, b: usize, other: usize, len
   return dot(out, other, length);
 }
 
+/** Returns Σ l2·weights², and adds its gradient. */
+export function penalise(gradient: usize, weights: usize, l2: usize, length: i32): f64 {
+  const bytes = (<usize>length) << 2;
+  let total: f64 = 0;
+  for (let at: usize = 0; at < bytes; ) {
+    let sum = f32x4.splat(0);
+    for (const stop = min(at + 4096, bytes); at < stop; at += 16) {
+      const weight = v128.load(weights + at);
+      const half = f32x4.mul(v128.load(l2 + at), weight);
+      v128.store(gradient + at, f32x4.add(v128.load(gradient + at), f32x4.add(half, half)));
+      sum = f32x4.add(sum, f32x4.mul(half, weight));
+    }
+    total += laneSum(sum);
+  }
+  return total;
+}
+
 /** The steepest slope of loss + l1·|weights|: at a zero weight, whichever one-sided slope leads downhill, or none. */
 export function pseudoGradient(out: usize, weights: usize, gradient: usize, length: i32, l1: f32): void {
   const zero = f32x4.splat(0);

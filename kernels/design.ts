@@ -33,10 +33,17 @@ export class Design {
   scaled!: Ragged;
   /** For each token: its word bags. */
   window!: Ragged;
+  /** The bag of each item of `cells`. */
+  cellOwners!: usize;
 
   @inline
   tagOf(cell: usize): usize {
     return <usize>load<u16>(this.cellTags + (cell << 1));
+  }
+
+  @inline
+  addCell(weights: usize, cell: usize, row: usize): void {
+    bump(row + (this.tagOf(cell) << 2), load<f32>(weights + this.cellsStart + (cell << 2)));
   }
 }
 
@@ -51,30 +58,33 @@ function addList(out: usize, lists: Ragged, list: usize, matrix: usize, width: u
   } else if (stop > start) addIndexedRows(out, lists.items + start, matrix, width, <i32>((stop - start) >> 2));
 }
 
-/** Writes a bag's score for each tag, or adds it to what `out` holds. */
-export function scoreBag(design: Design, weights: usize, bag: usize, out: usize, adding: bool): void {
+function scoreRows(design: Design, weights: usize, bag: usize, out: usize, adding: bool): void {
   const matrix = weights + design.rowsStart;
   const width = design.width;
   const first = design.rows.start(bag);
   const count = <i32>((design.rows.start(bag + 1) - first) >> 2);
   Rows.reduce(Reduce.Indexed, adding, out, design.rows.items + first, 4, matrix, width, count);
   if (design.scaled.values) addList(out, design.scaled, bag, matrix, width);
+}
+
+/** Writes a bag's score for each tag, or adds it to what `out` holds. */
+export function scoreBag(design: Design, weights: usize, bag: usize, out: usize, adding: bool): void {
+  scoreRows(design, weights, bag, out, adding);
   const cells = design.cells;
-  const items = cells.items;
-  const cellWeights = weights + design.cellsStart;
-  for (let at = cells.start(bag), stop = cells.start(bag + 1); at < stop; at += 4) {
-    const cell = load<usize>(items + at);
-    bump(out + (design.tagOf(cell) << 2), load<f32>(cellWeights + (cell << 2)));
-  }
+  for (let at = cells.start(bag), stop = cells.start(bag + 1); at < stop; at += 4)
+    design.addCell(weights, load<usize>(cells.items + at), out);
 }
 
 /** Scores bags `from` to `to`. A token's row takes in its word bags', so those must be scored first. */
 export function scoreBags(design: Design, weights: usize, scores: usize, from: usize, to: usize, tokens: bool): void {
-  for (let bag = from; bag < to; bag++) {
-    const out = scores + bag * design.width;
-    scoreBag(design, weights, bag, out, false);
-    if (tokens) addList(out, design.window, bag, scores, design.width);
-  }
+  const width = design.width;
+  for (let bag = from; bag < to; bag++) scoreRows(design, weights, bag, scores + bag * width, false);
+  // One loop over all their cells: a loop for each bag would be mispredicted.
+  const items = design.cells.items;
+  const owners = design.cellOwners;
+  for (let at = design.cells.start(from), stop = design.cells.start(to); at < stop; at += 4)
+    design.addCell(weights, load<usize>(items + at), scores + load<usize>(owners + at) * width);
+  if (tokens) for (let bag = from; bag < to; bag++) addList(scores + bag * width, design.window, bag, scores, width);
 }
 
 /** For lists `from` to `to`: out[list] (+)= the sum of the rows of `matrix` that the list names. */

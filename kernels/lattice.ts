@@ -122,6 +122,10 @@ export function forwardBackward(lattice: Lattice, scores: usize, length: i32, wo
       if (target >= 0) store<f32>(spare + ((<usize>target) << 2), 1);
     }
     logZ += exponentiate(work + row, scores + row, mask, width);
+  }
+  // Only this loop's steps wait for each other.
+  for (let t = 0; t < length; t++) {
+    const row = <usize>t * width;
     if (t > 0) weighRows(alpha + row, alpha + row - width, 4, lattice.factors, width, size);
     const sum = multiply(alpha + row, t > 0 ? alpha + row : starts, work + row, width);
     scaleRow(alpha + row, 1 / sum, alpha + row, width);

@@ -5,8 +5,8 @@
 // kernels return `fetched`, which means nothing but keeps those loads from being optimised away.
 import { addRow, bump, Reduce, Rows } from "./rows";
 
-/** Adds attributes' weights to rows of `out`. `uses` holds triples of a row, a key and an f32 value. */
-export function addAttributes(table: usize, mask: u32, uses: usize, count: i32, out: usize, width: usize): u32 {
+/** Adds attributes' weights to rows. `uses` holds triples of a row's address, a key and an f32 value. */
+export function addAttributes(table: usize, mask: u32, uses: usize, count: i32, width: usize): u32 {
   const stop = uses + 12 * <usize>count;
   let fetched: u32 = 0;
   for (let use = uses; use < stop; use += 12) fetched |= load<u32>(table + ((load<u32>(use, 4) & mask) << 3));
@@ -22,7 +22,7 @@ export function addAttributes(table: usize, mask: u32, uses: usize, count: i32, 
   for (let use = uses; use < stop; use += 12) {
     const record = load<usize>(use, 4);
     if (record === 0) continue;
-    const row = out + load<usize>(use) * width;
+    const row = load<usize>(use);
     const value = load<f32>(use, 8);
     const pairs = load<i32>(record);
     if (pairs < 0) addRow(row, value, record + 4, width);
@@ -34,34 +34,48 @@ export function addAttributes(table: usize, mask: u32, uses: usize, count: i32, 
   return fetched;
 }
 
+const TOKENS_AT_ONCE = 32;
+
 /**
- * out[t] (+)= Σ rows[slots[t + window[place]] × reach + place], where the slot beyond the post is 0.
- * `window` has room for 2 × `reach` integers.
+ * out[t] = Σ row number (first + step × slots[group][t + offset]) of the memory, where the slot beyond the post is 0.
+ * `places` holds `reach` sets of group, offset, first and step. `indices` has room for TOKENS_AT_ONCE × `reach` integers.
  */
 export function sumWindows(
   out: usize,
   slots: usize,
-  length: i32,
-  window: usize,
-  reach: i32,
-  rows: usize,
+  length: u32,
+  places: usize,
+  reach: u32,
+  indices: usize,
   width: usize,
-  adding: bool,
 ): u32 {
-  const indices = window + ((<usize>reach) << 2);
-  const size = <usize>reach * width;
   let fetched: u32 = 0;
-  for (let t = 0; t < length; t++) {
-    const own = rows + load<usize>(slots + ((<usize>t) << 2)) * size;
-    for (let at: usize = 0; at < size; at += 64) fetched |= load<u32>(own + at);
-  }
-  for (let t = 0; t < length; t++) {
-    for (let place = 0; place < reach; place++) {
-      const other = <u32>(t + load<i32>(window + ((<usize>place) << 2)));
-      const slot = other < <u32>length ? load<i32>(slots + (other << 2)) : 0;
-      store<i32>(indices + ((<usize>place) << 2), slot * reach + place);
+  for (let from: u32 = 0; from < length; from += TOKENS_AT_ONCE) {
+    const stop = min(from + TOKENS_AT_ONCE, length);
+    for (let place: u32 = 0; place < reach; place++) {
+      const fields = places + (place << 4);
+      const own = slots + ((load<u32>(fields) * length) << 2);
+      const offset = load<u32>(fields, 4);
+      const first = load<u32>(fields, 8);
+      const step = load<u32>(fields, 12);
+      for (let t = from, index = indices + (place << 2); t < stop; t++, index += reach << 2) {
+        const other = t + offset;
+        const row = first + step * (other < length ? load<u32>(own + (other << 2)) : 0);
+        store<u32>(index, row);
+        fetched |= load<u32>(<usize>row * width) | load<u32>(<usize>(row + 1) * width - 4);
+      }
     }
-    Rows.reduce(Reduce.Indexed, adding, out + <usize>t * width, indices, 4, rows, width, reach);
+    for (let t = from; t < stop; t++)
+      Rows.reduce(
+        Reduce.Indexed,
+        false,
+        out + <usize>t * width,
+        indices + (((t - from) * reach) << 2),
+        4,
+        0,
+        width,
+        reach,
+      );
   }
   return fetched;
 }

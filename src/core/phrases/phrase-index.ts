@@ -43,6 +43,12 @@ export function hashWord(form: string, hashes: number[], index: number): void {
 const filterWord = (filter: Int32Array, check: number): number => (check >>> 10) & (filter.length - 1);
 const filterBits = (check: number): number => (1 << check) | (1 << (check >>> 5));
 
+export function filterOf(checks: Int32Array): Int32Array {
+  const filter = new Int32Array(2 ** Math.ceil(Math.log2(checks.length / 8 + 1)));
+  for (let at = 0; at < checks.length; at++) filter[filterWord(filter, checks[at])] |= filterBits(checks[at]);
+  return filter;
+}
+
 export class PhraseBuilder {
   /** Triples of a node's two hashes and its list, or PREFIX. */
   private readonly records = new IntegerList();
@@ -110,8 +116,7 @@ export class PhraseBuilder {
     }
     const size = buckets[mask + 1];
     const spellings = this.forms && indexSpellings(this.forms);
-    const filter = new Int32Array(2 ** Math.ceil(Math.log2(size / 8 + 1)));
-    for (const check of checks.subarray(0, size)) filter[filterWord(filter, check)] |= filterBits(check);
+    const filter = filterOf(checks.subarray(0, size));
     return { buckets, checks: checks.slice(0, size), nodes: nodes.slice(0, size), filter, sets, spellings };
   }
 }

@@ -11,9 +11,9 @@ export interface Problem {
   evaluate(weights: Vector, gradient: Vector): number;
   /** A guess at 1 / the curvature along each weight, up to a factor. Where it is 0 the weight stays 0. */
   scales: Vector;
-  /** Adds l1·Σ|w| + l2·Σw² to the loss. */
+  /** Adds l1·Σ|w| + Σ l2·w² to the loss. `l2` has a value for each weight. */
   l1: number;
-  l2: number;
+  l2?: Vector;
 }
 
 /** A past step and the change in gradient over it. */
@@ -124,9 +124,7 @@ export class Lbfgs {
   private evaluate(weights: Vector, gradient: Vector): number {
     const { l2 } = this.problem;
     const loss = this.problem.evaluate(weights, gradient);
-    if (l2 === 0) return loss;
-    this.combine(gradient, gradient, weights, weights, 1, 2 * l2);
-    return loss + l2 * this.dot(weights, weights);
+    return l2 ? loss + this.each("penalise", (at, size) => [at(gradient), at(weights), at(l2), size]) : loss;
   }
 
   private dot(a: Vector, b: Vector): number {

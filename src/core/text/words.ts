@@ -43,24 +43,32 @@ function shapeOfCharacter(character: string): string {
   return /\p{N}/u.test(character) ? "0" : character;
 }
 
-const ASCII_SHAPES = Array.from({ length: 128 }, (_, unit) => shapeOfCharacter(String.fromCharCode(unit)));
+const ASCII_SHAPES = Uint8Array.from({ length: 128 }, (_, unit) =>
+  shapeOfCharacter(String.fromCharCode(unit)).charCodeAt(0),
+);
+
+/** The next two functions run for every new word, and for most they can make their string in one call. */
+const isShortAscii = (word: string): boolean => word.length <= 256 && PRINTABLE_ASCII.test(word);
 
 /** `McDonald2` is `AaAaaaaa0`; caseless letters become `x`. */
 export function shapeOf(word: string): string {
-  let shape = "";
-  for (const character of word) shape += ASCII_SHAPES[character.charCodeAt(0)] ?? shapeOfCharacter(character);
-  return shape;
+  if (!isShortAscii(word)) return Array.from(word, shapeOfCharacter).join("");
+  const units: number[] = [];
+  for (let at = 0; at < word.length; at++) units.push(ASCII_SHAPES[word.charCodeAt(at)]);
+  return String.fromCharCode(...units);
 }
 
 /** Cuts every run of one character down to `longest`: `sooooo` becomes `soo`. */
 export function squeeze(word: string, longest: 1 | 2): string {
-  if (longest === 1 && PRINTABLE_ASCII.test(word)) {
-    // This runs for every new word, and the loop is quicker than a regular expression.
-    let kept = "";
-    for (let at = 0; at < word.length; at++) if (word.charCodeAt(at) !== word.charCodeAt(at + 1)) kept += word[at];
-    return kept;
+  if (longest === 2 || !isShortAscii(word))
+    return word.replace(longest === 1 ? /(.)\1+/gu : /(.)\1{2,}/gu, "$1".repeat(longest));
+  const units: number[] = [];
+  for (let at = 0, previous = -1; at < word.length; at++) {
+    const unit = word.charCodeAt(at);
+    if (unit !== previous) units.push(unit);
+    previous = unit;
   }
-  return word.replace(longest === 1 ? /(.)\1+/gu : /(.)\1{2,}/gu, "$1".repeat(longest));
+  return units.length === word.length ? word : String.fromCharCode(...units);
 }
 
 /** People leave accents out of hashtags, and often out of names. The marks of Indian scripts stay. */

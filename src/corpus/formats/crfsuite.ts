@@ -10,8 +10,8 @@ import type { WriterFactory } from "../writer.ts";
 
 /** The attribute that holds the token itself, by its usual names. */
 const WORD = /\t(?:w|word|token|w\[0\]|w0|word\.lower(?:\(\))?)=((?:[^\t:\\]|\\[^\t]?)*)/;
-/** Distinct attributes remembered, so that each is parsed and stored once. */
-const REMEMBERED = 2 ** 21;
+/** Distinct attributes remembered, so that the common ones are parsed and stored once. */
+const REMEMBERED = 2 ** 16;
 
 const escapeName = (name: string): string => oneCell(name).replace(/[\\:]/g, "\\$&");
 const unescapeName = (name: string): string => (name.includes("\\") ? name.replace(/\\([\\:])/g, "$1") : name);

@@ -80,7 +80,9 @@ export function customise(recipe: LinearRecipe, job: TrainingJob): LinearRecipe 
     // A recipe's number of iterations and cost suit its own learner only.
     const relearnt =
       options.learner && options.learner !== (spec.learner ?? "crf") ? { iterations: undefined, cost: undefined } : {};
-    return { ...spec, features, ...(isMain ? { ...relearnt, ...Object.fromEntries(overrides) } : {}) };
+    // The option means CRFsuite's c2, which is the same for every weight.
+    const uniform = options.l2 === undefined ? {} : { l2Exponent: undefined };
+    return { ...spec, features, ...(isMain ? { ...relearnt, ...uniform, ...Object.fromEntries(overrides) } : {}) };
   });
   const last = steps[steps.length - 1];
   const needed = [...stepsBehind(steps, [last]), last];

@@ -8,7 +8,7 @@ import type { Model, ModelData } from "../../core/model/model.ts";
 import { Vocabulary } from "../../core/phrases/vocabulary.ts";
 import { applyTokenStyle, type TokenStyle } from "../../core/text/token-style.ts";
 import type { Sentence } from "./features/sentence.ts";
-import { answeringSteps, kindOfStep, type LinearRecipe } from "./recipe.ts";
+import { answeringSteps, kindOfStep, type LinearRecipe, readSteps } from "./recipe.ts";
 import { sentencesOf, withFinerTokens } from "./sentences.ts";
 import type { Step, Steps } from "./step.ts";
 
@@ -22,16 +22,17 @@ export interface PipelineData extends ModelData {
 
 /** A linear model: its recipe's steps, run in order. */
 export class Pipeline implements Model {
-  private readonly annotators: { name: string; step: Step; wanted: boolean }[];
+  private readonly annotators: { name: string; step: Step; wanted: boolean; read: boolean }[];
 
   private constructor(
     readonly data: PipelineData,
     readonly steps: Steps,
   ) {
     const answering = answeringSteps(data.recipe.steps);
+    const read = readSteps(data.recipe.steps);
     this.annotators = [...steps]
       .filter(([, step]) => step.annotate)
-      .map(([name, step]) => ({ name, step, wanted: answering.has(name) }));
+      .map(([name, step]) => ({ name, step, wanted: answering.has(name), read: read.has(name) }));
   }
 
   static async open(data: PipelineData): Promise<Pipeline> {
@@ -42,16 +43,17 @@ export class Pipeline implements Model {
     return new Pipeline(data, steps);
   }
 
-  /** The post's sentences, with every step's layer, or none after that of a `gate` that finds nothing. */
-  annotate(document: TokenizedDocument, gate?: string): Sentence[] {
+  /** The post's sentences, with every step's layer, or if `sparing` with only what the answer needs. */
+  annotate(document: TokenizedDocument, sparing = false): Sentence[] {
+    const gate = sparing ? this.annotators[this.annotators.length - 1].step.gate : undefined;
     const { tokenStyle, recipe } = this.data;
     const sentences = sentencesOf(
       withFinerTokens(document, applyTokenStyle(tokenStyle, document.text, document.tokens)),
       recipe,
     );
     for (const sentence of sentences) {
-      for (const { name, step, wanted } of this.annotators) {
-        const layer = step.annotate?.(sentence, wanted) ?? {};
+      for (const { name, step, wanted, read } of this.annotators) {
+        const layer = step.annotate?.(sentence, wanted, read || !sparing) ?? {};
         sentence.layers[name] = layer;
         if (name === gate && !layer.entities?.length) break;
       }
@@ -60,9 +62,9 @@ export class Pipeline implements Model {
   }
 
   find(document: TokenizedDocument): Entity[] {
-    const { name, step } = this.annotators[this.annotators.length - 1];
+    const { name } = this.annotators[this.annotators.length - 1];
     // Gold labels must not guide segmentation.
-    const sentences = this.annotate(document.entities ? { ...document, entities: undefined } : document, step.gate);
+    const sentences = this.annotate(document.entities ? { ...document, entities: undefined } : document, true);
     const entitiesOf = ({ layers }: Sentence): Entity[] => layers[name]?.entities ?? [];
     return sentences.length === 1 ? entitiesOf(sentences[0]) : sentences.flatMap(entitiesOf);
   }

@@ -73,6 +73,11 @@ export function stepsBehind(steps: readonly StepSpec[], readers: readonly StepSp
     .reverse();
 }
 
+/** The names of the steps whose values for each token are needed. */
+export function readSteps(steps: readonly StepSpec[]): Set<string> {
+  return new Set(steps.flatMap((spec) => (spec.type === "merge" ? [] : (kindOfStep(spec).reads?.(spec) ?? []))));
+}
+
 /** The names of the steps whose entities are needed: the last, and those that are merged. */
 export function answeringSteps(steps: readonly StepSpec[]): Set<string> {
   const merged = steps.flatMap((spec) => (spec.type === "merge" ? (merge.reads?.(spec) ?? []) : []));

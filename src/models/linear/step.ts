@@ -21,8 +21,8 @@ export type Step = Reading & {
   plain?: boolean;
   /** An earlier step without whose entities this one has none. */
   gate?: string;
-  /** Its layer must hold `entities` only when they are `wanted`. */
-  annotate?(sentence: Sentence, wanted: boolean): Layer;
+  /** Its layer must hold `entities` only when they are `wanted`, and anything else only when it is `read`. */
+  annotate?(sentence: Sentence, wanted: boolean, read: boolean): Layer;
 };
 
 /** The steps before the one at hand, by name. */
@@ -53,7 +53,8 @@ export interface StepKind<Spec, Data> {
 }
 
 /** The layer of a step that finds spans. Its tags are BIO. */
-export function layerOf({ document }: Sentence, entities: Entity[]): Layer {
+export function layerOf({ document }: Sentence, entities: Entity[], read: boolean): Layer {
+  if (!read) return { entities };
   const tags = document.tokens.map(() => "O");
   let t = 0;
   for (const { start, end, label } of entities) {

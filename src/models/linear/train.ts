@@ -14,6 +14,7 @@ import type { PipelineData } from "./pipeline.ts";
 import { answeringSteps, kindOfStep, type LinearRecipe, linearRecipe, type StepSpec, stepsBehind } from "./recipe.ts";
 import { sentencesOf, withFinerTokens } from "./sentences.ts";
 import type { Step, StepTraining } from "./step.ts";
+import { mergeLists, type OwnLists } from "./steps/merged-lists.ts";
 import type { TaggerSpec } from "./steps/tagger.ts";
 
 /** The post with tokens that no entity cuts. */
@@ -92,7 +93,7 @@ class PipelineTrainer {
 
   private annotate(name: string, step: Step, sentences: readonly Sentence[]): void {
     if (step.annotate)
-      for (const sentence of sentences) sentence.layers[name] = step.annotate(sentence, this.answering.has(name));
+      for (const sentence of sentences) sentence.layers[name] = step.annotate(sentence, this.answering.has(name), true);
   }
 
   /** A post that the step `learntFrom` is annotated by a copy of the step that never saw it, nor any duplicate of it. */
@@ -159,6 +160,7 @@ export async function trainPipeline(job: TrainingJob): Promise<PipelineData> {
     );
   const { tokenStyle, trained, learnt } = pipeline;
   const inherited = recipe.steps.flatMap((spec) => kindOfStep(spec).fingerprints?.(trained[spec.name]) ?? []);
+  const lists = recipe.steps.filter(({ type }) => type === "lists");
   return {
     kind: "linear",
     labels,
@@ -166,7 +168,7 @@ export async function trainPipeline(job: TrainingJob): Promise<PipelineData> {
     recipe,
     fingerprints: fingerprintsOf(learnt, ...inherited),
     tokenStyle,
-    trained,
+    trained: { ...trained, ...mergeLists(lists.map(({ name }) => [name, trained[name] as OwnLists])) },
   };
 }
 

@@ -22,9 +22,10 @@ export abstract class Group {
   readonly window: number[];
   /** The most slots in use besides EDGE_SLOT, unless a single post needs more. */
   readonly capacity: number;
-  /** The slots that were taken since `firstNew` was last raised; they always form one range. */
-  firstNew = EDGE_SLOT;
-  lastNew = EDGE_SLOT;
+  /** The highest slot that has been taken. */
+  lastSlot = EDGE_SLOT;
+  /** For a scorer: 1 for each slot whose weights it has summed. Cleared when the slot goes to another value. */
+  summed = new Uint8Array(0);
   /** For each template, in the order of the window: its place there, its seed, its number of views, and those. */
   protected readonly program: Int32Array;
 
@@ -45,8 +46,8 @@ export abstract class Group {
   abstract addAttributes(slot: number, sink: AttributeSink): void;
 
   protected taken(slot: number): void {
-    this.firstNew = Math.min(this.firstNew, slot);
-    this.lastNew = slot;
+    this.lastSlot = Math.max(this.lastSlot, slot);
+    if (slot < this.summed.length) this.summed[slot] = 0;
   }
 }
 
@@ -85,6 +86,9 @@ export class WordGroup extends Group {
 /** A token's tag, or its marks. */
 type LayerValue = string | readonly Mark[] | undefined;
 
+/** The slot of a token that has no value. */
+const EMPTY_SLOT = 1;
+
 /** Marks are known by their array, so a step should give the same one for the same marks. */
 export class LayerGroup extends Group {
   private readonly known = new Map<LayerValue, number>();
@@ -98,19 +102,21 @@ export class LayerGroup extends Group {
     private readonly read: (sentence: Sentence) => readonly LayerValue[],
   ) {
     super(templates, mostRows);
-    this.values = [gives === "tags" ? EDGE : undefined];
+    this.values = [gives === "tags" ? EDGE : undefined, undefined];
+    this.taken(EMPTY_SLOT);
   }
 
   slotsOf(sentence: Sentence): Int32Array {
     const { known } = this;
     const { length } = sentence.document.tokens;
     const layer = this.read(sentence);
-    if (known.size + length > this.capacity) known.clear();
+    if (known.size + length >= this.capacity) known.clear();
     if (length > this.slots.length) this.slots = new Int32Array(2 * length);
     const { slots } = this;
     for (let t = 0; t < length; t++) {
       const value = layer[t];
-      slots[t] = t > 0 && value === layer[t - 1] ? slots[t - 1] : (known.get(value) ?? this.take(value));
+      if (value === undefined) slots[t] = EMPTY_SLOT;
+      else slots[t] = t > 0 && value === layer[t - 1] ? slots[t - 1] : (known.get(value) ?? this.take(value));
     }
     return slots;
   }
@@ -124,7 +130,7 @@ export class LayerGroup extends Group {
   }
 
   private take(value: LayerValue): number {
-    const slot = this.known.size + 1;
+    const slot = EMPTY_SLOT + 1 + this.known.size;
     this.known.set(value, slot);
     this.values[slot] = value;
     this.taken(slot);

@@ -3,22 +3,34 @@
 import type { TokenizedDocument } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
 import type { View } from "../../../core/phrases/vocabulary.ts";
-import { kindOf, shapeOf, squeeze } from "../../../core/text/words.ts";
+import { kindOf, shapeOf, squeeze, withoutAccents } from "../../../core/text/words.ts";
 
 const flag =
   (pattern: RegExp): View =>
   (value) =>
     pattern.test(value) ? "1" : undefined;
 
+/** Most words. Views are worked out for every new word, so they answer these quickly. */
+const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
+/** The runs of letters that their writer set apart by case or by other characters. */
+const PARTS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+/gu;
+
+/** A view of a word's letters, which leaves a plain word as it is and gives nothing for a link. */
+const ofLetters =
+  (view: View): View =>
+  (word) =>
+    PLAIN_WORD.test(word) ? word : kindOf(word) === "url" ? undefined : view(word);
+
 /** The class of some text's letters: none, lower, upper, title or mixed. */
 function caseOf(text: string): string {
+  if (PLAIN_WORD.test(text)) return text.charCodeAt(0) >= 97 ? "lower" : text.length > 1 ? "title" : "upper";
   if (text === text.toLowerCase()) return text === text.toUpperCase() ? "none" : "lower";
   if (text === text.toUpperCase()) return "upper";
   return /^\P{L}*\p{Lu}\P{Lu}*$/u.test(text) ? "title" : "mixed";
 }
 
 function masked(word: string): string {
-  if (/^[a-z]+$/.test(word)) return word;
+  if (PLAIN_WORD.test(word)) return word;
   const kind = kindOf(word);
   return kind === "url" || kind === "handle" ? `<${kind}>` : word.replace(/\d/g, "0");
 }
@@ -28,6 +40,9 @@ export const VIEWS: Record<string, View> = {
   lower: (value) => value.toLowerCase(),
   masked,
   bare: (value) => (value.length > 1 && (value[0] === "#" || value[0] === "@") ? value.slice(1) : value),
+  letters: ofLetters((value) => withoutAccents(value).replace(/[^\p{L}\p{M}]/gu, "") || undefined),
+  firstPart: ofLetters((value) => value.match(PARTS)?.[0]),
+  lastPart: ofLetters((value) => value.match(PARTS)?.at(-1)),
   squeezed: (value) => squeeze(value, 1),
   shape: shapeOf,
   kind: kindOf,
@@ -52,13 +67,20 @@ export const SIZED_VIEWS: Record<string, (size: number) => View> = {
 
 type Column = (document: TokenizedDocument, argument: string) => (string | undefined)[];
 
+function flagAt(t: number, length: number): (string | undefined)[] {
+  const flags = new Array<string | undefined>(length);
+  if (t >= 0) flags[t] = "1";
+  return flags;
+}
+
 /** Values that depend on the whole post. */
 export const POST_COLUMNS: Record<string, Column> = {
-  firstWord: ({ tokens }) => tokens.map((_, t) => (t === 0 ? "1" : undefined)),
-  lastWord: ({ text, tokens }) => {
-    const last = tokens.findLastIndex(({ start, end }) => /[\p{L}\p{N}]/u.test(text.slice(start, end)));
-    return tokens.map((_, t) => (t === last ? "1" : undefined));
-  },
+  firstWord: ({ tokens }) => flagAt(0, tokens.length),
+  lastWord: ({ text, tokens }) =>
+    flagAt(
+      tokens.findLastIndex(({ start, end }) => /[\p{L}\p{N}]/u.test(text.slice(start, end))),
+      tokens.length,
+    ),
   // Capitals say little in a post that is full of them, and their absence little in one that has none.
   postCase: ({ text, tokens }) => {
     let capitals = 0;

@@ -82,11 +82,9 @@ export function collectBags(
   let firstBag = 0;
   const sink = {
     add(row: number, key: number, value: number): void {
-      const attribute = numberOf(key);
-      if (attribute < 0) return;
       open(firstBag + row);
-      if (value === 1) attributes.push(attribute);
-      else scaled.push(firstBag + row, attribute, value);
+      if (value === 1) attributes.push(key);
+      else if (numberOf(key) >= 0) scaled.push(firstBag + row, numberOf(key), value);
     },
   };
 
@@ -110,12 +108,23 @@ export function collectBags(
         }
       }
     }
-    for (let slot = EDGE_SLOT; slot <= group.lastNew; slot++) group.addAttributes(slot, sink);
-    firstBag += (group.lastNew + 1) * window.length;
+    for (let slot = EDGE_SLOT; slot <= group.lastSlot; slot++) group.addAttributes(slot, sink);
+    firstBag += (group.lastSlot + 1) * window.length;
     firstPlace += window.length;
   }
   open(firstBag);
-  return { starts, offsets: offsets.view, attributes: attributes.view, scaled, windows, reach, extractor };
+  const bags = { starts, offsets: offsets.view, attributes: attributes.view, scaled, windows, reach, extractor };
+  // In a loop of their own, the look-ups' cache misses overlap.
+  for (let at = 0, { items, length } = attributes; at < length; at++) items[at] = numberOf(items[at]);
+  dropNegatives(bags);
+  return bags;
+}
+
+/** Takes the attributes that are numbered -1 out of the bags. */
+export function dropNegatives({ offsets, attributes }: Bags): void {
+  let kept = 0;
+  for (let bag = 1, at = 0; bag < offsets.length; offsets[bag++] = kept)
+    for (; at < offsets[bag]; at++) if (attributes[at] >= 0) attributes[kept++] = attributes[at];
 }
 
 /** Calls `visit` for every attribute of every token. */

@@ -2,7 +2,7 @@ import type { Block } from "../../../core/wasm/heap.ts";
 import type { ThreadPool } from "../../../core/wasm/thread-pool.ts";
 import type { Bags } from "./bags.ts";
 import type { Layout } from "./layout.ts";
-import { type Entries, Ragged } from "./ragged.ts";
+import { Ragged } from "./ragged.ts";
 
 /** A corpus as a sparse matrix from weights to its tokens' scores (see kernels/design.ts). */
 export class Design {
@@ -26,35 +26,31 @@ export class Design {
   ) {
     const { heap } = pool;
     const bagCount = offsets.length - 1;
-    const rowEntries: Entries = (add) => {
-      for (let bag = 0; bag < bagCount; bag++) {
-        for (let at = offsets[bag]; at < offsets[bag + 1]; at++)
-          if (layout.rows[attributes[at]] >= 0) add(bag, layout.rows[attributes[at]], 1);
-      }
-    };
-    const cellEntries: Entries = (add) => {
-      for (let bag = 0; bag < bagCount; bag++) {
-        for (let at = offsets[bag]; at < offsets[bag + 1]; at++) {
-          for (let cell = layout.cells[attributes[at]]; cell < layout.cells[attributes[at] + 1]; cell++)
-            add(bag, cell, 1);
-        }
-      }
-    };
-    const scaledEntries: Entries = (add) => {
-      for (let at = 0; at < scaled.length; at += 3)
-        if (layout.rows[scaled[at + 1]] >= 0) add(scaled[at], layout.rows[scaled[at + 1]], scaled[at + 2]);
-    };
-    const windowEntries: Entries = (add) => {
-      for (let at = 0; at < windows.length; at++)
-        if (offsets[windows[at]] < offsets[windows[at] + 1]) add((at / reach) | 0, windows[at], 1);
-    };
+    const { rows, cells } = layout;
+    const scaledRows: number[] = [];
+    for (let at = 0; at < scaled.length; at += 3)
+      if (rows[scaled[at + 1]] >= 0) scaledRows.push(scaled[at], rows[scaled[at + 1]], scaled[at + 2]);
     this.tokenCount = starts[starts.length - 1];
     this.starts = heap.copy(starts);
     this.scores = heap.floats(bagCount * stride);
-    this.rows = new Ragged(heap, bagCount, rowEntries);
-    this.cells = new Ragged(heap, bagCount, cellEntries);
-    this.scaled = new Ragged(heap, bagCount, scaledEntries, true);
-    this.window = new Ragged(heap, this.tokenCount, windowEntries);
+    // The range of an attribute without a row is empty, and so is that of an empty bag.
+    this.rows = Ragged.ofRanges(
+      heap,
+      offsets,
+      attributes,
+      rows,
+      rows.map((row) => (row < 0 ? row : row + 1)),
+    );
+    this.cells = Ragged.ofRanges(heap, offsets, attributes, cells, cells.subarray(1));
+    this.scaled = Ragged.ofTriples(heap, bagCount, scaledRows);
+    const bags = new Int32Array(bagCount).map((_, bag) => bag);
+    this.window = Ragged.ofRanges(
+      heap,
+      new Int32Array(this.tokenCount + 1).map((_, token) => token * reach),
+      windows,
+      bags,
+      bags.map((bag) => (offsets[bag] < offsets[bag + 1] ? bag + 1 : bag)),
+    );
     this.wordChunks = this.rows.chunks(this.tokenCount);
     const lists = [this.rows, this.cells, this.scaled, this.window].map(({ address }) => address);
     const fields = [
@@ -63,6 +59,7 @@ export class Design {
       4 * layout.cellsStart,
       heap.copy(layout.cellTags).address,
       ...lists,
+      this.cells.owners().address,
     ];
     this.address = heap.copy(Int32Array.from(fields)).address;
   }

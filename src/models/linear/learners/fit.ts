@@ -1,6 +1,6 @@
-// Trains one linear tagger. bags.ts extracts the attributes, layout.ts gives each its weights, and design.ts holds the
-// corpus as a sparse matrix. A learner (likelihood.ts or margin.ts) then makes passes, which development.ts scores.
-// weights.ts packs the result, and scorer.ts tags with it.
+// Trains one linear tagger. bags.ts extracts the attributes, twins.ts merges those that always occur together, layout.ts
+// gives each its weights, and design.ts holds the corpus as a sparse matrix. A learner (likelihood.ts or margin.ts) then
+// makes passes, which development.ts scores. weights.ts packs the result, and scorer.ts tags with it.
 
 import type { Control } from "../../../core/options.ts";
 import { FORBIDDEN, Lattice } from "../../../core/sequence/lattice.ts";
@@ -20,6 +20,7 @@ import { likelihoodLearner } from "./likelihood.ts";
 import { miraLearner, svmLearner } from "./margin.ts";
 import type { LinearData } from "./scorer.ts";
 import { strongestWeights } from "./strongest.ts";
+import { mergeTwins, withoutTwins } from "./twins.ts";
 import { storeWeights } from "./weights.ts";
 
 const LEARNERS: Record<LearnerName, (task: Task) => Learner> = {
@@ -31,6 +32,8 @@ const LEARNERS: Record<LearnerName, (task: Task) => Learner> = {
 
 /** Checks of the development set without a better score, after which training stops. */
 const PATIENCE = 3;
+/** In milliseconds. A pause takes one, and an iteration may take few more. */
+const PAUSE_EVERY = 100;
 
 export interface Fitting {
   name: string;
@@ -64,10 +67,12 @@ export function prepareTask(
   }
   // CRFsuite knows only the tags that it has seen.
   if (settings.crfsuite) for (const tag of tags.names.keys()) if (!targets.includes(tag)) lattice.banned.add(tag);
+  const byMargin = settings.learner === "mira" || settings.learner === "svm";
+  const twins = byMargin ? withoutTwins(index.keys.length) : mergeTwins(bags, index.keys.length);
   // CRFsuite has no weight for an unseen attribute-tag pair, so a full row pays only for a very common attribute.
   const layout = planLayout(bags, index.keys.length, targets, lattice, settings.crfsuite ? 64 : 8);
   const design = new Design(pool, bags, layout, lattice.stride);
-  return { pool, lattice, bags, design, targets: pool.heap.copy(targets), settings };
+  return { pool, lattice, bags, twins, design, targets: pool.heap.copy(targets), settings };
 }
 
 export async function fitLinear(fitting: Fitting): Promise<LinearData> {
@@ -76,12 +81,13 @@ export async function fitLinear(fitting: Fitting): Promise<LinearData> {
   const index = new AttributeIndex();
   const task = prepareTask(fitting, index);
   const { lattice, design } = task;
+  const { leaders } = task.twins;
   const learner = LEARNERS[learnerName](task);
   const devDesign =
     dev.length > 0 &&
     new Design(
       pool,
-      collectBags(dev, templates, steps, (key) => index.find(key)),
+      collectBags(dev, templates, steps, (key) => leaders[index.find(key)] ?? -1),
       design.layout,
       lattice.stride,
     );
@@ -90,8 +96,12 @@ export async function fitLinear(fitting: Fitting): Promise<LinearData> {
 
   const total = settings.iterations ?? learner.iterations;
   const training: LinearData["training"] = { iterations: 0, loss: 0 };
-  for (let finished = false; !finished; ) {
-    await pause(control.signal);
+  for (let finished = false, nextPause = 0; !finished; ) {
+    control.signal?.throwIfAborted();
+    if (performance.now() >= nextPause) {
+      await pause(control.signal);
+      nextPause = performance.now() + PAUSE_EVERY;
+    }
     const { loss, converged } = learner.iterate();
     training.loss = loss;
     finished = ++training.iterations === total || converged;
@@ -126,7 +136,7 @@ export async function fitLinear(fitting: Fitting): Promise<LinearData> {
     transitions: weights.view
       .slice(0, lattice.transitionCount)
       .map((weight, at) => (lattice.banned.has(at % lattice.stride) ? FORBIDDEN : weight)),
-    weights: storeWeights(weights.view, design.layout, index.keys.view, lattice.stride),
+    weights: storeWeights(weights.view, design.layout, index.keys.view, leaders, lattice.stride),
     outsideBias,
     strongest: strongestWeights(task, weights.view, index.keys.view, sentences),
     training,

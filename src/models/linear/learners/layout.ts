@@ -18,6 +18,8 @@ export interface Layout {
   cellTags: Uint16Array;
   /** A token that has each attribute, or -1. */
   examples: Int32Array;
+  /** How many tokens have each attribute. */
+  counts: Int32Array;
 }
 
 const NONE = -1;
@@ -57,5 +59,31 @@ export function planLayout(
   const rowsStart = lattice.transitionCount;
   const cellsStart = rowsStart + rowCount * lattice.stride;
   const size = cellsStart + padded(cellCount);
-  return { size, rowsStart, cellsStart, rowCount, rows, cells, cellTags: cellTags.slice(0, cellCount), examples };
+  return {
+    size,
+    rowsStart,
+    cellsStart,
+    rowCount,
+    rows,
+    cells,
+    cellTags: cellTags.slice(0, cellCount),
+    examples,
+    counts,
+  };
+}
+
+/** Sets all the weights of each attribute to one value, and those of transitions to 1. */
+export function fillByAttribute(
+  vector: Float32Array,
+  { rows, cells, rowsStart, cellsStart }: Layout,
+  stride: number,
+  valueFor: (attribute: number) => number,
+): void {
+  vector.fill(1);
+  for (let attribute = 0; attribute < rows.length; attribute++) {
+    const row = rows[attribute];
+    const from = row >= 0 ? rowsStart + row * stride : cellsStart + cells[attribute];
+    const to = row >= 0 ? from + stride : cellsStart + cells[attribute + 1];
+    if (to > from) for (let at = from, value = valueFor(attribute); at < to; at++) vector[at] = value;
+  }
 }

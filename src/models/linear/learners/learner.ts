@@ -5,10 +5,13 @@ import type { ThreadPool } from "../../../core/wasm/thread-pool.ts";
 import type { learnerOptions } from "../../training/options.ts";
 import type { Bags } from "./bags.ts";
 import type { Design } from "./design.ts";
+import type { Twins } from "./twins.ts";
 
 export interface LearnerSettings extends z.output<typeof learnerOptions> {
   /** CRFsuite's model: weights only for pairs seen in training, none for starting or ending, and any move allowed. */
   crfsuite?: boolean;
+  /** The L2 penalty of an attribute that n tokens have is multiplied by n to this power. */
+  l2Exponent?: number;
   seed: number;
 }
 
@@ -17,6 +20,7 @@ export interface Task {
   pool: ThreadPool;
   lattice: Lattice;
   bags: Bags;
+  twins: Twins;
   design: Design;
   /** One for each token: see kernels/lattice.ts. */
   targets: Block<Int32Array>;
@@ -29,7 +33,7 @@ export interface Learner {
   checkEvery: number;
   /** One pass over the corpus. */
   iterate(): { loss: number; converged: boolean };
-  /** The weights to tag with now, scaled so that scores are log-odds. */
+  /** The weights to tag with now, scaled so that scores are log-odds. Twins each have their leader's. */
   weights(): Block<Float32Array>;
 }
 

@@ -30,15 +30,15 @@ export function normaliseLocally(lattice: Lattice, scores: number, length: numbe
 
 const CACHE_BYTES = 24 * 2 ** 20;
 const USES_IN_BATCH = 1024;
-/** Above every slot. */
-const NO_SLOT = 2 ** 29;
+/** As in kernels/lookup.ts. */
+const TOKENS_AT_ONCE = 32;
 
 /** A group, with the sum of its weights for each slot at each offset. */
-interface Summed {
+interface Sums {
   group: Group;
-  /** The group's offsets, and as many spare cells. */
-  window: Block<Int32Array>;
   rows: Block<Float32Array>;
+  /** The address of its first row, which is a multiple of a row's width. */
+  start: number;
 }
 
 /** Scores sentences with a linear model. The weights of each distinct word, tag or set of marks are summed once. */
@@ -50,11 +50,17 @@ export class LinearScorer implements AttributeSink {
   private readonly table: { table: number; mask: number };
   private readonly uses = this.heap.integers(3 * USES_IN_BATCH);
   private readonly work: Block<Float32Array>;
-  private readonly summed: Summed[];
+  /** Bytes in a row. */
+  private readonly width: number;
+  private readonly sums: Sums[];
+  /** The places of every group's window, and work space, for `sumWindows`. */
+  private readonly places: Block<Int32Array>;
+  private readonly indices: Block<Int32Array>;
   private scores = this.heap.floats(0);
+  /** [groups × tokens] */
   private slots = this.heap.integers(0);
-  /** The batch of attributes being gathered, and the rows that it is for. */
-  private useWords = this.uses.view;
+  /** The batch of attributes being gathered, and the address of the rows that the next ones are for. */
+  private useWords: Int32Array = new Int32Array(0);
   private useValues: Float32Array = new Float32Array(0);
   private useCount = 0;
   private target = 0;
@@ -71,70 +77,79 @@ export class LinearScorer implements AttributeSink {
     this.extractor = new Extractor(parseTemplates(data.templates), steps, vocabulary, CACHE_BYTES / (4 * stride));
     this.table = buildTable(heap, data.weights, stride);
     this.work = heap.floats(2 * stride);
-    this.summed = this.extractor.groups.map((group) => ({
-      group,
-      window: heap.copy(Int32Array.of(...group.window, ...group.window)),
-      rows: heap.floats((group.capacity + 1) * group.window.length * stride),
-    }));
+    this.width = 4 * stride;
+    this.sums = this.extractor.groups.map((group) => ({ group, rows: heap.floats(0), start: 0 }));
+    const reach = this.sums.reduce((sum, { group }) => sum + group.window.length, 0);
+    this.places = heap.integers(4 * reach);
+    this.indices = heap.integers(TOKENS_AT_ONCE * reach);
   }
 
   /** The address of the sentence's scores, for the lattice. */
   score(sentence: Sentence): number {
-    const { extractor, lattice, heap, summed } = this;
+    const { extractor, lattice, heap, sums, places, width } = this;
     const { length } = sentence.document.tokens;
     this.scores = heap.atLeast(this.scores, length * lattice.stride);
-    this.slots = heap.atLeast(this.slots, length);
-    if (summed.length === 0) this.scores.view.fill(0, 0, length * lattice.stride);
-    for (let index = 0; index < summed.length; index++) {
-      const { group, window } = summed[index];
+    this.slots = heap.atLeast(this.slots, length * sums.length);
+    // A post that was refused may have left some.
+    this.flush();
+    for (let index = 0; index < sums.length; index++) {
+      const { group } = sums[index];
       const slots = group.slotsOf(sentence);
-      if (group.firstNew <= group.lastNew) this.sumSlots(summed[index], group.firstNew, group.lastNew);
+      if (group.lastSlot >= group.summed.length) this.makeRoom(sums[index]);
+      const { summed } = group;
       const copied = this.slots.view;
-      for (let t = 0; t < length; t++) copied[t] = slots[t];
-      this.kernels.sumWindows(
-        this.scores.address,
-        this.slots.address,
-        length,
-        window.address,
-        group.window.length,
-        summed[index].rows.address,
-        4 * lattice.stride,
-        Number(index > 0),
-      );
+      for (let t = 0; t < length; t++) {
+        const slot = slots[t];
+        copied[index * length + t] = slot;
+        if (summed[slot] === 0) this.sumSlot(sums[index], slot);
+      }
     }
-    this.begin(this.scores);
+    this.flush();
+    const { address } = this.scores;
+    const reach = places.length / 4;
+    this.kernels.sumWindows(address, this.slots.address, length, places.address, reach, this.indices.address, width);
+    this.aim(address);
     extractor.addTokenAttributes(sentence, this);
     this.flush();
-    if (this.data.learner === "memm") normaliseLocally(lattice, this.scores.address, length, this.work);
-    return this.scores.address;
+    if (this.data.learner === "memm") normaliseLocally(lattice, address, length, this.work);
+    return address;
   }
 
   add(row: number, key: number, value: number): void {
     const at = 3 * this.useCount++;
-    this.useWords[at] = row;
+    this.useWords[at] = this.target + row * this.width;
     this.useWords[at + 1] = key;
     this.useValues[at + 2] = value;
     if (this.useCount === USES_IN_BATCH) this.flush();
   }
 
-  private sumSlots(summed: Summed, first: number, last: number): void {
-    const { group } = summed;
-    const size = group.window.length * this.lattice.stride;
-    if ((last + 1) * size > summed.rows.length) {
-      // One post needs more slots than the cache holds. It emptied the cache, so only EDGE is summed again.
-      summed.rows = this.heap.atLeast(summed.rows, (last + 1) * size);
-      this.sumSlots(summed, EDGE_SLOT, EDGE_SLOT);
-    }
-    summed.rows.view.fill(0, first * size, (last + 1) * size);
-    this.begin(summed.rows);
-    for (let slot = first; slot <= last; slot++) group.addAttributes(slot, this);
-    this.flush();
-    group.firstNew = NO_SLOT;
+  /** At first, and again if one post needs more slots than the cache holds. */
+  private makeRoom(sums: Sums): void {
+    const { group } = sums;
+    const { width } = this;
+    group.summed = new Uint8Array(Math.max(group.capacity, group.lastSlot, 2 * group.summed.length) + 1);
+    sums.rows = this.heap.floats((group.summed.length * group.window.length + 1) * this.lattice.stride);
+    sums.start = Math.ceil(sums.rows.address / width) * width;
+    this.places.view.set(
+      this.sums.flatMap(({ group: { window }, start }, index) =>
+        window.flatMap((offset, place) => [index, offset, start / width + place, window.length]),
+      ),
+    );
+    this.sumSlot(sums, EDGE_SLOT);
   }
 
-  private begin(rows: Block<Float32Array>): void {
-    this.target = rows.address;
-    this.useCount = 0;
+  private sumSlot({ group, rows, start }: Sums, slot: number): void {
+    const size = group.window.length * this.lattice.stride;
+    const first = (start - rows.address) / 4 + slot * size;
+    rows.view.fill(0, first, first + size);
+    this.aim(start);
+    group.addAttributes(slot, this);
+    group.summed[slot] = 1;
+  }
+
+  private aim(rows: number): void {
+    this.target = rows;
+    // Growing the heap detaches the views.
     if (this.useValues.length > 0) return;
     this.useWords = this.uses.view;
     this.useValues = new Float32Array(this.useWords.buffer, this.uses.address, this.uses.length);
@@ -142,8 +157,7 @@ export class LinearScorer implements AttributeSink {
 
   private flush(): void {
     if (this.useCount === 0) return;
-    const { table, mask } = this.table;
-    this.kernels.addAttributes(table, mask, this.uses.address, this.useCount, this.target, 4 * this.lattice.stride);
+    this.kernels.addAttributes(this.table.table, this.table.mask, this.uses.address, this.useCount, this.width);
     this.useCount = 0;
   }
 }

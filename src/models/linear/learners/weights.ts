@@ -13,7 +13,14 @@ export interface Weights {
 /** Smaller weights make up most of a model and change next to none of its answers. */
 const SMALLEST = 2e-3;
 
-export function storeWeights(vector: Float32Array, layout: Layout, keys: Int32Array, stride: number): Weights {
+/** Each attribute gets the weights of its leader (twins.ts). */
+export function storeWeights(
+  vector: Float32Array,
+  layout: Layout,
+  keys: Int32Array,
+  leaders: Int32Array,
+  stride: number,
+): Weights {
   const [kept, starts, tags, places] = [0, 1, 2, 3].map(() => new IntegerList());
   const keep = (tag: number, place: number): void => {
     if (Math.abs(vector[place]) < SMALLEST) return;
@@ -22,9 +29,10 @@ export function storeWeights(vector: Float32Array, layout: Layout, keys: Int32Ar
   };
   for (let attribute = 0; attribute < keys.length; attribute++) {
     const start = tags.length;
-    const row = layout.rows[attribute];
+    const leader = leaders[attribute];
+    const row = layout.rows[leader];
     if (row >= 0) for (let tag = 0; tag < stride; tag++) keep(tag, layout.rowsStart + row * stride + tag);
-    for (let cell = layout.cells[attribute]; cell < layout.cells[attribute + 1]; cell++)
+    for (let cell = layout.cells[leader]; cell < layout.cells[leader + 1]; cell++)
       keep(layout.cellTags[cell], layout.cellsStart + cell);
     if (tags.length === start) continue;
     kept.push(keys[attribute]);

@@ -41,6 +41,12 @@ export const clusters: StepKind<z.output<typeof clustersSpec>, { paths: string[]
         ? (pathOf(squeeze(word, 2)) ?? pathOf(squeeze(word, 1)))
         : undefined;
     };
-    return { gives: "view", view: (word) => pathOf(word) ?? unlisted(word) ?? "?" };
+    // Templates such as `firstPart.cluster` mostly ask for the same word again.
+    let [latest, path] = ["", "?"];
+    const view = (word: string): string => {
+      if (word !== latest) [latest, path] = [word, pathOf(word) ?? unlisted(word) ?? "?"];
+      return path;
+    };
+    return { gives: "view", view };
   },
 };

@@ -56,7 +56,7 @@ export const merge: StepKind<z.output<typeof mergeSpec>, undefined> = {
       gives: "tags",
       labels: [...new Set(from.flatMap(labelsOf))].sort(),
       gate: within,
-      annotate(sentence) {
+      annotate(sentence, _wanted, read) {
         const entitiesOf = (name: string): Entity[] => sentence.layers[name].entities ?? [];
         const gates = within ? new Map(entitiesOf(within).map((entity) => [entity.start, entity])) : undefined;
         let merged: Entity[] = [];
@@ -68,7 +68,7 @@ export const merge: StepKind<z.output<typeof mergeSpec>, undefined> = {
           });
           merged = fillIn(merged, scored);
         }
-        return layerOf(sentence, merged);
+        return layerOf(sentence, merged, read);
       },
     };
   },

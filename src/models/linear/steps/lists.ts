@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { PhraseBuilder, type PhraseData } from "../../../core/phrases/phrase-index.ts";
-import { longestMatches, PhraseMatcher } from "../../../core/phrases/phrase-matcher.ts";
+import { longestMatches, type PhraseMatch, PhraseMatcher } from "../../../core/phrases/phrase-matcher.ts";
+import type { Vocabulary } from "../../../core/phrases/vocabulary.ts";
 import { pause } from "../../../core/util/pause.ts";
 import type { Resources } from "../../training/job.ts";
-import { type Mark, markOf } from "../features/sentence.ts";
-import { type StepKind, stepFields } from "../step.ts";
+import { type Mark, markOf, type Sentence } from "../features/sentence.ts";
+import { type Step, type StepKind, stepFields } from "../step.ts";
 import { type MarkSet, MarkSets } from "./mark-sets.ts";
+import { asMerged, type MergedLists, type OwnLists } from "./merged-lists.ts";
 
 const namedLists = z.record(z.string(), z.array(z.string())).optional();
 
@@ -37,13 +39,22 @@ async function listsOfConf(file: string, types: Record<string, string>, resource
   });
 }
 
-interface ListsData {
-  names: string[];
-  index: PhraseData;
+type ListsStep = Step & { search(sentence: Sentence): PhraseMatch[] };
+
+/** Searches each sentence once, however many steps ask. */
+function searchOf(index: PhraseData, vocabulary: Vocabulary): ListsStep["search"] {
+  const matcher = new PhraseMatcher(index, vocabulary);
+  let latest: Sentence | undefined;
+  let matches: PhraseMatch[] = [];
+  return (sentence) => {
+    if (sentence !== latest) matches = matcher.matches(sentence);
+    latest = sentence;
+    return matches;
+  };
 }
 
 /** Word lists. As features, each list marks its own longest matches; as rules, a match's first list is its label. */
-export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
+export const lists: StepKind<z.output<typeof listsSpec>, OwnLists | MergedLists> = {
   needs: ({ files = {}, folders = [], conf }) => [
     ...Object.values(files).flat(),
     ...folders,
@@ -73,39 +84,49 @@ export const lists: StepKind<z.output<typeof listsSpec>, ListsData> = {
     return { names, index: builder.build() };
   },
 
-  open(_spec, { names, index }, _steps, vocabulary) {
-    const matcher = new PhraseMatcher(index, vocabulary);
+  open({ fuzzy }, data, steps, vocabulary): ListsStep {
+    const { names, sets: listsIn, position, merged } = "index" in data ? asMerged(data) : data;
+    const search = typeof merged === "string" ? (steps.get(merged) as ListsStep).search : searchOf(merged, vocabulary);
     const marksOf = names.map((name) => ["U", "B", "I", "L"].map((place) => markOf(`${place}-${name}`)));
     const sets = new MarkSets();
-    const alone = (lists: number[]): Mark[] => lists.map((list) => marksOf[list][0]);
+    const alone = (set: number): Mark[] => listsIn[set].map((list) => marksOf[list][0]);
     const free = new Int32Array(names.length);
+
+    function marksFor(matches: readonly PhraseMatch[], length: number): (MarkSet | undefined)[] {
+      const marks = new Array<MarkSet | undefined>(length);
+      free.fill(0);
+      for (let at = 0; at < matches.length; at++) {
+        const { first, last } = matches[at];
+        const set = matches[at].lists[position];
+        if (set === 0) continue;
+        // Most matches are of one word that no other match covers, and only a misspelling can match it again.
+        if (first === last && !marks[first] && !fuzzy) {
+          marks[first] = sets.of(set, alone);
+          continue;
+        }
+        for (const list of listsIn[set]) {
+          if (first < free[list]) continue;
+          free[list] = last + 1;
+          for (let t = first; t <= last; t++)
+            marks[t] = sets.with(marks[t], marksOf[list][first === last ? 0 : t === first ? 1 : t < last ? 2 : 3]);
+        }
+      }
+      return marks;
+    }
+
     return {
       gives: "marks",
       labels: names,
-      annotate(sentence, wanted) {
+      search,
+      annotate(sentence, wanted, read) {
         const { text, tokens } = sentence.document;
-        const matches = matcher.matches(sentence);
-        const marks = new Array<MarkSet | undefined>(tokens.length);
-        free.fill(0);
-        for (const { first, last, lists } of matches) {
-          // Most matches are of one word that no other match covers.
-          if (first === last && !marks[first]) {
-            marks[first] = sets.of(lists, alone);
-            for (const list of lists) free[list] = last + 1;
-            continue;
-          }
-          for (const list of lists) {
-            if (first < free[list]) continue;
-            free[list] = last + 1;
-            for (let t = first; t <= last; t++) {
-              marks[t] = sets.with(marks[t], marksOf[list][first === last ? 0 : t === first ? 1 : t < last ? 2 : 3]);
-            }
-          }
-        }
+        const matches = search(sentence);
+        const marks = read ? marksFor(matches, tokens.length) : undefined;
         if (!wanted) return { marks };
-        const entities = longestMatches(matches).map(({ first, last, lists }) => {
+        const own = matches.filter(({ lists }) => lists[position] > 0);
+        const entities = longestMatches(own).map(({ first, last, lists }) => {
           const [start, end] = [tokens[first].start, tokens[last].end];
-          return { text: text.slice(start, end), label: names[lists[0]], start, end, score: 1 };
+          return { text: text.slice(start, end), label: names[listsIn[lists[position]][0]], start, end, score: 1 };
         });
         return { marks, entities };
       },

@@ -50,11 +50,12 @@ export const values: StepKind<z.output<typeof valuesSpec>, undefined> = {
     return {
       gives: "tags",
       labels: [...new Set(map ? Object.values(map) : VALUE_LABELS)],
-      annotate(sentence) {
+      annotate(sentence, _wanted, read) {
         const found = findValues(sentence.document.text, sentence.document.tokens);
         return layerOf(
           sentence,
           map ? found.filter(({ label }) => map[label]).map((value) => ({ ...value, label: map[value.label] })) : found,
+          read,
         );
       },
     };

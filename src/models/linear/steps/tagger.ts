@@ -16,6 +16,8 @@ export const taggerSpec = z.strictObject({
   /** The templates that an SVM also takes two at a time. */
   pairs: z.array(z.string()).optional(),
   ...learnerOptions.shape,
+  /** Multiplies `l2`, for a feature that n tokens have, by n to this power. Names are learnt mostly from rare features. */
+  l2Exponent: z.number().min(0).max(1).optional(),
   crfsuite: z.boolean().optional(),
   scheme: z.enum(["bio", "io"]).optional(),
   /** Without it, a step that gives the answer has its bias tuned on the development set. */
@@ -149,11 +151,12 @@ export const tagger: StepKind<TaggerSpec, LinearData> = {
       labels: data.labels,
       plain: data.scheme === "plain",
       scorer,
-      annotate(sentence, wanted) {
+      annotate(sentence, wanted, read) {
         const { text, tokens } = sentence.document;
         const { lattice } = scorer();
         const scores = scorer().score(sentence);
         const entities = wanted ? lattice.entities(scores, text, tokens) : undefined;
+        if (!read) return { entities };
         const path = wanted ? lattice.lastPath : lattice.bestPath(scores, tokens.length);
         const tags: string[] = [];
         for (let t = 0; t < tokens.length; t++) tags.push(lattice.tags.names[path[t]]);

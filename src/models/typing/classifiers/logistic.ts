@@ -72,7 +72,7 @@ export const logistic: Algorithm<Float64Array> = {
     const scales = heap.floats(size);
     for (let label = 0; label < classes; label++)
       scales.view.fill(1 / observed[label * width + columns], label * width, (label + 1) * width);
-    const optimiser = new Lbfgs(pool, { size, evaluate, scales, l1: 0, l2: 0 });
+    const optimiser = new Lbfgs(pool, { size, evaluate, scales, l1: 0 });
     for (let iteration = 0; iteration < MOST_ITERATIONS && steepest > TOLERANCE; iteration++)
       if (!optimiser.iterate()) break;
 

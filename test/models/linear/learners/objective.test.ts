@@ -66,6 +66,42 @@ test.each([
   expect(data.trained.entities.training.loss / loss).toBeCloseTo(1, 3);
 });
 
+/** The loss on made-up posts whose tokens each have the attributes `of` their word, given how often it occurs. */
+async function lossWith(of, spec = {}, options = {}) {
+  const posts = madeUpPosts(30);
+  const wordsOf = ({ text, tokens }) => tokens.map(({ start, end }) => text.slice(start, end));
+  const all = posts.flatMap(wordsOf);
+  const corpus = posts.map((post) => ({
+    ...post,
+    attributes: wordsOf(post).map((word) => of(word, all.filter((other) => other === word).length)),
+  }));
+  const steps = [{ name: "entities", type: "tagger", crfsuite: true, features: { all: ["attributes"] }, ...spec }];
+  const tagger = await train(corpus, { recipe: { steps }, ...options });
+  const scores = corpus.flatMap(({ entities, ...post }) => tagger.tag(post).map(({ score }) => score));
+  return { loss: tagger.data.trained.entities.training.loss, score: scores.reduce((sum, score) => sum + score) };
+}
+
+function expectAlike(a, b) {
+  expect(a.loss / b.loss).toBeCloseTo(1, 3);
+  expect(a.score / b.score).toBeCloseTo(1, 2);
+}
+
+test("three attributes that always occur together act as one with the value √3", async () => {
+  expectAlike(
+    await lossWith((word) => [`a=${word}`, `b=${word}`, `c=${word}`]),
+    await lossWith((word) => [[word, Math.sqrt(3)]]),
+  );
+});
+
+test("a penalty that grows with an attribute's count acts as a smaller value, unless the l2 option is given", async () => {
+  const growing = { l2: 0.2, l2Exponent: 0.5 };
+  expectAlike(
+    await lossWith((word) => [word], growing),
+    await lossWith((word, count) => [[word, count ** -0.25]], { l2: 0.2 }),
+  );
+  expectAlike(await lossWith((word) => [word], growing, { l2: 0.3 }), await lossWith((word) => [word], { l2: 0.3 }));
+});
+
 test("the command trains on attributes and tags them, and refuses raw text", () => {
   const path = scratch({ "train.txt": ATTRIBUTES });
   expect(mixtag(["train", path("train.txt"), "--from", "crfsuite", "--l2", "0.01", "-o", path("m")]).stderr).toMatch(
