@@ -145,6 +145,7 @@ describe("FIRE 2015, section 2", () => {
     ["a b C d e", "C", { "word[-2]": "a", "word[-1]": "b", word: "C", "word[1]": "d", "word[2]": "e" }],
     ["a b C d e", "C", { "word[-1]|word": "b|C", "word|word[1]": "C|d", "word[3]": undefined }],
     ["Modiji", "Modiji", { ji: "suffix" }],
+    ["go #Dhoni", "#Dhoni", { word: "#Dhoni", "lower.bare": "dhoni", "lower.bare.prefix(2)": "dh" }],
     ["मोदी जी", "मोदी", { ji: undefined, "ji[1]": "word" }],
     ["Gita ko jana hain", "Gita", { "ko[1]": "ko" }],
     ["Mrs. Rao", "Rao", { "honorific[-1]": "U-honorifics" }],
@@ -155,6 +156,19 @@ describe("FIRE 2015, section 2", () => {
     ["on 15 August 1947", "August", { temporal: "I-DATE" }],
     ["on Monday", "Monday", { temporal: "B-DAY" }],
     ["see http://t.co/x Gita", "Gita", { "word[-1]": "see" }],
+  ]);
+});
+
+describe("the linear recipe", () => {
+  hasFeatures("linear", "entities", marked("we love [PER Ana]"), [
+    ["#AmitShahKiLoot", "#AmitShahKiLoot", { "firstPart.lower": "amit", "lastPart.lower": "loot" }],
+    ["@INCIndia_2", "@INCIndia_2", { "firstPart.lower": "inc", "lastPart.lower": "india" }],
+    ["#VisitDhaka", "#VisitDhaka", { "firstPart.cluster": "?", "lastPart.cluster": "10" }],
+    ["#Bogotá2024", "#Bogotá2024", { "letters.lower": "bogota", "lastPart.lower": "bogotá" }],
+    ["#दिल्ली", "#दिल्ली", { "letters.lower": "दिल्ली", "firstPart.lower": "दिल्ली" }],
+    ["Agra", "Agra", { "letters.lower": "agra", "firstPart.lower": "agra", "lastPart.lower": "agra" }],
+    ["in 2024", "2024", { "letters.lower": undefined, "firstPart.lower": undefined }],
+    ["http://t.co/Ab", "http://t.co/Ab", { "letters.lower": undefined, "lastPart.lower": undefined }],
   ]);
 });
 
