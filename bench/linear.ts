@@ -1,38 +1,28 @@
-// The linear engine beside python-crfsuite: training, tagging and memory. PARTS=command,tagging runs some parts.
-import { execFileSync } from "node:child_process";
-import { appendFileSync, rmSync, writeFileSync } from "node:fs";
+// The linear engine beside python-crfsuite. PARTS=command,tagging runs some parts.
+import { writeFileSync } from "node:fs";
+import type { LinearData } from "../src/models/linear/learners/scorer.ts";
+import type { PipelineData } from "../src/models/linear/pipeline.ts";
 import {
-  allPosts,
+  BUILD,
   command,
   dataPath,
   mixtag,
+  nodeScript,
   peer,
   printTable,
-  type Usage,
   unlabelledPosts,
   workPath,
 } from "./harness.ts";
 
-const { load, save, train } = mixtag;
+const { save, train } = mixtag;
 
-interface Run {
-  seconds: number;
-  loss: number;
-  iterations: number;
-  megabytes: number;
-}
+type PeerRun = LinearData["training"] & { megabytes: number };
 
 const ITERATIONS = 100;
 const PEER_MODEL = workPath("peer.crfsuite");
 
-const ours = (file: string, options: object): Run =>
-  JSON.parse(
-    execFileSync(process.execPath, ["bench/support/train-once.mjs", file, JSON.stringify(options)], {
-      encoding: "utf8",
-    }),
-  );
-const theirs = (file: string, algorithm: string, settings: object): Run & Usage =>
-  peer("crfsuite.py", "train", file, PEER_MODEL, algorithm, JSON.stringify(settings));
+const trainPeer = (file: string, settings: object): PeerRun =>
+  peer("crfsuite.py", "train", file, PEER_MODEL, JSON.stringify(settings));
 
 function attributeFile(corpus: string): string {
   const file = workPath(`${corpus.split("/")[0]}.attributes`);
@@ -40,135 +30,70 @@ function attributeFile(corpus: string): string {
   return file;
 }
 
-/** Both train on one attribute file, with each number of `threads` of ours. */
-function race(
-  title: string,
-  algorithm: string,
-  options: object,
-  rounds: [iterations: number, threads: number[]][],
-): void {
-  const rows = ["calcs18-spa-eng/train.txt", "wnut16/train"].flatMap((corpus) => {
-    const file = attributeFile(corpus);
-    return rounds.flatMap(([iterations, threadCounts]) => {
-      const them = theirs(file, algorithm, { max_iterations: iterations });
-      return threadCounts.map((threads) => {
-        const us = ours(file, { ...options, iterations, threads });
-        return {
-          corpus: corpus.split("/")[0],
-          iterations,
-          threads,
-          "CRFsuite s": them.seconds,
-          "mixtag s": us.seconds,
-          ratio: them.seconds / them.iterations / (us.seconds / us.iterations),
-          "CRFsuite MB": them.megabytes,
-          "mixtag MB": us.megabytes,
-        };
-      });
-    });
-  });
-  printTable(title, rows);
-}
-
-const training = (): void => race("CRF", "lbfgs", {}, [[ITERATIONS, [1, 2]]]);
-const mira = (): void =>
-  race("MIRA against passive-aggressive", "pa", { learner: "mira" }, [
-    [10, [1]],
-    [ITERATIONS, [1]],
-  ]);
-
-/** Each from start to exit, reading the attribute file included. */
-async function wholeCommand(): Promise<void> {
+/** Each from start to exit, reading the attribute file included. Ours is the median of three runs. */
+function wholeCommand(): void {
   const file = attributeFile("btc/btc.train");
   const start = performance.now();
-  const them = theirs(file, "lbfgs", { max_iterations: ITERATIONS });
-  const theirSeconds = (performance.now() - start) / 1000;
+  const { megabytes } = trainPeer(file, { max_iterations: ITERATIONS });
+  const theirs = (performance.now() - start) / 1000;
   const rows = [1, 2].map((threads) => {
     const settings = ["--from", "crfsuite", "--iterations", `${ITERATIONS}`, "--threads", `${threads}`];
-    const us = command("train", file, ...settings, "-o", workPath("btc.mixtag"));
+    const runs = [0, 1, 2].map(() => command("train", file, ...settings, "-o", workPath("btc.mixtag")));
+    const [, ours] = runs.sort((a, b) => a.seconds - b.seconds);
     return {
       threads,
-      "CRFsuite s": theirSeconds,
-      "mixtag s": us.seconds,
-      ratio: theirSeconds / us.seconds,
-      "ratio of CPU time": them.cpuSeconds / us.cpuSeconds,
-      "CRFsuite MB": them.megabytes,
-      "mixtag MB": us.megabytes,
+      "CRFsuite s": theirs,
+      "mixtag s": ours.seconds,
+      ratio: theirs / ours.seconds,
+      "CRFsuite MB": megabytes,
+      "mixtag MB": ours.megabytes,
     };
   });
   printTable(`Training a CRF on BTC as a whole command, ${ITERATIONS} iterations`, rows);
 }
 
-function convergence(): void {
+async function convergence(): Promise<void> {
   const file = attributeFile("wnut16/train");
-  const rows = [
-    { l1: 0.1, l2: 0.1 },
-    { l1: 0, l2: 1 },
-  ].map(({ l1, l2 }) => {
-    const [them, us] = [theirs(file, "lbfgs", { c1: l1, c2: l2 }), ours(file, { l1, l2, threads: 1 })];
-    const summary = ({ loss, iterations, seconds }: Run): string =>
-      `${loss.toFixed(2)} after ${iterations} iterations, ${seconds.toFixed(1)} s`;
-    return {
-      c1: l1,
-      c2: l2,
-      CRFsuite: summary(them),
-      mixtag: summary(us),
-      "difference %": (100 * (us.loss - them.loss)) / them.loss,
-    };
-  });
-  printTable("Loss at convergence on wnut16", rows);
+  const { data } = await train(file, { from: "crfsuite", l2: 1 });
+  const runs = {
+    CRFsuite: trainPeer(file, { c2: 1 }),
+    mixtag: ((data as PipelineData).trained.entities as LinearData).training,
+  };
+  printTable(
+    "Loss at convergence on W-NUT 2016, with c2 = 1",
+    Object.entries(runs).map(([trainer, { loss, iterations }]) => ({ trainer, loss: loss.toFixed(2), iterations })),
+  );
 }
 
+/** Each model in a new process, so that no word is cached. */
 async function tagging(): Promise<void> {
   const posts = ["en-semeval", "en-crisislex", "en-tweeteval", "es-en"].flatMap((name) =>
     unlabelledPosts(name, 25_000),
   );
+  const [sample, all] = [workPath("linear-posts.txt"), workPath("linear-posts.json")];
+  writeFileSync(all, JSON.stringify(posts));
   // CRFsuite keeps no cache, so a sample gives its rate. Nor does that depend on how long it trained.
-  writeFileSync(workPath("posts.txt"), posts.filter((_, index) => index % 5 === 0).join("\n"));
-  theirs(attributeFile("wnut16/train"), "lbfgs", { max_iterations: 10 });
-  const them = peer<{ whole: number; decoding: number }>("crfsuite.py", "tag", PEER_MODEL, workPath("posts.txt"));
+  writeFileSync(sample, posts.filter((_, index) => index % 5 === 0).join("\n"));
+  trainPeer(attributeFile("wnut16/train"), { max_iterations: 10 });
+  const them = peer<{ whole: number; decoding: number }>("crfsuite.py", "tag", PEER_MODEL, sample);
   const rows = [];
-  for (const recipe of ["bench/support/plain-recipe.json", "linear", "fire15", "wnut16"]) {
-    const model = workPath(`${recipe.includes("plain") ? "plain" : recipe}.mixtag`);
-    const resources = recipe.includes("plain") ? {} : { resources: dataPath() };
-    await save(await train(dataPath("wnut16/train"), { recipe, ...resources }), model);
-    // Freshly loaded, so that no word is cached.
-    const tagger = await load(model);
-    const start = process.cpuUsage();
-    for (const post of posts) tagger.tag(post);
-    const { user, system } = process.cpuUsage(start);
-    const rate = (1e6 * posts.length) / (user + system);
+  for (const name of ["plain", "linear", "fire15", "wnut16"]) {
+    const model = workPath(`${name}.mixtag`);
+    const options =
+      name === "plain" ? { recipe: "bench/support/plain-recipe.json" } : { recipe: name, resources: dataPath() };
+    await save(await train(dataPath("wnut16/train"), options), model);
+    const [spent] = nodeScript<number[]>("support/tag-speed.mjs", BUILD, all, `[${posts.length}]`, model);
+    const rate = posts.length / spent;
     rows.push({
-      recipe,
+      recipe: name,
       "posts/s": rate,
       "× CRFsuite with features": rate / them.whole,
       "× its decoding alone": rate / them.decoding,
     });
   }
   const peerRates = `${Math.round(them.whole)} posts/s with features, ${Math.round(them.decoding)} decoding alone`;
-  printTable(`Tagging ${posts.length} unseen raw posts, by CPU time (python-crfsuite: ${peerRates})`, rows);
+  printTable(`Tagging ${posts.length} unseen raw posts (python-crfsuite: ${peerRates})`, rows);
 }
 
-function memory(): void {
-  const all = allPosts();
-  const file = workPath("many.txt");
-  const rows = [1, 10].map((copies) => {
-    writeFileSync(file, "");
-    // Each copy brings new words, as a real stream would.
-    for (let copy = 0; copy < copies; copy++) {
-      appendFileSync(
-        file,
-        all
-          .slice(0, 400_000)
-          .map((post, index) => `${post} #w${copy}x${index % 50_000}\n`)
-          .join(""),
-      );
-    }
-    const { megabytes } = command("tag", file, "--model", workPath("plain.mixtag"), "--threads", "1");
-    return { posts: 400_000 * copies, "peak MB": megabytes };
-  });
-  rmSync(file);
-  printTable("Peak memory of `mixtag tag`", rows);
-}
-
-const PARTS = { training, command: wholeCommand, mira, convergence, tagging, memory };
+const PARTS = { command: wholeCommand, convergence, tagging };
 for (const [name, part] of Object.entries(PARTS)) if (process.env.PARTS?.includes(name) ?? true) await part();

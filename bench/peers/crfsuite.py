@@ -83,17 +83,14 @@ def attributes(corpus, output):
             print(file=out)
 
 
-def train(path, model, algorithm, settings):
-    trainer = pycrfsuite.Trainer(algorithm, json.loads(settings), verbose=False)
+def train(path, model, settings):
+    trainer = pycrfsuite.Trainer("lbfgs", json.loads(settings), verbose=False)
     for post in read_posts(path):
         trainer.append([cells[1:] for cells in post], [cells[0] for cells in post])
-    start = time.perf_counter()
     trainer.train(model)
-    seconds = time.perf_counter() - start
     last = trainer.logparser.last_iteration
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    run = {"seconds": seconds, "loss": last["loss"], "iterations": last["num"]}
-    return {**run, "megabytes": megabytes, "cpuSeconds": time.process_time()}
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024e-6
+    return {"loss": last["loss"], "iterations": last["num"], "megabytes": megabytes}
 
 
 def tag(model, path):
