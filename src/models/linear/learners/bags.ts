@@ -65,13 +65,14 @@ export function collectBags(
   steps: ReadonlyMap<string, Reading>,
   numberOf: (key: number) => number,
 ): Bags {
-  const unbounded = Number.POSITIVE_INFINITY;
-  const extractor = new Extractor(templates, steps, new Vocabulary(unbounded), unbounded);
-  const { groups } = extractor;
-  const reach = groups.reduce((sum, { window }) => sum + window.length, 0);
   const starts = new Int32Array(sentences.length + 1);
   for (const [index, { document }] of sentences.entries()) starts[index + 1] = starts[index] + document.tokens.length;
   const tokenCount = starts[sentences.length];
+  // No word may be forgotten, so there is room for a sentence besides all the words of the corpus.
+  const longest = sentences.reduce((most, { document }) => Math.max(most, document.tokens.length), 0);
+  const extractor = new Extractor(templates, steps, new Vocabulary(tokenCount + longest), Number.POSITIVE_INFINITY);
+  const { groups } = extractor;
+  const reach = groups.reduce((sum, { window }) => sum + window.length, 0);
 
   const offsets = new IntegerList();
   const attributes = new IntegerList();
