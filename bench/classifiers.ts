@@ -18,7 +18,7 @@ interface Outcome {
   predicted: string[];
 }
 
-/** CPU seconds after which scikit-learn is given up on. */
+/** CPU seconds after which scikit-learn is given up on, at the wide problem. */
 const LIMIT = Number(process.env.LIMIT ?? 10);
 
 function ours(train: MentionRows, test: Matrix, fits: Fit[]): Outcome[] {
@@ -30,9 +30,9 @@ function ours(train: MentionRows, test: Matrix, fits: Fit[]): Outcome[] {
   });
 }
 
-function theirs({ matrix, labels }: MentionRows, test: Matrix, fits: Fit[]): Outcome[] {
+function theirs({ matrix, labels }: MentionRows, test: Matrix, fits: Fit[], limit = 3600): Outcome[] {
   const files = { train: workPath("train.f32"), test: workPath("test.f32") };
-  const task = { ...files, columns: matrix.columns, labels, fits, limit: LIMIT };
+  const task = { ...files, columns: matrix.columns, labels, fits, limit };
   writeFileSync(task.train, matrix.values);
   writeFileSync(task.test, test.values);
   writeFileSync(workPath("classifiers.json"), JSON.stringify(task));
@@ -125,7 +125,7 @@ if (isWanted("wide")) {
   const wide = problem(columns.vector);
   const own = ours(...wide, once);
   printTimes(shapeOf(wide[0]), own);
-  const [us, [them]] = [own[CLASSIFIERS.indexOf("svm-linear")], theirs(...wide, [["svm-linear", 0]])];
+  const [us, [them]] = [own[CLASSIFIERS.indexOf("svm-linear")], theirs(...wide, [["svm-linear", 0]], LIMIT)];
   printTable(`${shapeOf(wide[0])}: the linear SVM`, [
     {
       "mixtag, CPU s": us.seconds,

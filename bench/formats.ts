@@ -13,7 +13,7 @@ import {
   workPath,
 } from "./harness.ts";
 
-const [USUAL, LARGE] = [15_000, 150_000].map(scaled);
+const [USUAL, LARGE] = [10_000, 100_000].map(scaled);
 const INPUTS = ["txt", "txt.gz", "csv", "csv.gz", "jsonl", "json", "xlsx"];
 const OUTPUTS = ["csv", "xlsx", "conll", "html", "summary"];
 const texts = mixedPosts(LARGE);

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import type { Document } from "../src/core/document.ts";
 import { command, counted, dataPath, mixtag, printTable, scaled, workPath } from "./harness.ts";
 
-const FORMATS = ["conll", "conllu", "jsonl", "csv", "xlsx", "spacy", "prodigy", "label-studio", "huggingface"];
+const FORMATS = ["conll", "jsonl", "csv", "xlsx", "spacy", "label-studio", "huggingface"];
 /** Posts at the usual size. Training takes far longer for each. */
 const [READ, TRAINED] = [2500, 500].map(scaled);
 /** A type that the bundled model lacks. */

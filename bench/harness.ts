@@ -143,6 +143,7 @@ export const range = (shares: readonly number[]): string => shares.map(percent).
 
 /** Prints rows as a Markdown table, numbers to three significant digits. */
 export function printTable(title: string, rows: Record<string, string | number>[]): void {
+  if (rows.length === 0) return;
   const cell = (value: string | number): string =>
     typeof value === "number" ? value.toLocaleString("en", { maximumSignificantDigits: 3 }) : value;
   const columns = [...new Set(rows.flatMap(Object.keys))];
