@@ -128,7 +128,7 @@ test.each([
 test("gives a post the same scores whatever shares its batch, and none to an empty one", async () => {
   const [[alone], [, among, empty]] = [
     await marginalsOf(["in Paris"]),
-    await marginalsOf(["Paris in", "in Paris", ""]),
+    await marginalsOf(["Paris in love", "in Paris", "", "ok"]),
   ];
   expect(among).toEqual(alone);
   expect(empty).toHaveLength(0);
