@@ -7,7 +7,8 @@ import { seededRandom, shuffle } from "../src/core/util/random.ts";
 
 export const PYTHON = process.env.PYTHON ?? "python3";
 export const BUILD = resolve(".");
-export const cliOf = (folder: string): string => join(folder, "dist/cli.js");
+export const cliOf = (folder: string): string =>
+  join(folder, JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).bin.mixtag);
 export const CLI = cliOf(BUILD);
 
 function releaseAt(folder: string): { name: string; folder: string } {

@@ -55,6 +55,9 @@ export type Kernels = {
   ${signatures().join("\n  ")}
 };
 export const privateMemory: string = "${privateMemory.toString("base64")}";
-export const sharedMemory: string = "${sharedMemory.toString("base64")}";
 `,
+);
+writeFileSync(
+  "src/core/wasm/shared-binary.ts",
+  `// Made by scripts/build-kernels.ts.\nexport const sharedMemory: string = "${sharedMemory.toString("base64")}";\n`,
 );

@@ -13,9 +13,8 @@ export { type EvaluateOptions, evaluate } from "./evaluate/evaluate.ts";
 
 /** A file that ships in the package. Vite and Next.js serve the file that `address` names; other bundlers do not. */
 async function fetchShipped(what: string, file: string, use: string, address: () => URL): Promise<Uint8Array> {
-  const bytes = await Promise.resolve()
-    .then(() => fetchModel(address()))
-    .catch(() => undefined);
+  // The request leaves at once, ahead of any for code.
+  const bytes = await (async () => fetchModel(address()))().catch(() => undefined);
   // Some servers answer an unknown path with their home page.
   if (bytes && isModelFile(bytes)) return bytes;
   throw new MixtagError(
@@ -25,7 +24,7 @@ async function fetchShipped(what: string, file: string, use: string, address: ()
   );
 }
 
-/** While one of the ready models downloads, its code is fetched and the tokenizer's patterns are compiled. */
+/** While one of the ready models downloads, its code is fetched and the kernels are compiled. */
 function fetchCompact(name: string, address: () => URL): Promise<Uint8Array> {
   const bytes = fetchShipped(`${name} model`, `${name}.mixtag`, "`load` its address or bytes", address);
   // A failure is met again when the model is opened.

@@ -14,10 +14,10 @@ export function say(message: string): void {
 /** One rewritten line in a terminal; a line every few seconds in a log. */
 export function progressPrinter(): (progress: Progress) => void {
   const interval = process.stderr.isTTY ? 100 : 5000;
-  let printed = performance.now();
+  let printed = Date.now();
   let first = { task: "", done: 0, time: 0 };
   return ({ task, done, total, detail }) => {
-    const time = performance.now();
+    const time = Date.now();
     if (task !== first.task || done < first.done) first = { task, done, time };
     if (time - printed < interval) return;
     printed = time;

@@ -10,6 +10,8 @@ const CONFIDENT = 0.7;
 const DISCOUNT = 0.75;
 const LONGEST_NAME = 8;
 
+const isConfident = ({ score = 1 }: Entity): boolean => score >= CONFIDENT;
+
 /** Each entity that holds line breaks gives one for each of its lines that has a letter. */
 export function splitAtLineBreaks(text: string, entities: Entity[]): Entity[] {
   if (!entities.some(({ start, end }) => holdsLineBreak(text, start, end))) return entities;
@@ -28,15 +30,17 @@ function outlineOf(text: string, start: number, end: number): number {
 }
 
 /** The tokens outside `entities` that may start a repeat. Most posts have none, and need no string to be cut. */
-function candidates({ text, tokens }: TokenizedDocument, entities: Entity[], sources: Entity[]): number[] {
+function candidates({ text, tokens }: TokenizedDocument, entities: Entity[]): number[] {
   const outlines = new Set<number>();
-  for (const { text: name, label } of sources) {
+  for (let at = 0; at < entities.length; at++) {
+    const { text: name, label } = entities[at];
+    if (!isConfident(entities[at])) continue;
     const space = name.indexOf(" ");
     outlines.add(outlineOf(name, 0, space < 0 ? name.length : space));
-    if (label === "PERSON") outlines.add(outlineOf(name, name.lastIndexOf(" ") + 1, name.length));
+    if (space >= 0 && label === "PERSON") outlines.add(outlineOf(name, name.lastIndexOf(" ") + 1, name.length));
   }
   const found: number[] = [];
-  for (let token = 0, next = 0; token < tokens.length; token++) {
+  for (let token = 0, next = 0; outlines.size > 0 && token < tokens.length; token++) {
     const { start, end } = tokens[token];
     while (next < entities.length && entities[next].end <= start) next++;
     if (next < entities.length && entities[next].start < end) continue;
@@ -50,14 +54,20 @@ function candidates({ text, tokens }: TokenizedDocument, entities: Entity[], sou
  * A common word must keep its capital to count: `Will` does not make a name of `will`.
  */
 export function withRepeats(document: TokenizedDocument, entities: Entity[], segmenter?: SegmenterData): Entity[] {
-  const { text, tokens } = document;
-  const sources = entities.filter(({ score = 1 }) => score >= CONFIDENT);
-  const firsts = candidates(document, entities, sources);
-  if (firsts.length === 0) return entities;
+  const firsts = candidates(document, entities);
+  return firsts.length > 0 ? fillIn(entities, repeatsAt(firsts, document, entities, segmenter)) : entities;
+}
 
+function repeatsAt(
+  firsts: number[],
+  document: TokenizedDocument,
+  entities: Entity[],
+  segmenter?: SegmenterData,
+): Entity[] {
+  const { text, tokens } = document;
   const names = new Map<string, Entity>();
   let longest = 0;
-  for (const entity of sources) {
+  for (const entity of entities.filter(isConfident)) {
     const words = entity.text.toLowerCase().split(" ", LONGEST_NAME + 1);
     if (words.length > LONGEST_NAME) continue;
     names.set(words.join(" "), entity);
@@ -84,5 +94,5 @@ export function withRepeats(document: TokenizedDocument, entities: Entity[], seg
       free = last + 1;
     }
   }
-  return fillIn(entities, repeats);
+  return repeats;
 }

@@ -37,7 +37,11 @@ async function digestOf(file: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", file.subarray(BODY_START)));
 }
 
-export async function encodeModel(data: object): Promise<Uint8Array<ArrayBuffer>> {
+/** A file without its checksum, which only `viewModel` reads, in a buffer that `allocate` makes. */
+export function layOutModel<Buffer extends ArrayBufferLike>(
+  data: object,
+  allocate: (bytes: number) => Buffer,
+): Uint8Array<Buffer> {
   const arrays: [offset: number, bytes: Uint8Array][] = [];
   let size = 0;
   // Reads `this[key]` because a Buffer has been through its own toJSON by the time it is `value`.
@@ -51,7 +55,7 @@ export async function encodeModel(data: object): Promise<Uint8Array<ArrayBuffer>
   }
   const json = new TextEncoder().encode(JSON.stringify(data, toPointer));
   const arraysStart = aligned(BODY_START + json.length);
-  const file = new Uint8Array(arraysStart + size);
+  const file = new Uint8Array(allocate(arraysStart + size));
   const header = new DataView(file.buffer);
   file.set(MAGIC);
   header.setUint32(8, FORMAT_VERSION, true);
@@ -59,6 +63,11 @@ export async function encodeModel(data: object): Promise<Uint8Array<ArrayBuffer>
   header.setFloat64(16, file.length, true);
   file.set(json, BODY_START);
   for (const [offset, bytes] of arrays) file.set(bytes, arraysStart + offset);
+  return file;
+}
+
+export async function encodeModel(data: object): Promise<Uint8Array<ArrayBuffer>> {
+  const file = layOutModel(data, (bytes) => new ArrayBuffer(bytes));
   file.set(await digestOf(file), DIGEST_START);
   return file;
 }
@@ -74,9 +83,8 @@ function refuse(
 }
 
 /** The file, where typed arrays can view it, if its header is sound. */
-function checkedFile(bytes: Uint8Array, source?: Source): Uint8Array<ArrayBuffer> {
-  const viewable = bytes.byteOffset % 8 === 0 && bytes.buffer[Symbol.toStringTag] === "ArrayBuffer";
-  const file = (viewable ? bytes : new Uint8Array(bytes)) as Uint8Array<ArrayBuffer>;
+function checkedFile(bytes: Uint8Array, source?: Source): Uint8Array {
+  const file = bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
   if (!isModelFile(file)) {
     refuse(source, "This is not a mixtag model.", "Give a .mixtag file made by `mixtag train`.");
   }
@@ -100,12 +108,22 @@ function checkedFile(bytes: Uint8Array, source?: Source): Uint8Array<ArrayBuffer
 export function viewModel<Contents>(bytes: Uint8Array, source?: Source): Contents {
   const file = checkedFile(bytes, source);
   const jsonEnd = BODY_START + new DataView(file.buffer, file.byteOffset).getUint32(12, true);
+  // A reviver would take ten times as long as this walk, being called for every number.
+  const withArrays = (value: Record<string, unknown> & Partial<ArrayPointer>): unknown => {
+    if (value.$array) {
+      const [kind, offset, length] = value.$array;
+      return new ARRAY_KINDS[kind](file.buffer as ArrayBuffer, file.byteOffset + aligned(jsonEnd) + offset, length);
+    }
+    for (const key in value) {
+      const item = value[key];
+      if (item && typeof item === "object") value[key] = withArrays(item as Record<string, unknown>);
+    }
+    return value;
+  };
   try {
-    return JSON.parse(new TextDecoder().decode(file.subarray(BODY_START, jsonEnd)), (_key, value) => {
-      if (!value?.$array) return value;
-      const [kind, offset, length] = (value as ArrayPointer).$array;
-      return new ARRAY_KINDS[kind](file.buffer, file.byteOffset + aligned(jsonEnd) + offset, length);
-    });
+    return withArrays(
+      JSON.parse(new TextDecoder().decode(new Uint8Array(file.subarray(BODY_START, jsonEnd)))),
+    ) as Contents;
   } catch {
     return refuse(source, ALTERED);
   }
@@ -113,7 +131,9 @@ export function viewModel<Contents>(bytes: Uint8Array, source?: Source): Content
 
 /** The model's arrays are views of `bytes`, not copies. */
 export async function decodeModel(bytes: Uint8Array, source?: Source): Promise<ModelData> {
-  const file = checkedFile(bytes, source);
+  // Shared memory cannot be hashed.
+  const own = bytes.buffer[Symbol.toStringTag] === "ArrayBuffer" ? bytes : new Uint8Array(bytes);
+  const file = checkedFile(own, source) as Uint8Array<ArrayBuffer>;
   const digest = await digestOf(file);
   if (digest.some((byte, at) => file[DIGEST_START + at] !== byte)) refuse(source, ALTERED);
   return viewModel(file, source);

@@ -1,5 +1,6 @@
 // What features see of a word. The post's text and offsets are never changed.
 import { decodeHTMLStrict } from "entities/decode";
+import { lazy } from "../util/lazy.ts";
 
 const PRINTABLE_ASCII = /^[ -~]*$/;
 const PLAIN_ASCII = /^[ -%'-~]*$/;
@@ -43,8 +44,8 @@ function shapeOfCharacter(character: string): string {
   return /\p{N}/u.test(character) ? "0" : character;
 }
 
-const ASCII_SHAPES = Uint8Array.from({ length: 128 }, (_, unit) =>
-  shapeOfCharacter(String.fromCharCode(unit)).charCodeAt(0),
+const asciiShapes = lazy(() =>
+  Uint8Array.from({ length: 128 }, (_, unit) => shapeOfCharacter(String.fromCharCode(unit)).charCodeAt(0)),
 );
 
 /** The next two functions run for every new word, and for most they can make their string in one call. */
@@ -53,8 +54,9 @@ const isShortAscii = (word: string): boolean => word.length <= 256 && PRINTABLE_
 /** `McDonald2` is `AaAaaaaa0`; caseless letters become `x`. */
 export function shapeOf(word: string): string {
   if (!isShortAscii(word)) return Array.from(word, shapeOfCharacter).join("");
+  const shapes = asciiShapes();
   const units: number[] = [];
-  for (let at = 0; at < word.length; at++) units.push(ASCII_SHAPES[word.charCodeAt(at)]);
+  for (let at = 0; at < word.length; at++) units.push(shapes[word.charCodeAt(at)]);
   return String.fromCharCode(...units);
 }
 

@@ -44,10 +44,10 @@ export class Heap {
   /** The first page belongs to the kernels' constants, and keeps 0 free to mean "no buffer". */
   private used = PAGE;
 
-  /** Only a `shared` heap can be worked on by a pool of threads. */
-  constructor(shared = false) {
-    this.memory = new WebAssembly.Memory({ initial: 2, maximum: MOST_PAGES, shared });
-    this.module = kernelModule(shared);
+  /** Only a heap with the kernels for `shared` memory can be worked on by a pool of threads. */
+  constructor(shared?: WebAssembly.Module) {
+    this.memory = new WebAssembly.Memory({ initial: 2, maximum: MOST_PAGES, shared: !!shared });
+    this.module = shared ?? kernelModule();
     this.kernels = bindKernels(this.module, this.memory);
   }
 

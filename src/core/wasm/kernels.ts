@@ -1,31 +1,30 @@
 // The hot loops are WebAssembly, compiled from kernels/ by scripts/build-kernels.ts into binaries.ts, with their types.
 // They work in the memory of a `Heap` (heap.ts), and a `ThreadPool` (thread-pool.ts) spreads their calls over threads.
-import { type Kernels, privateMemory, sharedMemory } from "./binaries.ts";
+import { type Kernels, privateMemory } from "./binaries.ts";
 
 export type { Kernels };
 export type KernelName = keyof Kernels;
 /** The arguments of one call. */
 export type KernelCall<Name extends KernelName> = Parameters<Kernels[Name]>;
 
-const modules = new Map<boolean, WebAssembly.Module>();
+let compiled: WebAssembly.Module | undefined;
 
-function fromBase64(text: string): BufferSource {
-  const binary = atob(text);
+export function compileKernels(base64: string): WebAssembly.Module {
+  const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
+  return new WebAssembly.Module(bytes);
 }
 
-/** The kernels' code, for a memory that threads share or for a private one. */
-export function kernelModule(shared: boolean): WebAssembly.Module {
-  const module = modules.get(shared) ?? new WebAssembly.Module(fromBase64(shared ? sharedMemory : privateMemory));
-  modules.set(shared, module);
-  return module;
+/** The kernels' code for a private memory. That for a shared one is kept apart, so that only its user carries it. */
+export function kernelModule(): WebAssembly.Module {
+  compiled ??= compileKernels(privateMemory);
+  return compiled;
 }
 
 /** Supplies the code for private memory, on a platform that forbids compiling WebAssembly from bytes. */
 export function usePrecompiledKernels(module: WebAssembly.Module): void {
-  modules.set(false, module);
+  compiled = module;
 }
 
 export function bindKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernels {

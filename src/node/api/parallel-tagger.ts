@@ -41,7 +41,7 @@ class ThreadedTagger implements ParallelTagger {
   private held = 0;
   private starting?: Promise<void>;
   private runner?: Runner;
-  /** The model's hash, once a helper has opened it. */
+  /** The shared model's name, once a helper has opened it. */
   private model?: string;
   private closed = false;
   /** Batches that are not yet started, oldest first. Each is started on a helper, or else here. */
@@ -106,10 +106,10 @@ class ThreadedTagger implements ParallelTagger {
     packageFile(JOB_THREAD);
     const { ThreadRunner } = await import("../parallel/threads.ts");
     if (this.closed) return;
-    this.runner = new ThreadRunner(this.helpers, DEPTH);
-    const model = await this.runner.share(await this.tagger.toBytes());
-    if (this.closed) return;
-    await tagOn(this.runner, model, [], this.options);
+    const runner = new ThreadRunner(this.helpers, DEPTH);
+    this.runner = runner;
+    const model = runner.shareModel(this.tagger.data);
+    await tagOn(runner, model, [], this.options);
     this.model = model;
   }
 }

@@ -1,21 +1,16 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
-import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { Readable } from "node:stream";
 import type { Control } from "../../core/options.ts";
+import { cacheFolder } from "../io/cache-folder.ts";
 import { contentHash } from "../io/content-hash.ts";
 import { fileError } from "../io/files.ts";
 import { writePieces } from "../io/streams.ts";
 
 /** A file that changed this recently could change again within one tick of its timestamps. */
 const SETTLED_MS = 2000;
-
-/** Holds compiled graphs, cached vectors and what is known of files. Anything in it can be deleted. */
-export function cacheFolder(): string {
-  return process.env.MIXTAG_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "mixtag");
-}
 
 /** Where to keep something that `key`, a JSON value, determines. */
 export function cachePath(section: string, key: unknown): string {

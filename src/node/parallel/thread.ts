@@ -23,7 +23,7 @@ function contextFor({ blobs, reports }: Task): JobContext {
     async open<Value>(hash: string, make: (bytes: Uint8Array) => Value | Promise<Value>): Promise<Value> {
       const blob = blobs.get(hash);
       if (!blob) throw new Error(`The blob ${hash} was not shared.`);
-      const value = opened.get(hash) ?? Promise.resolve(make(new Uint8Array(blob).slice()));
+      const value = opened.get(hash) ?? Promise.resolve(make(new Uint8Array(blob)));
       opened.delete(hash);
       opened.set(hash, value);
       if (opened.size > MOST_OPEN) opened.delete(opened.keys().next().value as string);

@@ -2,6 +2,8 @@ import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { Piscina } from "piscina";
+import { layOutModel } from "../../core/model/file.ts";
+import type { ModelData } from "../../core/model/model.ts";
 import type { Control, Progress } from "../../core/options.ts";
 import { contentHash } from "../io/content-hash.ts";
 import { JOB_THREAD, packageFile } from "../io/package-files.ts";
@@ -61,6 +63,13 @@ export class ThreadRunner extends Runner {
       this.blobs.set(hash, blob);
     }
     return hash;
+  }
+
+  /** `share` for the jobs that open a model in place, without hashing it or making its file first. */
+  shareModel(data: ModelData): string {
+    const name = `model-${this.blobs.size}`;
+    this.blobs.set(name, layOutModel(data, (bytes) => new SharedArrayBuffer(bytes)).buffer);
+    return name;
   }
 
   async run<Name extends JobName>(name: Name, input: JobInput<Name>, control: Control = {}): Promise<JobOutput<Name>> {

@@ -1,4 +1,4 @@
-import type { Entity, TokenizedDocument } from "../../../core/document.ts";
+import type { Entity, Span, TokenizedDocument } from "../../../core/document.ts";
 import { CHECK_SEED, matchForm } from "../../../core/phrases/phrase-index.ts";
 import { HashtagSplitter } from "../../../core/text/hashtags.ts";
 import { ALIKE, Slots } from "../../../core/text/word-cache.ts";
@@ -9,12 +9,14 @@ import { addRow } from "./coded-rows.ts";
 import { addContextTerms, ContextReader } from "./context.ts";
 import type { CodedRows, CompactData, HeadData } from "./data.ts";
 import { IntegerNetwork } from "./integer-network.ts";
-import { LONGEST_WORD } from "./keys.ts";
+import { FOUND, LONGEST_WORD, lookUpUnknown } from "./keys.ts";
 import { ANY_HANDLE, spellingOf, Terms } from "./spelling.ts";
 import { WordTable } from "./word-table.ts";
 
 /** A cached word takes 768 bytes at the default size. */
 const CACHED_WORDS = 36_000;
+/** A short run makes room for only these, since a large heap sets off the garbage collector. */
+const FIRST_WORDS = 256;
 const ANY_LINK = "http://";
 
 /** One network of a compact model, ready to run. */
@@ -43,9 +45,10 @@ export class Head {
     this.slots = new Slots(heap, CACHED_WORDS, ALIKE.links | (social || data.masksHandles ? ALIKE.handles : 0));
     // The matcher of names shares the slots, so that a post's words are looked up once. It is told of each new word below.
     this.contexts = data.contexts && new ContextReader(phrases, { listen() {}, slotsOf: () => this.slots.found.view });
-    this.network = new IntegerNetwork(heap, data, (context, row) => {
-      addContextTerms({ add: (index, weight) => addRow(data.contexts as CodedRows, index, weight, row) }, context);
-    });
+    const contextRows = {
+      add: (index: number, weight: number) => addRow(data.contexts as CodedRows, index, weight, this.network.row.view),
+    };
+    this.network = new IntegerNetwork(heap, data, (context) => addContextTerms(contextRows, context));
     this.decoder = new Decoder(heap, data);
   }
 
@@ -70,17 +73,13 @@ export class Head {
 
   private read(document: TokenizedDocument): void {
     const { text, tokens } = document;
-    // A post longer than the cache empties it, so nothing that growing loses is needed.
-    this.network.reserve(Math.max(CACHED_WORDS, tokens.length));
     const { slots } = this;
     for (let at = 0, stop = 2 * slots.find(text, tokens); at < stop; at += 2) {
       const token = slots.added.view[at];
       const slot = slots.added.view[at + 1];
       if (token < 0) this.spell(token === -ALIKE.links ? ANY_LINK : ANY_HANDLE, slot);
-      else {
-        const { start, end } = tokens[token];
-        if (!this.spellPlain(slots.cellsOf(tokens[token]), end - start, slot)) this.spell(text.slice(start, end), slot);
-      }
+      else if (!this.spellPlain(text, tokens[token], slot))
+        this.spell(text.slice(tokens[token].start, tokens[token].end), slot);
       this.project(slot);
     }
     this.network.read(slots.found, tokens.length, this.contexts?.read(document));
@@ -95,19 +94,26 @@ export class Head {
     this.contexts?.matcher?.learn(slot, hashString(form), hashString(form, CHECK_SEED));
   }
 
-  /**
-   * `spell`, if the word is ASCII letters that the table holds, as most are. Its key and its match form are then its lower
-   * case, and no string need be cut.
-   */
-  private spellPlain(word: number, length: number, slot: number): boolean {
-    const { lower } = this;
+  /** `spell`, if the word is ASCII letters, as most are. Its key and its match form are then its lower case. */
+  private spellPlain(text: string, token: Span, slot: number): boolean {
+    const { lower, table } = this;
     const { kernels } = this.heap;
+    const word = this.slots.cellsOf(token);
+    const length = token.end - token.start;
     if (word === 0 || length < 1 || length > LONGEST_WORD || !kernels.lowerPlainWord(lower, word, length)) return false;
     const hash = kernels.hashCells(lower, length, 0);
-    if (!this.table.addRow(hash, 1, this.network.row.view)) return false;
-    this.terms.spellPlain(word, lower, length);
+    const isKnown = table.addRow(hash, 1, this.network.row.view);
+    const found = isKnown ? FOUND.whole : this.addUnknown(text.slice(token.start, token.end));
+    this.terms.spellPlain(word, lower, length, found);
     this.contexts?.matcher?.learn(slot, hash, kernels.hashCells(lower, length, CHECK_SEED));
     return true;
+  }
+
+  /** Adds the rows that stand for a plain word which the table lacks, and tells how they were found. */
+  private addUnknown(word: string): number {
+    const { hashes, found } = lookUpUnknown(word, word.toLowerCase(), this.table);
+    this.table.addMean(hashes, this.network.row.view);
+    return found;
   }
 
   private project(slot: number): void {
@@ -120,6 +126,7 @@ export class Head {
       terms.address,
       terms.count,
     );
+    network.reserve(slot < FIRST_WORDS ? FIRST_WORDS : Math.max(CACHED_WORDS, slot + 1));
     network.project(slot);
   }
 }

@@ -33,11 +33,11 @@ export class IntegerNetwork {
   /** Addresses of work space with a row for each token. */
   private spare = { sums: 0, exits: 0, windows: 0, centres: 0, scores: 0 };
 
-  /** `fillContext` adds the rows of a context (see context.ts) to an empty row. */
+  /** `fillContext` adds the rows of a context (see context.ts) to `row`. */
   constructor(
     private readonly heap: Heap,
     { network: { shape, weights }, exit }: Pick<HeadData, "network" | "exit">,
-    private readonly fillContext?: (context: number, row: Float32Array) => void,
+    private readonly fillContext?: (context: number) => void,
   ) {
     const layout = layoutOf(shape);
     const floats = heap.copy(weights);
@@ -73,9 +73,11 @@ export class IntegerNetwork {
     this.zeros = heap.floats(4 * shape.hidden).address;
   }
 
-  /** Makes room for this many words. Growing loses them all. */
+  /** Makes room for this many words. */
   reserve(words: number): void {
-    this.projected = this.heap.atLeast(this.projected, words * 4 * this.levelWidth);
+    const old = this.projected;
+    this.projected = this.heap.atLeast(old, words * 4 * this.levelWidth);
+    if (this.projected !== old) this.projected.view.set(old.view);
   }
 
   /** Keeps the projection of `row` under a slot. */
@@ -157,7 +159,7 @@ export class IntegerNetwork {
     let address = this.projectedContexts.get(context);
     if (address === undefined) {
       address = this.heap.allocate(Int16Array, 4 * this.levelWidth).address;
-      this.fillContext?.(context, this.row.view);
+      this.fillContext?.(context);
       this.kernels.projectRow(address, this.zeros, this.row.address, this.gates);
       this.projectedContexts.set(context, address);
     }

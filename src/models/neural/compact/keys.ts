@@ -50,17 +50,20 @@ export function lookUp(body: string, keys: Keys, lower = body.toLowerCase(), pie
   return keys.has(hash) ? { hashes: [hash], found: FOUND.whole } : lookUpUnknown(body, key, keys, piecesOf);
 }
 
-function lookUpUnknown(body: string, key: string, { has, stems }: Keys, piecesOf: typeof piecesByCase): Lookup {
+/** `lookUp` for a word whose own key has no row. */
+export function lookUpUnknown(body: string, key: string, { has, stems }: Keys, piecesOf = piecesByCase): Lookup {
   const respellings = /(.)\1/u.test(key) ? [squeeze(key, 2), squeeze(key, 1)] : [];
   if (/[\u00c0-\u024f]/.test(key)) respellings.push(withoutAccents(key));
-  for (const respelling of respellings) {
-    if (has(hashString(respelling))) return { hashes: [hashString(respelling)], found: FOUND.respelt };
+  for (let at = 0; at < respellings.length; at++) {
+    const hash = hashString(respellings[at]);
+    if (has(hash)) return { hashes: [hash], found: FOUND.respelt };
   }
 
   const hashes: number[] = [];
-  for (const piece of piecesOf(body)) {
-    const pieceHash = hashString(piece.toLowerCase());
-    if (piece.length > 1 && hashes.length < MOST_PIECES && has(pieceHash)) hashes.push(pieceHash);
+  const pieces = piecesOf(body);
+  for (let at = 0; at < pieces.length && hashes.length < MOST_PIECES; at++) {
+    const hash = hashString(pieces[at].toLowerCase());
+    if (pieces[at].length > 1 && has(hash)) hashes.push(hash);
   }
   if (hashes.length > 0) return { hashes, found: FOUND.inPieces };
 

@@ -82,9 +82,9 @@ export class Terms {
     return this;
   }
 
-  /** The same for a known word of ASCII letters, from the cells of the word and of its lower case. */
-  spellPlain(word: number, lower: number, length: number): void {
-    this.end = this.kernels.spellWord(this.address, word, length, 0, 0, 0, lower, length, FOUND.whole);
+  /** The same for a word of ASCII letters, from the cells of the word and of its lower case. */
+  spellPlain(word: number, lower: number, length: number, found: number): void {
+    this.end = this.kernels.spellWord(this.address, word, length, 0, 0, 0, lower, length, found);
   }
 
   addLetters(hash: number, weight: number): void {

@@ -8,7 +8,7 @@ export const MOST_OPEN = 16;
 export interface JobContext {
   /**
    * What `make` builds from a shared blob, such as `open(hash, load)` for a model. Each thread keeps the last few
-   * results by hash, so a blob must always be opened the same way.
+   * results by hash, so a blob must always be opened the same way. All threads see the same bytes: never write to them.
    */
   open<Value>(hash: string, make: (bytes: Uint8Array) => Value | Promise<Value>): Promise<Value>;
   /** Reaches the submitter's own `onProgress` and `onWarning`. Cancelling ends the thread, so there is no signal. */

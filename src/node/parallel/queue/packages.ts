@@ -10,7 +10,7 @@ export async function queuePackages(): Promise<QueuePackages> {
     const [bullmq, { Redis }] = await Promise.all([importUnbundled("bullmq"), importUnbundled("ioredis")]);
     return { ...bullmq, Redis };
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
+    if (!(error as NodeJS.ErrnoException).code?.endsWith("MODULE_NOT_FOUND")) throw error;
     throw new MixtagError("resource", "A queue needs two more packages.", "Run `npm install bullmq ioredis`.");
   }
 }
