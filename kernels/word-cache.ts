@@ -49,6 +49,10 @@ function put(cache: WordCache, entry: usize, hashes: usize, slot: i32): void {
   cache.size++;
 }
 
+function keep(cache: WordCache, hashes: usize, slot: i32): void {
+  put(cache, entryOf(cache, load<u32>(hashes), load<u32>(hashes, 4)), hashes, slot);
+}
+
 /** Overwrites a token's start and end with its hashes. A kind of token that is read alike has 0 and that kind. */
 function hashToken(token: usize, text: usize, alike: i32): void {
   const start = text + load<usize>(token) * CELL;
@@ -97,6 +101,11 @@ export function findSlots(cache: WordCache, text: usize, tokens: usize, count: i
   return added;
 }
 
+/** Fills an empty cache with the first `count` of another's `words`, in the same slots. */
+export function restoreWords(cache: WordCache, words: usize, count: i32): void {
+  for (let slot = 0; slot < count; slot++) keep(cache, words + 8 * slot, slot);
+}
+
 /** Keeps up to `most` of the words that came again, from the first `capacity` slots. */
 export function sweepWords(cache: WordCache, capacity: i32, most: i32): void {
   const used = min(cache.size + cache.freeCount, capacity);
@@ -111,9 +120,7 @@ export function sweepWords(cache: WordCache, capacity: i32, most: i32): void {
   cache.size = 0;
   cache.freeCount = 0;
   for (let slot = 0; slot < used; slot++) {
-    const word = cache.words + 8 * slot;
-    if (cache.size < most && load<i32>(cache.free + 4 * slot) !== 0) {
-      put(cache, entryOf(cache, load<u32>(word), load<u32>(word, 4)), word, slot);
-    } else store<i32>(cache.free + 4 * cache.freeCount++, slot);
+    if (cache.size < most && load<i32>(cache.free + 4 * slot) !== 0) keep(cache, cache.words + 8 * slot, slot);
+    else store<i32>(cache.free + 4 * cache.freeCount++, slot);
   }
 }

@@ -3,7 +3,7 @@
 // by its length.
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import Module, { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { Script } from "node:vm";
 import { cacheFolder } from "../node/io/cache-folder.ts";
 

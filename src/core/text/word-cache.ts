@@ -5,8 +5,11 @@ import { Characters } from "./characters.ts";
 
 /** The kinds of token that may share one slot, as in kernels/word-cache.ts. */
 export const ALIKE = { links: 1, handles: 2 } as const;
-/** The field of the kernel's `WordCache` that counts its words. */
+/** Fields of the kernel's `WordCache`. */
+const WORDS = 2;
 const SIZE = 5;
+/** A cache of a larger capacity grows as it fills. */
+const FIRST_ROOM = 40_000;
 
 /**
  * Gives each distinct word a slot, so that work on it is done once. No string is cut or kept. A full cache forgets the
@@ -70,12 +73,17 @@ export class Slots {
     const { heap, capacity, fields } = this;
     this.found = heap.atLeast(this.found, tokens);
     this.added = heap.atLeast(this.added, 2 * tokens);
-    if (tokens > this.room) {
-      this.room = Math.max(capacity, this.found.length);
+    const size = fields.view[SIZE];
+    const kept = size + tokens > capacity ? 0 : size;
+    // A table is only swept once it has room for the capacity. Until then, the slots in use are the first `size`.
+    if (kept + tokens > this.room || (kept < size && this.room < capacity)) {
+      this.room = Math.max(Math.min(capacity, Math.max(FIRST_ROOM, 4 * (size + tokens))), this.found.length);
       const entries = 2 ** Math.ceil(Math.log2(1.5 * this.room));
-      const [table, words, free] = [3 * entries, 2 * this.room, this.room].map((size) => heap.integers(size).address);
+      const [table, words, free] = [3 * entries, 2 * this.room, this.room].map((count) => heap.integers(count).address);
+      const oldWords = fields.view[WORDS];
       fields.view.set([table, entries - 1, words, free, this.alike, 0, 0]);
-    } else if (fields.view[SIZE] + tokens > capacity) {
+      heap.kernels.restoreWords(fields.address, oldWords, kept);
+    } else if (size + tokens > capacity) {
       heap.kernels.sweepWords(fields.address, capacity, (3 * capacity) / 4 - tokens);
     }
   }

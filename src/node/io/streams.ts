@@ -43,7 +43,7 @@ export async function* unpacked(rest: AsyncIterableIterator<Uint8Array>, name: s
 }
 
 async function* chunksOf(path: string, name: string, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
-  const stream = path === STANDARD ? process.stdin : createReadStream(path, { highWaterMark: CHUNK * 4 });
+  const stream = path === STANDARD ? process.stdin : createReadStream(path, { highWaterMark: CHUNK });
   const cancel = (): unknown => stream.destroy(signal?.reason);
   signal?.addEventListener("abort", cancel);
   try {

@@ -31,6 +31,13 @@ test("a word that keeps coming is prepared once, however many others pass", () =
   expect(prepared.filter((word) => word === "the")).toHaveLength(1);
 });
 
+test("a cache without a limit grows, and forgets nothing", () => {
+  const { prepared, read } = cacheOf(Number.POSITIVE_INFINITY);
+  const posts = Array.from({ length: 50 }, (_, post) => Array.from({ length: 1000 }, (_, at) => `${post}w${at}`));
+  for (const words of [...posts, ...posts]) expect(read(fromTokens(words)).join()).toBe(words.join());
+  expect(prepared).toHaveLength(50_000);
+});
+
 test("takes tokens that are out of order or run past the text", () => {
   const tokens = [
     { start: 4, end: 2e9 },
