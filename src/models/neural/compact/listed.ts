@@ -50,8 +50,9 @@ function postsForAbsent(
   return Object.entries(names).flatMap(([label, list]) => {
     const hosts = posts.filter((post) => post.some((segment) => segment.label === label));
     if (hosts.length === 0) {
-      const remedy = "Give posts that use some of the names, or correct their spelling.";
-      throw new MixtagError("input", `No post holds any of the ${list.length} listed names of ${label}.`, remedy);
+      const remedy = "Give posts that use some of the names, and write each name alone on its line.";
+      const cause = `No post holds any of the ${list.length} listed names of ${label}, such as ${JSON.stringify(list[0])}.`;
+      throw new MixtagError("input", cause, remedy);
     }
     const present = new Set(hosts.flat().flatMap((segment) => (segment.label === label ? segment.key : [])));
     const absent = list.filter((name) => !present.has(name.toLowerCase()));
@@ -67,14 +68,22 @@ function postsForAbsent(
   });
 }
 
+const singular = (word: string): string => word.toLowerCase().replace(/(?:e?s|e)$/, "");
+
+/** A column saved from a spreadsheet starts with the type's own name, as in `Food` for `foods.csv`. */
+function withoutHeading(label: string, list: string[]): string[] {
+  return list.length > 1 && singular(list[0]) === singular(label) ? list.slice(1) : list;
+}
+
 /** The posts that hold listed names, labelled with them, and the rest. */
 export function labelByList(
   documents: readonly TokenizedDocument[],
-  names: Record<string, string[]>,
+  lists: Record<string, string[]>,
   reader: Reader,
   segmenter: SegmenterData | undefined,
   random: Random,
 ): { posts: Post[]; rest: TokenizedDocument[] } {
+  const names = Object.fromEntries(Object.entries(lists).map(([label, list]) => [label, withoutHeading(label, list)]));
   const list = new NameList(compileNames(names), new HashtagSplitter(segmenter), segmenter);
   const uses = new Map<string, number>();
   const rest: TokenizedDocument[] = [];

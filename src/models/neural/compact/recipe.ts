@@ -8,6 +8,7 @@ import type { ModelData } from "../../../core/model/model.ts";
 import { parseWith, pickOptions, refuseUnused } from "../../../core/options.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
 import { tokenize } from "../../../core/text/tokenize.ts";
+import { isSameType } from "../../../evaluate/type-names.ts";
 import type { Trainer, TrainingJob } from "../../training/job.ts";
 import { networkOf, networkOptions, optionsIn } from "../../training/options.ts";
 import { type Example, exampleOf } from "../network/example.ts";
@@ -96,7 +97,7 @@ type Common = Pick<CompactJob, "labels" | "options" | "pool" | "control">;
 
 /** Of the `found` labels, those that an extension adds. */
 function newLabels({ documents, control }: TrainingJob, base: CompactData, found: string[]): string[] {
-  const labels = found.filter((label) => !base.labels.includes(label));
+  const labels = found.filter((label) => !base.labels.some((old) => isSameType(old, label)));
   if (base.plain || documents[0]?.plain) {
     throw new MixtagError(
       "usage",
@@ -116,6 +117,16 @@ function newLabels({ documents, control }: TrainingJob, base: CompactData, found
     control.onWarning?.(`--extend leaves the old types as they are, so the labels ${old.join(", ")} were not used.`);
   }
   return labels;
+}
+
+/** A language model's answers, or a list beside labelled posts, often have both `Food` and `FOOD`. */
+function refuseTwoSpellings(labels: readonly string[]): void {
+  for (const label of labels) {
+    const first = labels.find((other) => other.toLowerCase() === label.toLowerCase());
+    if (first === label) continue;
+    const remedy = `If they are one type, give --map ${label}=${first}, or label the list alike. If not, rename one.`;
+    throw new MixtagError("input", `The labels ${first} and ${label} differ only in case.`, remedy);
+  }
 }
 
 /** How the model will cut posts. Where only a list labels them, they are cut as the base cuts them. */
@@ -207,6 +218,7 @@ async function trainFromRecipe(job: TrainingJob): Promise<CompactData> {
   const labels = base && options.extend ? newLabels(job, base, found) : found;
   const isPlain = base?.plain || documents[0]?.plain;
   if (isPlain) refuseUnused({ names: job.names, unlabelled }, "with a tag for every token");
+  else refuseTwoSpellings(labels);
   const start = base ? { base } : await knowledgeOf(job, recipe);
   const pool = await job.host.pool(options.threads ?? (documents.length < FEW_POSTS ? 1 : undefined));
   try {
