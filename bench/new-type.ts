@@ -9,6 +9,7 @@ import { printTable } from "./harness.ts";
 import {
   base,
   calibrationError,
+  errorByChance,
   FINE_TYPES,
   holding,
   joinDraws,
@@ -56,10 +57,11 @@ for (const type of FINE_TYPES) {
         "old types' loss": before - oldF1(model),
         "false finds in 100 posts": (100 * found.slice(-unrelated.length).flat().length) / unrelated.length,
         "calibration error": calibrationError(outcomes),
+        "by chance": errorByChance(outcomes),
         seconds,
       });
     }
-    const decimals = { "calibration error": 2, seconds: 0 };
+    const decimals = { "calibration error": 3, "by chance": 2, seconds: 0 };
     rows.push({
       type,
       posts: size,

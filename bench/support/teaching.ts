@@ -13,6 +13,7 @@ export const FINE_TYPES = onDev
   ? ["Drink", "Symptom", "AnatomicalStructure"]
   : ["Food", "Medication/Vaccine", "Disease"];
 const BINS = 10;
+const SIMULATIONS = 200;
 
 export const read = (...paths: string[]): Promise<Document[]> => readCorpus(paths.map((path) => dataPath(path)));
 
@@ -49,6 +50,15 @@ export function calibrationError(outcomes: readonly Outcome[]): number {
   for (const { score, correct } of outcomes)
     gaps[Math.min(Math.floor(score * BINS), BINS - 1)] += score - Number(correct);
   return gaps.reduce((total, gap) => total + Math.abs(gap), 0) / outcomes.length;
+}
+
+/** The mean error of scores that are exactly right: what chance alone gives with these scores and this many finds. */
+export function errorByChance(outcomes: readonly Outcome[]): number {
+  const random = seededRandom(1);
+  const errors = Array.from({ length: SIMULATIONS }, () =>
+    calibrationError(outcomes.map(({ score }) => ({ score, correct: random() < score }))),
+  );
+  return errors.reduce((total, error) => total + error) / SIMULATIONS;
 }
 
 /** Rows for several draws as one, with each figure of every draw. */

@@ -15,7 +15,7 @@ import { isHandle } from "./spelling.ts";
 import { fitPosts, headOf, usesIn } from "./train-head.ts";
 import { WordTable } from "./word-table.ts";
 
-const ROW_RATE = 0.15;
+export const ROW_RATE = 0.15;
 /** Where fewer of the handles are in entities, those are slips or cannot be told from the rest. */
 const LEAST_LABELLED_HANDLES = 0.1;
 

@@ -22,6 +22,8 @@ const MOST_WORDS_ASIDE = 0.06;
 const DOUBT = 3;
 /** The share of the rest that counts as near misses. */
 const NEAR = 0.05;
+/** A word is common if it has more uses than this share of the listed names, and than this number. */
+const [COMMON, COMMON_USES] = [0.9, 5];
 
 const hasLetters = ({ key }: Segment): boolean => /^[^@]*\p{L}/u.test(key) && !key.startsWith("http");
 
@@ -66,8 +68,12 @@ function shareAlike(
 }
 
 export interface Lookalike {
+  label: string;
   /** Its occurrences. */
   segments: Segment[];
+  likeness: number;
+  /** It is a known name, or a word of one. */
+  isKnown: boolean;
   /** The share of the known names that are less like the others than it is. */
   rank: number;
 }
@@ -131,9 +137,37 @@ export function markLookalikes(
         if (likeness > nearBar) for (const segment of group) segment.near = known[nearest].label;
         continue;
       }
-      for (const segment of group) segment.maybe = (same ?? known[nearest]).label;
-      lookalikes.push({ segments: group, rank: own.filter((other) => other < likeness).length / own.length });
+      const label = (same ?? known[nearest]).label as string;
+      for (const segment of group) segment.maybe = label;
+      lookalikes.push({
+        label,
+        likeness,
+        isKnown: !!same,
+        segments: group,
+        rank: own.filter((other) => other < likeness).length / own.length,
+      });
     }
   }
   return lookalikes;
+}
+
+/**
+ * A list has only names to show, so nothing tells a network where its type ends. Most of its mistakes are then words that
+ * stand alone and are either common (`injury`), or just a part of listed names (`syndrome`). Those become near misses.
+ */
+export function discountCommonWords(labelled: readonly Post[], open: readonly Post[]): void {
+  const names = labelled.flat().filter(isName);
+  const whole = new Set(names.map(({ key }) => key));
+  const parts = new Set(names.flatMap(wordsIn).map(({ key }) => key));
+  const segments = groupBy(open.flat(), ({ key }) => key);
+  const usesOf = (key: string): number => segments.get(key)?.length ?? 0;
+  const uses = [...whole].map(usesOf).sort((a, b) => a - b);
+  const most = Math.max(uses[Math.floor(COMMON * uses.length)] ?? 0, COMMON_USES);
+  const isDoubtful = ({ key, type, maybe }: Segment): boolean =>
+    !!maybe && type === NO_TYPE && !whole.has(key) && (parts.has(key) || usesOf(key) > most);
+  const isMarked = (segment?: Segment): boolean => !!(segment?.label ?? segment?.maybe ?? segment?.near);
+  const lone = open.flatMap((post) =>
+    post.filter((segment, at) => isDoubtful(segment) && !isMarked(post[at - 1]) && !isMarked(post[at + 1])),
+  );
+  for (const segment of lone) [segment.near, segment.maybe] = [segment.maybe, undefined];
 }

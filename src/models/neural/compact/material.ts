@@ -1,13 +1,23 @@
 // The posts that training from a base reads: the user's, labelled by her or by a list (listed.ts), and others that
 // serve as counter-examples once their lookalikes are marked (lookalikes.ts).
 import type { Document, TokenizedDocument } from "../../../core/document.ts";
+import { groupBy } from "../../../core/util/groups.ts";
 import { type Random, shuffle } from "../../../core/util/random.ts";
 import { labelsHandles } from "./adapt.ts";
 import type { CompactData } from "./data.ts";
 import { labelByList } from "./listed.ts";
-import { coveredTypes, type Lookalike, markLookalikes } from "./lookalikes.ts";
+import { coveredTypes, discountCommonWords, type Lookalike, markLookalikes } from "./lookalikes.ts";
 import { Resemblance } from "./resemblance.ts";
-import { exampleFrom, isName, NO_TYPE, type Post, type Reader, segmentsOf } from "./segments.ts";
+import {
+  exampleFrom,
+  holdsName,
+  isName,
+  NO_TYPE,
+  type Post,
+  type Reader,
+  type Segment,
+  segmentsOf,
+} from "./segments.ts";
 import { WordTable } from "./word-table.ts";
 
 /** The most of the user's unlabelled posts that are searched for listed names, and that are read besides. */
@@ -20,9 +30,11 @@ const RESERVED = 5;
  * How generously lookalikes are set aside. Labelled posts show where a type ends. A list does not, so there only the
  * counter-examples can.
  */
-const MARGIN = { labelled: 1.5, listed: 0.6 };
+const MARGIN = { labelled: 1.5, listed: 1 };
 /** Whole posts with a larger share of their tokens in spans are chunked, rather than searched for names. */
 const [DENSE, WHOLE_POST] = [0.6, 8];
+/** The base knows a type if it finds this share of the names, under types that the corpus labels throughout. */
+const FAMILIAR = 0.3;
 
 export interface Sources {
   base: CompactData;
@@ -49,8 +61,10 @@ export interface Material {
   /** The user's unlabelled posts that were read, with or without listed names. */
   unlabelled: Post[];
   lookalikes: Lookalike[];
-  /** The labels are mostly for names that the base knows. */
-  isFamiliar: boolean;
+  /** Of the posts with names, the share with one of a type that the base does not know. */
+  novelty: number;
+  /** That is at least half. */
+  isNovel: boolean;
 }
 
 function isDense(posts: readonly Post[]): boolean {
@@ -67,6 +81,14 @@ function backgroundFor(gold: readonly Post[], texts: readonly string[]): Documen
   if (isDense(gold)) return [];
   const hasHandles = labelsHandles(gold.map((post) => exampleFrom(post)));
   return texts.flatMap((text) => (hasHandles && text.includes("@") ? [] : { text }));
+}
+
+function noveltyOf(posts: readonly Post[], covered: ReadonlySet<string>): number {
+  const isNovel = ([, names]: [unknown, Segment[]]): boolean =>
+    names.filter(({ type }) => covered.has(type)).length < FAMILIAR * names.length;
+  const novel = new Map([...groupBy(posts.flat().filter(isName), ({ label }) => label)].filter(isNovel));
+  const count = posts.filter((post) => post.some(({ label }) => novel.has(label))).length;
+  return count / (posts.filter(holdsName).length || 1);
 }
 
 export function gather(sources: Sources, random: Random): Material {
@@ -98,9 +120,11 @@ export function gather(sources: Sources, random: Random): Material {
     covered,
     names ? MARGIN.listed : MARGIN.labelled,
   );
+  if (names) discountCommonWords(posts, [...listed, ...others]);
   const reserved = others.splice(0, others.length / RESERVED);
   // Many near misses are true names. Counted as mistakes, they would flatten every score.
   for (const word of names ? [] : reserved.flat()) if (word.near && word.type === NO_TYPE) word.maybe = word.near;
+  const novelty = noveltyOf(posts, covered);
   return {
     posts,
     dev: segmented(sources.dev.flatMap(reader.pieces)),
@@ -109,6 +133,7 @@ export function gather(sources: Sources, random: Random): Material {
     unrelated: reserved.filter((post) => packaged.has(post)),
     unlabelled: [...listed, ...unlabelled],
     lookalikes,
-    isFamiliar: covered.size > 0,
+    novelty,
+    isNovel: novelty >= 0.5,
   };
 }

@@ -1,23 +1,19 @@
 // A post as a row of segments: the user's names, the names that the base model finds, and single words. Training makes
 // new posts by trading segments between them.
-import { type Document, type Entity, entityAt, type Span, type TokenizedDocument } from "../../../core/document.ts";
+import type { Document, Entity, TokenizedDocument } from "../../../core/document.ts";
 import { alignEntities } from "../../../core/text/align.ts";
 import type { Example } from "../network/example.ts";
+import { type Run, rewrite } from "../network/rewrite.ts";
 
 /** The `type` of what the base takes for no name. */
 export const NO_TYPE = "";
 
-export interface Segment {
-  document: TokenizedDocument;
-  /** Its tokens, inclusive. */
-  first: number;
-  last: number;
+/** Its `label` is the user's. */
+export interface Segment extends Run {
   /** Its text in lower case. */
   key: string;
   /** The base's label for it, or for most of it. */
   type: string;
-  /** The user's label for it. */
-  label?: string;
   /** A label that it may well have. Nobody has said, so the loss takes any tag for it. */
   maybe?: string;
   /** A label whose names it is a little too unlike, which makes it the most telling counter-example. */
@@ -38,15 +34,6 @@ export interface Reader {
 
 export const isName = ({ label }: Segment): boolean => label !== undefined;
 export const holdsName = (post: Post): boolean => post.some(isName);
-
-export function spanOf({ document: { tokens }, first, last }: Segment): Span {
-  return { start: tokens[first].start, end: tokens[last].end };
-}
-
-export function textOf(segment: Segment): string {
-  const { start, end } = spanOf(segment);
-  return segment.document.text.slice(start, end);
-}
 
 export function segmentAt(document: TokenizedDocument, first: number, last: number, type: string): Segment {
   const { text, tokens } = document;
@@ -79,35 +66,13 @@ export function segmentsOf(document: TokenizedDocument, found: Entity[]): Post {
   return post;
 }
 
-const gapBefore = ({ text, tokens }: TokenizedDocument, token: number): string =>
-  token > 0 ? text.slice(tokens[token - 1].end, tokens[token].start) : " ";
-
-/** A substitute starts with a capital if what it replaces does, and is in lower case if that is. */
-function casedLike(model: string, word: string): string {
-  if (model === model.toLowerCase()) return word.toLowerCase();
-  return word.charAt(0).toUpperCase() + word.slice(1);
-}
-
 /** Writes a post out, with any segments that `swap` gives in place of its own. */
 export function exampleFrom(post: Post, swap?: Swap, lowerCased = false): Example {
-  let text = "";
-  const tokens: Span[] = [];
-  const entities: Entity[] = [];
+  const segments = post.map((place) => swap?.(place) ?? place);
   const unlabelled: number[] = [];
-  for (const place of post) {
-    const segment = swap?.(place) ?? place;
-    const { document, first, last, label, maybe } = segment;
-    const opening = tokens.length;
-    for (let token = first; token <= last; token++) {
-      text += token === first ? gapBefore(place.document, place.first) : gapBefore(document, token);
-      let word = document.text.slice(document.tokens[token].start, document.tokens[token].end);
-      if (segment !== place) word = casedLike(textOf(place), word);
-      if (lowerCased) word = word.toLowerCase();
-      if (maybe !== undefined) unlabelled.push(tokens.length);
-      tokens.push({ start: text.length, end: text.length + word.length });
-      text += word;
-    }
-    if (label !== undefined) entities.push(entityAt(text, { start: tokens[opening].start, end: text.length }, label));
+  let token = 0;
+  for (const { first, last, maybe } of segments) {
+    for (let at = first; at <= last; at++, token++) if (maybe !== undefined) unlabelled.push(token);
   }
-  return { document: { text, tokens, entities, labelled: post[0].document.labelled }, unlabelled };
+  return { document: rewrite(post, segments, lowerCased ? (word) => word.toLowerCase() : undefined), unlabelled };
 }

@@ -5,8 +5,9 @@ import type { Entity, TokenizedDocument } from "../../../core/document.ts";
 import { groupBy } from "../../../core/util/groups.ts";
 import { matchesOf, scoreEntities } from "../../../evaluate/score.ts";
 import type { Suggestion, TrainingSummary, TypeSummary } from "../../training/summary.ts";
+import { spanOf, textOf } from "../network/rewrite.ts";
 import { type FewShotResult, foundIn } from "./few-shot.ts";
-import { NO_TYPE, spanOf, textOf } from "./segments.ts";
+import { NO_TYPE } from "./segments.ts";
 
 /** The weight of likeness to the known names in a suggestion's score. The rest is the model's own score. */
 const LIKENESS = 0.25;
@@ -66,12 +67,12 @@ function suggestionsIn({ head, posts, unlabelled, lookalikes }: FewShotResult, f
   const alike = new Map(lookalikes.map((lookalike) => [lookalike.segments[0].key, lookalike]));
   const suggestions = [...new Set([...finds.keys(), ...alike.keys()])].flatMap((key) => {
     const [best] = (finds.get(key) ?? []).toSorted((a, b) => (b.score ?? 1) - (a.score ?? 1));
-    const { rank = 0, segments = [] } = alike.get(key) ?? {};
+    const { label = "", rank = 0, segments = [] } = alike.get(key) ?? {};
     const own = segments.filter(({ document }) => documents.has(document));
     if (known.has(key) || (!best && own.length === 0)) return [];
     return {
       name: best?.text ?? textOf(own[0]),
-      label: best?.label ?? (own[0].maybe as string),
+      label: best?.label ?? label,
       score: Math.round(100 * ((1 - LIKENESS) * (best?.score ?? 0) + LIKENESS * rank)) / 100,
       mentions: Math.max(finds.get(key)?.length ?? 0, own.length),
     };

@@ -4,11 +4,14 @@ import { entityAt, fromTokens } from "../../../../src/core/document.ts";
 import { rowOf } from "../../../../src/core/matrix/matrix.ts";
 import { hashString } from "../../../../src/core/util/hash.ts";
 import { emptyRows, setRow } from "../../../../src/models/neural/compact/coded-rows.ts";
-import { markLookalikes } from "../../../../src/models/neural/compact/lookalikes.ts";
+import { discountCommonWords, markLookalikes } from "../../../../src/models/neural/compact/lookalikes.ts";
+import { mixtureOf } from "../../../../src/models/neural/compact/mixture.ts";
 import { Resemblance } from "../../../../src/models/neural/compact/resemblance.ts";
 import { exampleFrom, segmentsOf } from "../../../../src/models/neural/compact/segments.ts";
 import { WordTable } from "../../../../src/models/neural/compact/word-table.ts";
+import { exampleOf } from "../../../../src/models/neural/network/example.ts";
 import { dot } from "../../../../src/vectors/arithmetic.ts";
+import { marked } from "../../../support/posts.ts";
 import { KINDS, vectors, wordOf } from "./support.ts";
 
 const { words, dimensions, values } = vectors;
@@ -67,4 +70,28 @@ test("the known names, and words like them, are not taken for counter-examples",
   expect(marked).toContain(vectors.words.indexOf(wordOf("DRUG", 19)));
   expect(marked.length).toBeGreaterThan(5);
   expect(marked.filter((at) => KINDS[at % KINDS.length] !== "DRUG").length).toBeLessThan(3);
+});
+
+const segmented = (...texts: string[]) => marked(...texts).map((post) => segmentsOf(exampleOf(post).document, []));
+
+test("beside a list, a lookalike counts against the type only if it stands alone and is common or part of a name", () => {
+  const listed = segmented("[ILL usher syndrome]", "[ILL gout]");
+  const open = segmented(
+    "a syndrome",
+    "rett syndrome",
+    "a rash",
+    ...Array(9).fill("an injury"),
+    ...Array(5).fill("gout"),
+  );
+  for (const word of open.flat()) if (word.key.length > 2) word.maybe = "ILL";
+  discountCommonWords(listed, open);
+  const near = open.filter((post) => post.some((word) => word.near)).map(([{ document }]) => document.text);
+  expect([...new Set(near)]).toEqual(["a syndrome", "an injury"]);
+});
+
+test("a corpus that labels hashtags and handles gets copies with its other names written so", () => {
+  const posts = segmented("go [WHO #Dhoni] go", "hi [WHO @ana]", "I met [WHO Rosa Luna]");
+  const material = { others: segmented("so tired"), novelty: 0, isNovel: false, lookalikes: [] };
+  const names = mixtureOf(posts, material, 1)(0).flatMap(({ document }) => document.entities.map(({ text }) => text));
+  expect(names).toEqual(expect.arrayContaining(["#RosaLuna", "@rosaluna"]));
 });

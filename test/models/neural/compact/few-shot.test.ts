@@ -65,11 +65,34 @@ describe("from posts that all hold the type", () => {
     );
   });
 
+  test("two names are enough to find some others", async () => {
+    const few = marked(...FRAMES.slice(0, 6).map((_, at) => served(`[FOOD ${["lasagna", "biryani"][at % 2]}]`, at)));
+    const model = await train(few, { extend: true });
+    expect(foundAmong(model, UNSEEN)).toBeGreaterThanOrEqual(3);
+    expect(UNRELATED.flatMap((text) => foods(model, text))).toEqual([]);
+  });
+
+  test("a type spelt in two ways is not learnt twice", async () => {
+    await expect(train(marked("[FOOD sushi] now", "[Food pizza] now"))).rejects.toThrow(
+      /FOOD and Food.*--map Food=FOOD/,
+    );
+    await expect(train(marked("[Person Ana] in [LOC Lima]"), { extend: true })).rejects.toThrow(/already has/);
+  });
+
   test("a model of that type alone does not find it everywhere either", async () => {
     const alone = await train(posts);
     expect(foundAmong(alone, UNSEEN)).toBeGreaterThanOrEqual(7);
     expect(UNRELATED.flatMap((text) => foods(alone, text))).toEqual([]);
   });
+});
+
+test("posts with one well-known name each give high scores to such names", async () => {
+  const frames = list("I met _ today, _ is my hero, happy birthday to _, did you hear what _ said");
+  const people = list("Shakira, Obama, Messi, Adele, Rihanna, Ronaldo, Madonna, Beyonce, Eminem, Oprah");
+  const tagger = await train(
+    marked(...frames.flatMap((frame) => people.map((who) => frame.replace("_", `[PER ${who}]`)))),
+  );
+  expect(tagger.tag("I met Drake today")[0].score).toBeGreaterThan(0.8);
 });
 
 describe("from a list of names", () => {
@@ -79,7 +102,10 @@ describe("from a list of names", () => {
     served(dish, at + 3),
   ]);
   const files = () =>
-    scratch({ "posts.txt": [...texts, ...OTHER_SENSES, ...UNRELATED].join("\n"), "food.txt": DISHES.join("\r\n") });
+    scratch({
+      "posts.txt": [...texts, ...OTHER_SENSES, ...UNRELATED].join("\n"),
+      "food.txt": ["Foods", ...DISHES].join("\r\n"),
+    });
 
   test("the command finds unlisted names, spares other senses, and suggests names in a list's format", async () => {
     const path = files();

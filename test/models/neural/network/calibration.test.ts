@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { entityAt, fromTokens } from "../../../../src/core/document.ts";
 import { seededRandom } from "../../../../src/core/util/random.ts";
-import { calibrated, fitCalibration } from "../../../../src/models/neural/network/calibration.ts";
+import { calibrated, fitCalibration, type Prior } from "../../../../src/models/neural/network/calibration.ts";
 import { tune } from "../../../../src/models/neural/network/tune.ts";
 
 const sigmoid = (value: number): number => 1 / (1 + Math.exp(-value));
@@ -21,6 +21,18 @@ test("leaves scores alone without evidence, and keeps their order with perverse 
   const perverse = fitCalibration(Array.from({ length: 200 }, (_, at) => ({ score: at / 199, correct: at < 100 })));
   expect(calibrated(0.9, perverse)).toBeGreaterThan(calibrated(0.1, perverse));
   expect(calibrated(0.5, perverse)).toBeCloseTo(0.5, 1);
+});
+
+test("a firm prior steadies a few outcomes, and gives way to those that plainly disagree", () => {
+  const prior: Prior = { slope: [0.5, 100], level: [0, 16], centre: 2 };
+  const scoreAfter = (right: number, count: number) => {
+    const outcomes = Array.from({ length: count }, (_, at) => ({ score: sigmoid(2), correct: at < right }));
+    return calibrated(sigmoid(2), fitCalibration(outcomes, prior));
+  };
+  expect(scoreAfter(0, 0)).toBeCloseTo(0.5, 2);
+  expect(scoreAfter(14, 20)).toBeLessThan(0.56);
+  expect(scoreAfter(48, 50)).toBeGreaterThan(0.88);
+  expect(scoreAfter(2, 50)).toBeLessThan(0.12);
 });
 
 test("chooses a bias against O that finds the entities that a timid network misses", () => {
