@@ -15,7 +15,7 @@ test("a new type is suggested after five posts, beside the bundled model's types
   const posts = foodPosts(40)
     .filter((post) => !isHeldOut(post))
     .slice(0, 8);
-  const text = "best paella in London with Barack Obama";
+  const text = "best tacos in London with Barack Obama";
   await api.upload("import", "a.txt", [...posts.map((post) => post.text), text].join("\n"));
   const { types } = await api.call("status");
   await api.call("types", { base: 0, types: [...types, { name: "DISH", key: "6" }] });
@@ -31,7 +31,7 @@ test("a new type is suggested after five posts, beside the bundled model's types
 
   const page = await visit(api.url, AS_A);
   await sees(page, "Your model suggests DISH, and the bundled model the rest");
-  expect(await marks(page)).toEqual(["paella", "London", "Barack Obama"]);
+  expect(await marks(page)).toEqual(["tacos", "London", "Barack Obama"]);
   const model = await load(await (await api.download("export/model")).arrayBuffer());
   expect(model.tag(text).map(({ label }) => label)).toEqual(["DISH", "LOCATION", "PERSON"]);
   await page.route("**/api/review*", (route) =>
@@ -43,7 +43,7 @@ test("a new type is suggested after five posts, beside the bundled model's types
     page.getByLabel("Model for LOCATION").selectOption("Nobody"),
   ]);
   await go(page, "Label");
-  await soon(() => marks(page)).toEqual(["paella", "Barack Obama"]);
+  await soon(() => marks(page)).toEqual(["tacos", "Barack Obama"]);
 });
 
 test("ten posts without entities are no failure, and a few posts do not take a type from the bundled model", async () => {
