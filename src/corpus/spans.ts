@@ -51,7 +51,9 @@ function aligned(post: Document, tokens: Span[], entity: Entity, options: ReadOp
   // Leaving out the # or @ is a convention, not a slip.
   const afterMarker = head?.start === entity.start - 1 && /[#@＃＠$]/.test(text[head.start]);
   const cut = tail ?? (afterMarker ? undefined : head);
-  if (!cut) return [entity];
+  // So is a model's name inside a hashtag.
+  const isInHashtag = entity.score !== undefined && !options.misaligned && cut && /[#＃]/.test(text[cut.start]);
+  if (!cut || isInHashtag) return [entity];
   const hint = tail?.end === entity.end + 1 ? " Its end may be inclusive: if so, add 1." : "";
   const cause = `The span ${quote(entity.text)} cuts the token ${quote(text.slice(cut.start, cut.end))}.${hint}`;
   if (misaligned === "error") throw badInput(cause, "Correct its offsets, or choose another --misaligned.", source);

@@ -78,10 +78,10 @@ export class Linker {
       .sort((a, b) => b.prior - a.prior);
   }
 
-  /** The place or thing with a GeoNames or Wikidata id. */
+  /** The place or thing with a GeoNames or Wikidata id, or with one from the user's gazetteer. */
   byId(id: string): Link | undefined {
-    const entry = this.table.find(id);
-    return entry && { ...entry.link };
+    const link = this.listed?.byId(id) ?? this.table.find(id)?.link;
+    return link && { ...link };
   }
 
   /** Throws unless `near` names a place. */

@@ -8,6 +8,8 @@ import { idOfName, type LinkTable } from "./table.ts";
 
 export class ListedLinker {
   private readonly byKey = new Map<string, { label: string; link: Link }[]>();
+  /** Rows with one id are one thing, which the first of them names. */
+  private readonly links = new Map<string, Link>();
   private readonly fuzzy: boolean;
 
   constructor(
@@ -15,8 +17,7 @@ export class ListedLinker {
     private readonly table: LinkTable,
   ) {
     this.fuzzy = fuzzy;
-    // Rows with one id are one thing, which the first of them names.
-    const links = new Map<string, Link>();
+    const { links } = this;
     for (const { label, name, aliases = [], id = idOfName(name), ...position } of things) {
       const link = Object.assign(links.get(id) ?? { id, name }, position);
       links.set(id, link);
@@ -26,7 +27,13 @@ export class ListedLinker {
     }
   }
 
-  /** The things with this name, those of `label` if there are any. An id of the table's brings its coordinates. */
+  /** An id of the table's brings its coordinates. */
+  byId(id: string): Link | undefined {
+    const link = this.links.get(id);
+    return link && id.includes(":") ? { ...this.table.find(id)?.link, ...link } : link;
+  }
+
+  /** The things with this name, those of `label` if there are any. */
   linksOf(name: string, label?: string): { label: string; link: Link }[] {
     const key = nameKey(name);
     let things = this.byKey.get(key) ?? [];
@@ -37,7 +44,7 @@ export class ListedLinker {
     if (things.some((thing) => thing.label === label)) things = things.filter((thing) => thing.label === label);
     return [...new Map(things.map((thing) => [thing.link.id, thing])).values()].map(({ label: own, link }) => ({
       label: own,
-      link: link.id.includes(":") ? { ...this.table.find(link.id)?.link, ...link } : link,
+      link: this.byId(link.id) as Link,
     }));
   }
 }

@@ -1,7 +1,7 @@
 // What is known of each name before its post is read. It is worked out once for each spelling and label.
 
 import type { Link, Span } from "../core/document.ts";
-import { WordCache } from "../core/text/word-cache.ts";
+import { remember } from "../core/text/detached.ts";
 import { partsOf } from "./compounds.ts";
 import { type Reading, readingOf } from "./context.ts";
 import { logOddsAs, type Type, typeOfKind, typeOfLabel } from "./labels.ts";
@@ -11,8 +11,6 @@ import type { LinkTable, Sense } from "./table.ts";
 
 /** The model's certainty of a label, as whole log-odds, lies within this. */
 const CERTAINTY = { least: -1, most: 5 };
-/** Of each label. */
-const CACHED_NAMES = 2 ** 17;
 
 export class Name {
   /** Its reading, if the model's certainty makes no difference; otherwise those made so far, by certainty. */
@@ -47,10 +45,7 @@ export class Names {
   private readonly type: Type | undefined;
   /** Most names are unknown, and share this. */
   private readonly unknown: Name;
-  private readonly bySlot: Name[] = [];
-  private readonly cache = new WordCache(CACHED_NAMES, (text, slot) => {
-    this.bySlot[slot] = this.read(text);
-  });
+  private readonly cache = new Map<string, Name>();
 
   constructor(
     private readonly label: string,
@@ -62,7 +57,7 @@ export class Names {
   }
 
   of(text: string): Name {
-    return this.bySlot[this.cache.slotsOf(text, [{ start: 0, end: text.length }])[0]];
+    return this.cache.get(text) ?? remember(this.cache, text, this.read(text));
   }
 
   private read(text: string): Name {

@@ -16,11 +16,15 @@ const USUAL = (
 /** Where services nest the post itself. */
 const NESTS = ["record", "post.record", "value", "commit.record", "payload.record", "legacy", "core", "snippet"];
 const OF_SOMETHING_ELSE = /user|account|author|birth|join|update|edit|scrape|collect|retriev|index/;
-const MISSING = /^(?:|null|none|n\/?a|nan|nat|-|0)$/i;
+const MISSING = /^(?:|null|none|#?n\/?a|<na>|nan|nat|\\n|-|0|0000-00-00(?: 00:00:00)?)$/i;
 /** Posts of a file in which its column of dates must show itself. */
 const SEARCHED = 1000;
 
-const textOf = (value: unknown): string => (value instanceof Date ? value.toJSON() : `${value ?? ""}`).trim();
+/** MongoDB exports a date as `{ "$date": … }`, and an early one as `{ "$date": { "$numberLong": … } }`. */
+function textOf(value: unknown): string {
+  if (value instanceof Date) return value.toJSON() ?? "";
+  return isObject(value) ? textOf(value.$date ?? value.$numberLong) : `${value ?? ""}`.trim();
+}
 
 /** The first sight of a date that reads only one way, or of one that reads both. */
 interface Sighting {
@@ -46,16 +50,20 @@ function dateFieldOf(fields: JsonObject, source?: Source): string | undefined {
   });
   const rank = (path: string): number =>
     USUAL.indexOf(plainName(Object.hasOwn(fields, path) ? path : path.replace(/.*\./, "")));
-  const dated = [...nested, ...Object.keys(fields)].filter((path) => {
-    const value = valueAt(fields, path);
-    if (isObject(value) && !(value instanceof Date)) return false;
+  const paths = [...nested, ...Object.keys(fields)];
+  const written = (path: string): string => textOf(valueAt(fields, path));
+  const dated = paths.filter((path) => {
     // A bare number is a date only under a name that says so.
     const mayBeNumber = rank(path) >= 0 || /date|time|fecha/.test(plainName(path));
-    return (mayBeNumber || !/^[\d.,]+$/.test(textOf(value))) && parseDate(textOf(value));
+    return (mayBeNumber || !/^[\d.,]+$/.test(written(path))) && parseDate(written(path));
   });
-  const [best] = dated.filter((path) => rank(path) >= 0).sort((a, b) => rank(a) - rank(b));
+  const bestOf = (some: string[]): string | undefined =>
+    some.filter((path) => rank(path) >= 0).sort((a, b) => rank(a) - rank(b))[0];
+  const best = bestOf(dated);
   const others = dated.filter((path) => !OF_SOMETHING_ELSE.test(plainName(path)));
-  if (best !== undefined || others.length < 2) return best ?? others[0];
+  // A column that is plainly of dates is chosen even if they cannot be read, so that the user hears of it.
+  const isMeant = (path: string): boolean => rank(path) <= USUAL.indexOf("fecha") && /\d\D+\d/.test(written(path));
+  if (best !== undefined || others.length < 2) return best ?? others[0] ?? bestOf(paths.filter(isMeant));
   throw badInput(`The date could be in ${others.map(quote).join(" or ")}.`, "Choose with --date-field.", source);
 }
 

@@ -23,6 +23,8 @@ const FILLER = /^(?:st|nd|rd|th|of|at|on|de|del|a|las?|le|um|t|º)$/;
 
 const ISO = /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d):(\d\d)(?:\.\d+)?(Z|\+00:?00)?$/;
 const CLOCK = /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?=\s*[ap]\.? ?m\b))\s*(?:([ap])\.? ?m\b\.?)?/;
+/** `14.05` or `14h05`, after a whole date. */
+const DOTTED_CLOCK = /(?<=(?:\d[./-]\d\d?[./-]\d+|\d{4}),? )\d\d?[.h]\d\d(?:\.\d\d)?(?![\d.])/;
 const OFFSET = /^\s*(?:(?:utc|gmt)\s*([+-])(\d\d?)(?::?(\d\d))?|([+-])([01]\d)(?::?(\d\d))?)(?![\d/.-])/;
 
 let names: Map<string, number> | undefined;
@@ -107,7 +109,8 @@ export function parseDate(written: string, yearFirst = false): ParsedDate | unde
   if (/^\d+(?:[.,]\d+)?$/.test(text)) return fromNumber(text);
   text = text
     .replace(/\s*[([][^)\]]*[)\]]$/, "")
-    .replace(/^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)/, "$1-$2-$3 $4:$5:$6");
+    .replace(/^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)/, "$1-$2-$3 $4:$5:$6")
+    .replace(DOTTED_CLOCK, (clock) => clock.replace(/[.h]/g, ":"));
 
   let [clock, offset]: [number, number | undefined] = [0, undefined];
   const time = CLOCK.exec(text);

@@ -77,6 +77,16 @@ describe("a gazetteer", () => {
     const path = scratch({ "places.csv": `name,label,lat,lon\nA,LOCATION,1,2\nB,LOCATION,${position}\n` });
     await expect(load(undefined, { gazetteer: path("places.csv") })).rejects.toThrow("places.csv:3");
   });
+
+  test("may have a minus sign and degrees, but not one label typed two ways", async () => {
+    const path = scratch({
+      "signs.csv": "name,label,lat,lon\nZorb Depot,LOCATION,51.1°,−114\n",
+      "twins.csv": "name,label\nA,LOCATION\nB,location\n",
+    });
+    const linker = await (await load("small", { gazetteer: path("signs.csv") })).linker();
+    expect(linker.byId("name:Zorb_Depot")).toMatchObject({ lat: 51.1, lon: -114 });
+    await expect(load("small", { gazetteer: path("twins.csv") })).rejects.toThrow('twins.csv:3: The label "location"');
+  });
 });
 
 describe("files", () => {

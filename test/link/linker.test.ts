@@ -88,6 +88,23 @@ describe("places", () => {
     expect(shown(post)).toBe(expected),
   );
 
+  test("a name that stands twice does not vouch for itself", () => {
+    const text = "Gaza and Israel, and Gaza";
+    const spans = [
+      [0, 4, 0.98],
+      [9, 15, 0.99],
+      [21, 25, 0.995],
+    ];
+    const entities = spans.map(([start, end, score]) => ({
+      text: text.slice(start, end),
+      label: "LOCATION",
+      start,
+      end,
+      score,
+    }));
+    expect(linker.link({ text, tokens: [] }, entities).map(({ link }) => link?.country)).toEqual(["PS", "IL", "PS"]);
+  });
+
   test("districts that share a name have their own ids", () => {
     const ids = ["Texas", "Georgia"].map((state) => linked(`[Harris County], [${state}]`)[0].link?.id);
     expect(ids).toEqual(["name:Harris_County,_Texas", "name:Harris_County,_Georgia"]);

@@ -31,6 +31,8 @@ test.each([
   "20/05/2013 14:05",
   "5/20/13 2:05\u202fPM",
   "20.05.2013 14:05:00",
+  "20.05.13 14.05",
+  "20 mai 2013, 14h05",
   "lunes, 20 de mayo de 2013, 14:05",
   "20 मई 2013 14:05",
   "২০ মে ২০১৩ ১৪:০৫",
@@ -70,13 +72,16 @@ test("what is no date stops the run, or is left undated", async () => {
   for (const date of ["2013-02-30", "yesterday", "2013-05-20 25:00", "12", "May 20"]) {
     await expect(first(["2013-05-20", date])).rejects.toThrow(`a.csv:3: "${date}" in "date" is not a date`);
   }
-  const { timeline } = await report(["2013-05-20", "soon", "", "N/A"], { skipInvalid: true });
+  await expect(first(["week 21 of 2013"])).rejects.toThrow('a.csv:2: "week 21 of 2013" in "date" is not a date');
+  expect(await first(["#N/A", "\\N", "2013-05-20"])).toBe("2013-05-20");
+  const { timeline } = await report(["2013-05-20", "soon", "", "#N/A"], { skipInvalid: true });
   expect(timeline).toMatchObject({ undated: 3, posts: { "2013-05-20": 1 } });
 });
 
 test("the column is found by its name or its values, and never guessed", async () => {
   expect(await first([{ user_created: "2009-01-01", when: "20 May 2013", id: "1369058700" }])).toBe("2013-05-20");
   expect(await first([{ indexedAt: "2020-01-01", record: { createdAt: "2013-05-20" } }])).toBe("2013-05-20");
+  expect(await first([{ created_at: { $date: { $numberLong: "1369058700000" } } }])).toBe("2013-05-20T14:05:00");
   expect(await first([{ Date: "2013-05-20", Time: "14:05" }])).toBe("2013-05-20T14:05:00");
   await expect(first([{ sent: "2013-05-20", read: "2013-05-21" }])).rejects.toThrow('"sent" or "read"');
   await expect(first([{ sent: "2013-05-20" }], { dateField: "snet" })).rejects.toThrow('Choose from "sent"');

@@ -122,6 +122,27 @@ test("corrections come from a small table, or from the workbook's own merges", a
   expect((await run(path("edited.xlsx")))[0]).toBe("Calgary CA");
 });
 
+test("a bad output or correction is refused before any post is read", async () => {
+  const path = scratch({
+    ...files,
+    "id.csv": "spelling,name\nNYC,geonames:999999999\n",
+    "other.csv": "from,to\nNYC,Goa\n",
+  });
+  const unread = { [Symbol.iterator]: () => expect.fail("The posts were read.") };
+  const run = (options) => report(unread, { tagged: true, ...options });
+  await expect(run({ output: path("posts.jsonl/a.html") })).rejects.toThrow("not a folder");
+  await expect(run({ output: path(""), to: "csv" })).rejects.toThrow("This is a folder");
+  await expect(run({ corrections: path("id.csv") })).rejects.toThrow("id.csv:2: The id geonames:999999999");
+  await expect(run({ corrections: path("other.csv") })).rejects.toThrow('No column is headed "spelling"');
+});
+
+test("a model's names inside hashtags are read back without a warning", async () => {
+  const entities = [{ text: "yyc", label: "LOCATION", start: 1, end: 4, score: 0.9 }];
+  const path = scratch({ "a.jsonl": `${JSON.stringify({ text: "#yycflood", entities })}\n` });
+  const { things } = await report(path("a.jsonl"), { tagged: true, onWarning: (message) => expect.fail(message) });
+  expect(things).toMatchObject([{ name: "Calgary" }]);
+});
+
 test("a broken row of corrections stops the run, unless invalid rows are skipped", async () => {
   const path = scratch({ ...files, "fix.csv": "spelling,name,type\nNYC,Calgary,\nstray\n" });
   const options = { tagged: true, corrections: path("fix.csv") };

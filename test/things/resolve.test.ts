@@ -207,6 +207,8 @@ describe("corrections", () => {
     [{ spelling: "feku", name: "Narendra Modi" }, ["Narendra Modi PERSON 10"]],
     [{ spelling: "Feku", name: "wikidata:Q1" }, ["Narendra Modi PERSON 10"]],
     [{ spelling: "Feku", name: "NaMo" }, ["Narendra Modi PERSON 10"]],
+    [{ spelling: "Modi", name: "name:Feku" }, ["Feku PERSON 8", "Narendra Modi PERSON 2"]],
+    [{ spelling: "Feku", name: "–" }, ["Narendra Modi PERSON 7"]],
     [{ spelling: "Feku", name: "-" }, ["Narendra Modi PERSON 7"]],
     [{ spelling: "Feku", type: "NICKNAME" }, ["Narendra Modi PERSON 7", "Feku NICKNAME 3"]],
     [{ spelling: "NaMo", name: "NaMo" }, ["Narendra Modi PERSON 5", "Feku PERSON 3", "NaMo PERSON 2"]],

@@ -20,13 +20,13 @@ import { reportPieces } from "../../report/write.ts";
 import { listOptions } from "../../rules/options.ts";
 import type { ModelSource } from "../../tagger/load.ts";
 import { checkStream, Tagger } from "../../tagger/tagger.ts";
-import type { Correction } from "../../things/corrections.ts";
+import { type Correction, checkIds } from "../../things/corrections.ts";
 import { load, withListFiles } from "../host/models.ts";
 import { guardInputs, type Paths, streamCorpus } from "../io/corpus.ts";
 import { readCorrections } from "../io/corrections.ts";
 import { packageFile } from "../io/package-files.ts";
 import { Spool } from "../io/spool.ts";
-import { STANDARD, writePieces } from "../io/streams.ts";
+import { checkWritable, STANDARD, writePieces } from "../io/streams.ts";
 import { type Posts, tagBatches, tagStreamOptions } from "./tag-stream.ts";
 
 export const reportFileOptions = z.strictObject({
@@ -172,13 +172,17 @@ export async function report(input: Paths | Posts, options: ReportOptions = {}):
   const writing = fileOptionsOf(outputs, options);
   const read = [isPaths(input) ? input : [], model, given, gazetteer, ignore, retype].flat();
   const paths = read.filter((path) => typeof path === "string");
-  for (const path of outputs) await guardInputs(path, paths, { posts: plain.posts });
+  for (const path of outputs) {
+    await guardInputs(path, paths, { posts: plain.posts });
+    await checkWritable(path);
+  }
 
   const control = { signal, onProgress, onWarning };
   const corrections = typeof given === "string" ? await readCorrections(given, { ...control, skipInvalid }) : given;
   const opened = model instanceof Tagger ? model : await load(model, { threads, signal, onProgress });
   const tagger = await withListFiles(opened, lists);
   const linker = await tagger.linker();
+  checkIds(corrections ?? [], linker);
   const reading = { ...optionsOf(readOptions, plain), ...control, ignoreLabels: !tagged, readPredictions: tagged };
   const posts = isPaths(input) ? streamCorpus(input, reading) : input;
   checkStream(posts);

@@ -16,6 +16,7 @@ const REMEDY = 'Give a table whose columns are headed "spelling", "name" and, if
 /** The rows of the file's column of spellings, from the sheet of merges if it has one. */
 async function rowsOf(file: string, { signal, skipInvalid, onWarning }: Options): Promise<Document[]> {
   const choice: ReadOptions = { textField: "spelling" };
+  let headings: readonly string[] | undefined;
   const read = (more?: ReadOptions): Promise<Document[]> =>
     readCorpus(file, {
       ...choice,
@@ -23,13 +24,17 @@ async function rowsOf(file: string, { signal, skipInvalid, onWarning }: Options)
       ignoreLabels: true,
       signal,
       onOutline({ sheets, columns }) {
+        headings = columns;
         choice.sheet ??= sheets?.find((name) => name === sheetName("merges"));
         choice.textField = columns?.find((name) => plainName(name) === "spelling") ?? choice.textField;
       },
     });
   // Only a first reading can tell how the file spells its sheets and headings.
   await read().catch(() => {});
-  return read({ skipInvalid, onWarning });
+  return read({ skipInvalid, onWarning }).catch((error) => {
+    const hasSpellings = !headings || headings.includes(choice.textField as string);
+    throw hasSpellings ? error : badInput('No column is headed "spelling".', REMEDY, { file });
+  });
 }
 
 export async function readCorrections(file: string, options: Options): Promise<Correction[]> {

@@ -98,15 +98,38 @@ function isUnclear(rows: Row[]): boolean {
   );
 }
 
+function degreesIn(cell: string, file: string, line: number): number {
+  const degrees = Number(cell.normalize("NFKC").replace("\u2212", "-").replace(",", ".").replace(/°$/, ""));
+  if (!Number.isNaN(degrees)) return degrees;
+  const remedy = "Write degrees as a number, such as -114.02, or leave both lat and lon empty.";
+  throw new MixtagError("input", `"${cell.slice(0, 80)}" is not a latitude or longitude.`, remedy, { file, line });
+}
+
 /** A row's name, with any id, aliases and position. `details` says which of those each column holds. */
 function listedName(name: string, { cells, line }: Row, details: (string | undefined)[], file: string): ListedName {
   const valuesOf = (detail: string): string[] => cells.filter((cell, at) => cell && details[at] === detail);
   const [[id], [country]] = [valuesOf("id"), valuesOf("country")];
-  const [lat, lon] = ["lat", "lon"].map((axis) => valuesOf(axis).map((cell) => Number(cell.replace(",", ".")))[0]);
+  const [lat, lon] = ["lat", "lon"].map((axis) => valuesOf(axis).map((cell) => degreesIn(cell, file, line))[0]);
   const aliases = valuesOf("aliases").flatMap((cell) => cell.split(/[|;]/.test(cell) ? /\s*[|;]\s*/ : /\s*,\s*/));
   if (!id && aliases.length === 0 && lat === undefined && lon === undefined) return name;
   const given = Object.entries({ name, id, aliases: aliases.filter(Boolean), lat, lon, country });
   return parseWith(listedThing, Object.fromEntries(given.filter(([, value]) => value !== undefined)), { file, line });
+}
+
+/** `location` beside `LOCATION` is a slip, which would make two types of one. */
+function refuseTwins(rows: Row[], labelAt: number, file: string): void {
+  const firstRows = new Map<string, Row>();
+  for (const row of rows)
+    if (row.cells[labelAt] && !firstRows.has(row.cells[labelAt])) firstRows.set(row.cells[labelAt], row);
+  const spellings = new Map<string, string>();
+  for (const [label, { line }] of firstRows) {
+    const key = label.normalize("NFKC").toUpperCase().replace(/\.$/, "");
+    if (spellings.has(key)) {
+      const cause = `The label "${label}" is also typed "${spellings.get(key)}".`;
+      throw new MixtagError("input", cause, "Type it one way.", { file, line });
+    }
+    spellings.set(key, label);
+  }
 }
 
 /** A file without labels gives its names `fallback`, which is by default the file's own name: PRODUCT in product.txt. */
@@ -137,6 +160,7 @@ async function readNames(file: string, fallback?: string): Promise<{ name: Liste
     basename(file)
       .replace(/(?<=.)\..*$/, "")
       .toUpperCase();
+  refuseTwins(rows, labelAt, file);
   return rows.map((row) => {
     const { cells, line } = row;
     const [name, label] = [cells[nameAt], cells[labelAt]];

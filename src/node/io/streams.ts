@@ -1,6 +1,6 @@
 // Files and standard streams as the core's readers and writers want them.
 import { createReadStream, createWriteStream } from "node:fs";
-import { chmod, mkdir, realpath, rename, rm, stat } from "node:fs/promises";
+import { access, chmod, constants, mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -78,6 +78,25 @@ export async function refuseOverwrite(
 ): Promise<void> {
   if (!output || output === STANDARD || !(await isAmong(output, inputs))) return;
   throw new MixtagError("usage", "The output is also an input.", "Choose another path.", { file: output });
+}
+
+/** Refuses a path that cannot be written, before a long run would find that out. Missing folders are made later. */
+export async function checkWritable(output: string): Promise<void> {
+  if (output === STANDARD) return;
+  try {
+    const existing = await stat(output).catch(unlessMissing);
+    // Opening a folder to write fails as the write would.
+    if (existing?.isDirectory()) await (await open(output, "a")).close();
+    let nearest = existing && !existing.isFile() ? output : dirname(resolve(output));
+    while (!(await stat(nearest).catch(unlessMissing)) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+    await access(nearest, constants.W_OK);
+  } catch (error) {
+    throw fileError(error, output, "output");
+  }
+}
+
+function unlessMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== "ENOENT") throw error;
 }
 
 async function pour(
