@@ -25,6 +25,9 @@ const EDGE = 0x3000020;
 const cells = new Int32Array(0x10000);
 const astral = new Map<number, number>();
 
+/** V8 has many kinds of string. A loop that meets them all would look this method up anew for each unit. */
+const { charCodeAt } = String.prototype;
+
 function propertiesOf(point: number): number {
   const character = String.fromCodePoint(point);
   return PROPERTIES.reduce((bits, pattern, bit) => (pattern.test(character) ? bits | (0x10000 << bit) : bits), 0);
@@ -57,7 +60,7 @@ export class Characters {
     const { view } = this.block;
     let to = 0;
     view[to++] = EDGE;
-    for (let at = start; at < end; at++) view[to++] = cells[text.charCodeAt(at)] || cellAt(text, at, start, end);
+    for (let at = start; at < end; at++) view[to++] = cells[charCodeAt.call(text, at)] || cellAt(text, at, start, end);
     view[to] = EDGE;
     return this.block.address + 4;
   }
