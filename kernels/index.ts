@@ -13,6 +13,7 @@ export { lstmBackward, lstmForward } from "./lstm";
 export * from "./margin";
 export * from "./matrix";
 export * from "./panels";
+export * from "./phrases";
 export * from "./quantised";
 export * from "./spelling";
 export { optimisePairs } from "./svm";

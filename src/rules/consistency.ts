@@ -23,10 +23,11 @@ export function splitAtLineBreaks(text: string, entities: Entity[]): Entity[] {
   );
 }
 
-/** A word's length and, if it is ASCII, its first letter in either case. */
+const inEitherCase = (unit: number): number => (unit < 128 ? unit | 32 : 0);
+
+/** A word's length and, where they are ASCII, its first and last letters. */
 function outlineOf(text: string, start: number, end: number): number {
-  const first = text.charCodeAt(start);
-  return 256 * (end - start) + (first < 128 ? first | 32 : 0);
+  return ((end - start) << 14) | (inEitherCase(text.charCodeAt(start)) << 7) | inEitherCase(text.charCodeAt(end - 1));
 }
 
 /** The tokens outside `entities` that may start a repeat. Most posts have none, and need no string to be cut. */

@@ -1,8 +1,9 @@
 // A user's names, compiled so that a model file can carry them, and found in posts and inside hashtags.
 
 import { byPosition, type Entity, entityAt, type Span, type TokenizedDocument } from "../core/document.ts";
-import { listsOfWord, type NameListData, PhraseBuilder } from "../core/phrases/phrase-index.ts";
+import { type NameListData, PhraseBuilder } from "../core/phrases/phrase-index.ts";
 import { PhraseMatcher } from "../core/phrases/phrase-matcher.ts";
+import { listsOfWord } from "../core/phrases/phrase-trie.ts";
 import { Vocabulary } from "../core/phrases/vocabulary.ts";
 import { type HashtagSplitter, isHashtag } from "../core/text/hashtags.ts";
 import { postTokens } from "../core/text/post-tokens.ts";

@@ -40,12 +40,13 @@ export function hashWord(form: string, hashes: number[], index: number): void {
   hashes[2 * index + 1] = hashString(form, CHECK_SEED);
 }
 
-const filterWord = (filter: Int32Array, check: number): number => (check >>> 10) & (filter.length - 1);
-const filterBits = (check: number): number => (1 << check) | (1 << (check >>> 5));
-
+/** kernels/phrases.ts reads it. */
 export function filterOf(checks: Int32Array): Int32Array {
   const filter = new Int32Array(2 ** Math.ceil(Math.log2(checks.length / 8 + 1)));
-  for (let at = 0; at < checks.length; at++) filter[filterWord(filter, checks[at])] |= filterBits(checks[at]);
+  for (let at = 0; at < checks.length; at++) {
+    const check = checks[at];
+    filter[(check >>> 10) & (filter.length - 1)] |= (1 << check) | (1 << (check >>> 5));
+  }
   return filter;
 }
 
@@ -119,21 +120,6 @@ export class PhraseBuilder {
     const filter = filterOf(checks.subarray(0, size));
     return { buckets, checks: checks.slice(0, size), nodes: nodes.slice(0, size), filter, sets, spellings };
   }
-}
-
-/** The node with these hashes, or 0. */
-export function findNode({ buckets, checks, nodes, filter }: PhraseData, place: number, check: number): number {
-  if (filter && ~filter[filterWord(filter, check)] & filterBits(check)) return 0;
-  const bucket = place & (buckets.length - 2);
-  for (let node = buckets[bucket]; node < buckets[bucket + 1]; node++) if (checks[node] === check) return nodes[node];
-  return 0;
-}
-
-/** The lists that hold a word as a phrase of its own. */
-export function listsOfWord(data: PhraseData, word: string): number[] {
-  const hashes: number[] = [];
-  hashWord(matchForm(word), hashes, 0);
-  return data.sets[findNode(data, mix(0, hashes[0]), mix(0, hashes[1])) >> 1];
 }
 
 /** In both indexes, a list's number is the index of its label. */

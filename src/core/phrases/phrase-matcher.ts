@@ -1,9 +1,11 @@
-// Finds listed phrases in a post. phrase-index.ts stores the lists, spellings.ts finds the words that a typo may stand
-// for, and vocabulary.ts keeps what is known of each distinct word.
+// Finds listed phrases in a post. phrase-index.ts stores the lists, phrase-trie.ts opens them for the kernels,
+// spellings.ts finds the words that a typo may stand for, and vocabulary.ts keeps what is known of each distinct word.
 
 import type { TokenizedDocument } from "../document.ts";
 import { hashString, mix } from "../util/hash.ts";
-import { CHECK_SEED, findNode, hashWord, type PhraseData } from "./phrase-index.ts";
+import type { Block } from "../wasm/heap.ts";
+import { CHECK_SEED, hashWord, type PhraseData } from "./phrase-index.ts";
+import { PhraseTrie } from "./phrase-trie.ts";
 import { correctionsOf } from "./spellings.ts";
 import type { WordSlots } from "./vocabulary.ts";
 
@@ -15,9 +17,12 @@ export interface PhraseMatch {
 }
 
 export class PhraseMatcher {
-  /** For each cached word: its two hashes, and its node as the first word of a phrase. */
-  private readonly hashes: number[] = [0, 0];
-  private readonly roots: number[] = [0];
+  private readonly trie: PhraseTrie;
+  /** For each cached word: its two hashes, and its node as the first word of a phrase, or -1 until that is sought. */
+  private words: Block<Int32Array>;
+  /** A post's slots, followed by the kernel's work space. */
+  private post: Block<Int32Array>;
+  private found: Block<Int32Array>;
   /** For each cached word: the two hashes of every listed word that it may misspell, and whether it is a common word. */
   private readonly corrections: number[][] = [];
   private readonly common: boolean[] = [];
@@ -28,6 +33,11 @@ export class PhraseMatcher {
     private readonly vocabulary: WordSlots,
     isCommon: (word: string) => boolean = () => false,
   ) {
+    this.trie = new PhraseTrie(data);
+    const { heap } = this.trie;
+    this.words = heap.integers(3 * 1024);
+    this.post = heap.integers(512);
+    this.found = heap.integers(3 * 64);
     vocabulary.listen((slot, formOf) => {
       const form = formOf();
       this.learn(slot, hashString(form), hashString(form, CHECK_SEED));
@@ -41,39 +51,54 @@ export class PhraseMatcher {
 
   /** Keeps the two hashes of the match form of a word that has taken a slot. */
   learn(slot: number, place: number, check: number): void {
-    this.hashes[2 * slot] = place;
-    this.hashes[2 * slot + 1] = check;
-    this.roots[slot] = findNode(this.data, mix(0, place), mix(0, check));
+    if (3 * slot + 3 > this.words.length) this.words = this.trie.heap.grown(this.words, 12 * slot);
+    const words = this.words.view;
+    words[3 * slot] = place;
+    words[3 * slot + 1] = check;
+    words[3 * slot + 2] = -1;
   }
 
   /** Every phrase in the post, by first token, then longest first, then exact before misspelt. */
   matches(sentence: { document: TokenizedDocument }): PhraseMatch[] {
-    const { data, hashes } = this;
+    const { data } = this;
     const { tokens } = sentence.document;
     const slots = this.vocabulary.slotsOf(sentence);
+    const count = this.search(slots, tokens.length);
+    const found = this.found.view;
     const matches: PhraseMatch[] = [];
-    // Walks backwards and shortest first, so that one reversal gives the order.
-    for (let first = tokens.length - 1; first >= 0; first--) {
-      let node = this.roots[slots[first]];
-      if (node === 0) continue;
-      let place = mix(0, hashes[2 * slots[first]]);
-      let check = mix(0, hashes[2 * slots[first] + 1]);
-      for (let last = first; ; ) {
-        if (node > 1) matches.push({ first, last, lists: data.sets[node >> 1] });
-        if (!(node & 1) || ++last === tokens.length) break;
-        place = mix(place, hashes[2 * slots[last]]);
-        check = mix(check, hashes[2 * slots[last] + 1]);
-        node = findNode(data, place, check);
-      }
+    for (let at = 3 * count - 3; at >= 0; at -= 3) {
+      matches.push({ first: found[at], last: found[at + 1], lists: data.sets[found[at + 2]] });
     }
-    matches.reverse();
     if (!data.spellings) return matches;
     return matches.concat(this.misspelt(slots, tokens.length)).sort((a, b) => a.first - b.first || b.last - a.last);
   }
 
+  /** Fills `found`, and returns the number of phrases. */
+  private search(slots: Int32Array, length: number): number {
+    const { heap, address } = this.trie;
+    if (5 * length + 2 > this.post.length) this.post = heap.atLeast(this.post, 5 * length + 2);
+    const { words, post, found } = this;
+    const { view } = post;
+    for (let token = 0; token < length; token++) view[token] = slots[token];
+    const room = (found.length / 3) | 0;
+    const count = heap.kernels.matchPhrases(
+      address,
+      words.address,
+      post.address,
+      length,
+      post.addressOf(length),
+      found.address,
+      room,
+    );
+    if (count <= room) return count;
+    this.found = heap.atLeast(found, 3 * count);
+    return this.search(slots, length);
+  }
+
   /** The phrases that match once exactly one word is corrected. */
   private misspelt(slots: Int32Array, length: number): PhraseMatch[] {
-    const { data, hashes } = this;
+    const { data, trie } = this;
+    const words = this.words.view;
     const matches: PhraseMatch[] = [];
     // Goes on from the node (place, check), which is the tokens from `first` to before `last`.
     const walk = (first: number, last: number, place: number, check: number, corrected: boolean): void => {
@@ -81,13 +106,13 @@ export class PhraseMatcher {
       const step = (placeHash: number, checkHash: number, nowCorrected: boolean): void => {
         const nextPlace = mix(place, placeHash);
         const nextCheck = mix(check, checkHash);
-        const node = findNode(data, nextPlace, nextCheck);
+        const node = trie.find(nextPlace, nextCheck);
         if (node > 1 && nowCorrected && (first < last || !this.common[slot])) {
           matches.push({ first, last, lists: data.sets[node >> 1] });
         }
         if (node & 1 && last + 1 < length) walk(first, last + 1, nextPlace, nextCheck, nowCorrected);
       };
-      step(hashes[2 * slot], hashes[2 * slot + 1], corrected);
+      step(words[3 * slot], words[3 * slot + 1], corrected);
       const others = this.corrections[slot];
       for (let at = 0; !corrected && at < others.length; at += 2) step(others[at], others[at + 1], true);
     };

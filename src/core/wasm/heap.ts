@@ -89,6 +89,13 @@ export class Heap {
     if (length <= block.length) return block;
     return this.allocate(block.view.constructor as ArrayKind<View>, Math.max(length, 2 * block.length));
   }
+
+  /** `atLeast`, keeping what the block holds. */
+  grown<View extends NumberArray>(block: Block<View>, length: number): Block<View> {
+    const larger = this.atLeast(block, length);
+    if (larger !== block) larger.view.set(block.view);
+    return larger;
+  }
 }
 
 /** Rounds up to whole SIMD vectors of four floats. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { MixtagError } from "../../../core/errors.ts";
-import { listsOfWord, PhraseBuilder, type PhraseData } from "../../../core/phrases/phrase-index.ts";
+import { PhraseBuilder, type PhraseData } from "../../../core/phrases/phrase-index.ts";
+import { listsOfWord } from "../../../core/phrases/phrase-trie.ts";
 import { kindOf, squeeze } from "../../../core/text/words.ts";
 import { type StepKind, stepFields } from "../step.ts";
 

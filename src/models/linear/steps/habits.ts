@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { listsOfWord, matchForm, PhraseBuilder, type PhraseData } from "../../../core/phrases/phrase-index.ts";
+import { matchForm, PhraseBuilder, type PhraseData } from "../../../core/phrases/phrase-index.ts";
+import { listsOfWord } from "../../../core/phrases/phrase-trie.ts";
 import { CapitalisationCounter } from "../../../core/text/capitalisation.ts";
 import { pause } from "../../../core/util/pause.ts";
 import { type StepKind, stepFields } from "../step.ts";

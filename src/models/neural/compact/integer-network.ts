@@ -75,9 +75,7 @@ export class IntegerNetwork {
 
   /** Makes room for this many words. */
   reserve(words: number): void {
-    const old = this.projected;
-    this.projected = this.heap.atLeast(old, words * 4 * this.levelWidth);
-    if (this.projected !== old) this.projected.view.set(old.view);
+    this.projected = this.heap.grown(this.projected, words * 4 * this.levelWidth);
   }
 
   /** Keeps the projection of `row` under a slot. */
@@ -90,10 +88,11 @@ export class IntegerNetwork {
   read(slots: Block<Int32Array>, length: number, contexts?: Int32Array): void {
     const { kernels, levelWidth: width } = this;
     if (length >= this.addends.length) this.makeRoom(2 * length + 64);
-    for (let token = 0; contexts && token < length; token++) {
-      // Projecting a new context may grow the heap, so the view is fetched after it.
+    for (let token = 0, addends = this.addends.view; contexts && token < length; token++) {
       const addend = contexts[token] && this.projectedContext(contexts[token]);
-      this.addends.view[token] = addend;
+      // Projecting a new context may grow the heap.
+      if (addend !== 0) addends = this.addends.view;
+      addends[token] = addend;
     }
     for (let side = 0; side < 2; side++) {
       kernels.integerLstm(
