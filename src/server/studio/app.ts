@@ -148,7 +148,13 @@ function createApi(parts: Parts): Hono {
 }
 
 export function createApp(parts: Parts): Hono {
-  const contentSecurityPolicy = { defaultSrc: ["'self'"], imgSrc: ["'self'", "data:"], frameAncestors: ["'none'"] };
+  const contentSecurityPolicy = {
+    defaultSrc: ["'self'"],
+    // The page's tokenizer is WebAssembly. This does not allow `eval`.
+    scriptSrc: ["'self'", "'wasm-unsafe-eval'"],
+    imgSrc: ["'self'", "data:"],
+    frameAncestors: ["'none'"],
+  };
   // Try shows a report's page in a frame. It has an origin of its own there, and its own policy lets it fetch nothing.
   const framed = { sandbox: ["allow-scripts"], frameAncestors: ["'self'"] };
   return new Hono()

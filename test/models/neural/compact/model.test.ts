@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { fromTokens } from "../../../../src/core/document.ts";
 import { encodeModel } from "../../../../src/core/model/file.ts";
 import { seededRandom } from "../../../../src/core/util/random.ts";
 import { Heap } from "../../../../src/core/wasm/heap.ts";
@@ -119,6 +120,14 @@ test("finds a word's row through case, signs, stretching, accents and pieces", (
   const mean = table.vectorOf(other)?.map((value, at) => (value + (row?.[at] ?? 0)) / 2);
   expect(table.vectorOf(`${word}-${other}`)?.[3]).toBeCloseTo(mean?.[3] as number, 5);
   expect(table.vectorOf("zzxqy")).toBeUndefined();
+});
+
+test("reads a word of ASCII letters, known or not, as it reads any word that folds to it", () => {
+  const head = new Head(data, data.readers[0]);
+  const known = wordOf("PERSON", 40);
+  const wide = (word) => word.replace(/./g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0));
+  const words = [known, known.toUpperCase(), known.toLowerCase(), `${known}${wordOf("PLACE", 41)}`, "zzXqy", "I"];
+  expect(head.marginals(fromTokens(words.map(wide)))).toEqual(head.marginals(fromTokens(words)));
 });
 
 test("answers alike before and after a post that overflows its cache", async () => {
