@@ -55,15 +55,19 @@ function usualSense(members: readonly Member[], bearers: Votes<Draft>, label: st
   return [direct.leader(({ link }) => !link), false];
 }
 
-/** Posts are written from a campus or a shop, which makes no place of a known organisation. A team is its country. */
-function poolPlaceAndFirm(labels: Votes<string>, linkOf: (label: string) => Link | undefined): void {
+/**
+ * Posts are written from a campus or a shop, which makes no place of a known organisation. A team is its country, but
+ * `The Australian` is no team.
+ */
+function poolPlaceAndFirm(name: string, labels: Votes<string>, linkOf: (label: string) => Link | undefined): void {
   const [place, firm] = ["LOCATION", "ORGANIZATION"].map((type) =>
     [...labels.keys()].find((own) => typeOf(own) === type),
   );
   if (!place || !firm) return;
   const [asPlace, asFirm] = [linkOf(place), linkOf(firm)];
   const isPremises = asFirm && !asPlace;
-  const isTeam = !asFirm && asPlace?.country && !asPlace.region && labels.of(place) >= SECOND_SENSE.sure * labels.total;
+  const isCountry = asPlace?.country && !asPlace.region && !/^the ?\w+an$/i.test(name);
+  const isTeam = !asFirm && isCountry && labels.of(place) >= SECOND_SENSE.sure * labels.total;
   const [from, to] = isPremises ? [place, firm] : [firm, place];
   if (isPremises || isTeam) labels.set(to, labels.of(from) + labels.of(to)).set(from, 0);
 }
@@ -78,7 +82,7 @@ function settleName(members: readonly Member[], bearers: Votes<Draft>): void {
   for (const [{ label }, weight] of members[0].key.length > 2 ? bearers : [])
     if (isGuesswork || labels.has(label)) labels.add(label, weight / 2);
   const senses = new Map([...labels.keys()].map((label) => [label, usualSense(members, bearers, label)]));
-  poolPlaceAndFirm(labels, (label) => senses.get(label)?.[0]?.link);
+  poolPlaceAndFirm(members[0].form.text, labels, (label) => senses.get(label)?.[0]?.link);
   const usual = labels.leader((label) => senses.get(label)?.[0]);
 
   for (const member of members) {

@@ -95,6 +95,8 @@ describe("what most posts say", () => {
   test("takes a country's team for the country", async () => {
     const posts = [times(9, "[Vermont](ORGANIZATION 0.95)"), times(3, "[Vermont](LOCATION 0.9 Vermont)")];
     expect(await rows(posts)).toEqual(["Vermont LOCATION 12"]);
+    const paper = [times(9, "[The Texan](ORGANIZATION 0.95)"), times(3, "[The Texan](LOCATION 0.9 Texas)")];
+    expect(await rows(paper)).toContain("The Texan ORGANIZATION 9");
   });
 
   test("leaves out an unknown place that only hashtags name, but no person or listed name", async () => {

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { readOptions } from "../../corpus/options.ts";
 import { type ReportOptions, report, reportFileOptions, sourceOptions, taggingOptions } from "../../node/api/report.ts";
@@ -16,6 +17,8 @@ function outline({ posts, retweets, things, merges, timeline }: Report): string 
 
 async function run(files: string[], { output = [STANDARD], ...flags }: ReportOptions): Promise<void> {
   const paths = filesOrPipe(files, "Name a file of posts.");
+  // V8 would let garbage pile up to three times the size of what is in use, which here is a hundred megabytes or more.
+  setFlagsFromString("--heap-growing-percent=100");
   say(outline(await report(paths, { ...flags, ...terminalControl(), output })));
 }
 
