@@ -9,7 +9,12 @@ const ARGS = ["tag", "--text", POST];
 
 /** Node reads these certificates at every start, which slows `node -e 0` too and so flatters the ratio. */
 const { NODE_EXTRA_CA_CERTS, ...plain } = process.env;
-const ENVIRONMENTS = { ...(NODE_EXTRA_CA_CERTS && { "with `NODE_EXTRA_CA_CERTS`": process.env }), plain };
+const ENVIRONMENTS = {
+  ...(NODE_EXTRA_CA_CERTS && { "with `NODE_EXTRA_CA_CERTS`": process.env }),
+  plain,
+  // No folder can be made under a file.
+  "with no cached bytecode": { ...plain, MIXTAG_CACHE: "package.json/cache" },
+};
 
 const rows = [];
 for (const [environment, env] of Object.entries(ENVIRONMENTS)) {

@@ -102,7 +102,7 @@ export class Head {
     const length = token.end - token.start;
     if (word === 0 || length < 1 || length > LONGEST_WORD || !kernels.lowerPlainWord(lower, word, length)) return false;
     const hash = kernels.hashCells(lower, length, 0);
-    const isKnown = table.addRow(hash, 1, this.network.row.view);
+    const isKnown = table.addMean([hash], this.network.row.view);
     const found = isKnown ? FOUND.whole : this.addUnknown(text.slice(token.start, token.end));
     this.terms.spellPlain(word, lower, length, found);
     this.contexts?.matcher?.learn(slot, hash, kernels.hashCells(lower, length, CHECK_SEED));

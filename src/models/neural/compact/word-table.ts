@@ -24,21 +24,19 @@ export class WordTable implements Keys {
     return false;
   };
 
-  /** Adds `weight` times a key's row to `out`, from `start`, and tells whether it has one. */
-  addRow(hash: number, weight: number, out: Float32Array, start = 0): boolean {
+  /** Adds the mean of some keys' rows to `out`, from `start`, and tells whether any had one. */
+  addMean(hashes: readonly number[], out: Float32Array, start = 0): boolean {
     let isHeld = false;
     for (let layer = 0; layer < this.layers.length; layer++) {
-      const index = this.layers[layer].directory.indexOf(hash);
-      if (index < 0) continue;
-      addRow(this.layers[layer].rows, index, weight, out, start);
-      isHeld = true;
+      const { rows, directory } = this.layers[layer];
+      for (let key = 0; key < hashes.length; key++) {
+        const index = directory.indexOf(hashes[key]);
+        if (index < 0) continue;
+        addRow(rows, index, 1 / hashes.length, out, start);
+        isHeld = true;
+      }
     }
     return isHeld;
-  }
-
-  /** Adds the mean of some keys' rows to `out`, from `start`. */
-  addMean(hashes: readonly number[], out: Float32Array, start = 0): void {
-    for (let key = 0; key < hashes.length; key++) this.addRow(hashes[key], 1 / hashes.length, out, start);
   }
 
   /** The row of a word, of a respelling of it, or the mean of its pieces' rows. */
