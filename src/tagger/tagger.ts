@@ -26,6 +26,8 @@ export type TaggedDocument = Omit<Document, "entities"> & { entities: ScoredEnti
 const BATCH = 256;
 /** Posts that go through each stage together, so that the model's weights do not drive the rest from the CPU's cache. */
 const STEP = 128;
+/** Posts that are linked together. Each return from the model finds the common names gone from the cache. */
+const LINKED_STEP = 1024;
 
 function kindOf(value: unknown): string {
   if (value === null || value === undefined) return `${value}`;
@@ -111,7 +113,8 @@ export class Tagger {
     const settings = this.checked(options);
     if (!this.isBatched) {
       const found: ScoredEntity[][] = [];
-      for (let at = 0; at < posts.length; at += STEP) found.push(...this.tagNow(posts.slice(at, at + STEP), settings));
+      const step = settings.link ? LINKED_STEP : STEP;
+      for (let at = 0; at < posts.length; at += step) found.push(...this.tagNow(posts.slice(at, at + step), settings));
       return found;
     }
     const documents = posts.map(tokenized);

@@ -25,8 +25,8 @@ export type TagStreamOptions = z.input<typeof tagStreamOptions> &
 /** Posts one by one, or in arrays as `streamCorpus` gives them. */
 export type Posts = Iterable<Post | readonly Post[]> | AsyncIterable<Post | readonly Post[]>;
 
-/** A batch is work for some milliseconds on a thread, and for longer where it has to cross a network. */
-const BATCH = { local: 256, queue: 1024 };
+/** A batch is work for some milliseconds on a thread. A longer one suits crossing a network, and linking. */
+const BATCH = { short: 256, long: 1024 };
 
 /** Like `tagStream`, in arrays, which saves a promise for each post. `writeCorpus` takes the result. */
 export async function* tagBatches(posts: Posts, options: TagStreamOptions = {}): AsyncGenerator<TaggedDocument[]> {
@@ -53,7 +53,8 @@ export async function* tagBatches(posts: Posts, options: TagStreamOptions = {}):
   const parallel = await openParallelTagger(tagger, settings, { threads, queue, queueWait }, { signal, onWarning });
   try {
     let done = 0;
-    const tagged = mapInOrder(promptBatches(posts, queue ? BATCH.queue : BATCH.local), parallel, async (read) => {
+    const size = queue || (settings.link && !tagger.model.findAll) ? BATCH.long : BATCH.short;
+    const tagged = mapInOrder(promptBatches(posts, size), parallel, async (read) => {
       const batch = filter
         ? filter.clean(read.map((post) => (typeof post === "string" ? { text: post } : post)))
         : read;
