@@ -40,7 +40,8 @@ export async function crfsuiteSystem(
     mixtag.readCorpus(`${file}.${index}`, { from: "conll" });
   const devF1 = async (index: number): Promise<number> =>
     (await mixtag.evaluate(dev, { predictions: await answers(devFile, index), allLabels: true })).f1;
-  const chosen = dev.length > 0 ? chooseBias(await Promise.all(BIASES.map((_, index) => devF1(index))), bias) : bias;
+  const chosen =
+    dev.length > 0 ? chooseBias(await Promise.all(BIASES.map((_, index) => devF1(index))), bias, dev) : bias;
   const run: PeerRun = JSON.parse(readFileSync(record, "utf8"));
   return { ...run, bias: chosen, answers: await answers(testFile, BIASES.indexOf(chosen)) };
 }

@@ -1,3 +1,4 @@
+import type { Document } from "../../../core/document.ts";
 import type { Lattice } from "../../../core/sequence/lattice.ts";
 import type { Block } from "../../../core/wasm/heap.ts";
 import { scoreEntities } from "../../../evaluate/score.ts";
@@ -9,9 +10,13 @@ import { normaliseLocally } from "./scorer.ts";
 /** Biases against O to try, in log-odds. */
 export const BIASES = Array.from({ length: 15 }, (_, step) => step / 4);
 
-/** The best of `BIASES`, given the F1 of each. Ties go to the one nearest `preferred`. */
-export function chooseBias(f1: readonly number[], preferred: number): number {
-  return BIASES[bestBiasIndex(BIASES, f1, (bias) => 1e-6 * Math.abs(bias - preferred))];
+/** Chosen by drawing development sets of 100 and 500 entities from held-out training posts. */
+const CAUTION = 2;
+
+/** The best of `BIASES`, given the F1 of each on `dev`. The fewer its entities, the more it must gain to leave `preferred`. */
+export function chooseBias(f1: readonly number[], preferred: number, dev: readonly Document[]): number {
+  const gold = dev.reduce((sum, { entities = [] }) => sum + entities.length, 1);
+  return BIASES[bestBiasIndex(BIASES, f1, (bias) => (CAUTION * (bias - preferred) ** 2) / gold)];
 }
 
 /** Scores weights on held-out sentences while they are being trained. */

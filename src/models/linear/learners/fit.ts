@@ -125,7 +125,11 @@ export async function fitLinear(fitting: Fitting): Promise<LinearData> {
   const weights = best ? best.weights : learner.weights();
   let { outsideBias } = fitting;
   if (development && fitting.tuneBias) {
-    outsideBias = chooseBias(development.f1(weights, BIASES), outsideBias);
+    outsideBias = chooseBias(
+      development.f1(weights, BIASES),
+      outsideBias,
+      dev.map(({ document }) => document),
+    );
     [training.devF1] = development.f1(weights, [outsideBias]);
   }
   return {
