@@ -18,6 +18,7 @@ const unescapeName = (name: string): string => (name.includes("\\") ? name.repla
 
 /** Undefined if its weight is not a number. */
 function parseAttribute(cell: string): Attribute | undefined {
+  if (!/[\\:]/.test(cell)) return cell;
   let colon = 0;
   for (; colon < cell.length && cell[colon] !== ":"; colon++) if (cell[colon] === "\\") colon++;
   const name = unescapeName(cell.slice(0, colon));

@@ -130,7 +130,7 @@ export class Extractor {
   addTokenAttributes(sentence: Sentence, sink: AttributeSink): void {
     const { program, tokenTemplates } = this;
     if (tokenTemplates.length === 0) return;
-    const cells = this.fillCells(sentence);
+    const cells = this.columns.length > 0 ? this.fillCells(sentence) : this.cells;
     const { length } = sentence.document.tokens;
     for (let t = 0; t < length; t++) {
       const here = (t + FURTHEST_OFFSET) * this.columns.length;
