@@ -24,6 +24,8 @@ const DOUBT = 3;
 const NEAR = 0.05;
 /** A word is common if it has more uses than this share of the listed names, and than this number. */
 const [COMMON, COMMON_USES] = [0.9, 5];
+/** A shorter list is bound to lack common names, so there no word is too common. */
+const LONG_LIST = 50;
 
 const hasLetters = ({ key }: Segment): boolean => /^[^@]*\p{L}/u.test(key) && !key.startsWith("http");
 
@@ -164,7 +166,10 @@ export function discountCommonWords(labelled: readonly Post[], open: readonly Po
   const uses = [...whole].map(usesOf).sort((a, b) => a - b);
   const most = Math.max(uses[Math.floor(COMMON * uses.length)] ?? 0, COMMON_USES);
   const isDoubtful = ({ key, type, maybe }: Segment): boolean =>
-    !!maybe && type === NO_TYPE && !whole.has(key) && (parts.has(key) || usesOf(key) > most);
+    !!maybe &&
+    type === NO_TYPE &&
+    !whole.has(key) &&
+    (parts.has(key) || (whole.size >= LONG_LIST && usesOf(key) > most));
   const isMarked = (segment?: Segment): boolean => !!(segment?.label ?? segment?.maybe ?? segment?.near);
   const lone = open.flatMap((post) =>
     post.filter((segment, at) => isDoubtful(segment) && !isMarked(post[at - 1]) && !isMarked(post[at + 1])),

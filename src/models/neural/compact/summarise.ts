@@ -67,13 +67,15 @@ function suggestionsIn({ head, posts, unlabelled, lookalikes }: FewShotResult, f
   const alike = new Map(lookalikes.map((lookalike) => [lookalike.segments[0].key, lookalike]));
   const suggestions = [...new Set([...finds.keys(), ...alike.keys()])].flatMap((key) => {
     const [best] = (finds.get(key) ?? []).toSorted((a, b) => (b.score ?? 1) - (a.score ?? 1));
-    const { label = "", rank = 0, segments = [] } = alike.get(key) ?? {};
+    const { label = "", rank = 0, isKnown, segments = [] } = alike.get(key) ?? {};
     const own = segments.filter(({ document }) => documents.has(document));
     if (known.has(key) || (!best && own.length === 0)) return [];
+    // The model was taught against a common lookalike, so its score says nothing there.
+    const evidence = best?.score ?? (!isKnown && own.some(({ near }) => near) ? rank : 0);
     return {
       name: best?.text ?? textOf(own[0]),
       label: best?.label ?? label,
-      score: Math.round(100 * ((1 - LIKENESS) * (best?.score ?? 0) + LIKENESS * rank)) / 100,
+      score: Math.round(100 * ((1 - LIKENESS) * evidence + LIKENESS * rank)) / 100,
       mentions: Math.max(finds.get(key)?.length ?? 0, own.length),
     };
   });

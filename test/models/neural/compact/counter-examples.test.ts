@@ -74,19 +74,16 @@ test("the known names, and words like them, are not taken for counter-examples",
 
 const segmented = (...texts: string[]) => marked(...texts).map((post) => segmentsOf(exampleOf(post).document, []));
 
-test("beside a list, a lookalike counts against the type only if it stands alone and is common or part of a name", () => {
-  const listed = segmented("[ILL usher syndrome]", "[ILL gout]");
-  const open = segmented(
-    "a syndrome",
-    "rett syndrome",
-    "a rash",
-    ...Array(9).fill("an injury"),
-    ...Array(5).fill("gout"),
-  );
+test.each([
+  [60, ["a syndrome", "an injury"]],
+  [10, ["a syndrome"]],
+])("beside a list of %i names, the lone lookalikes that count against the type are %j", (count, expected) => {
+  const listed = segmented("[ILL usher syndrome]", ...Array.from({ length: count }, (_, at) => `[ILL pox${at}]`));
+  const open = segmented("a syndrome", "rett syndrome", "a rash", ...Array(9).fill("an injury"));
   for (const word of open.flat()) if (word.key.length > 2) word.maybe = "ILL";
   discountCommonWords(listed, open);
   const near = open.filter((post) => post.some((word) => word.near)).map(([{ document }]) => document.text);
-  expect([...new Set(near)]).toEqual(["a syndrome", "an injury"]);
+  expect([...new Set(near)]).toEqual(expected);
 });
 
 test("a corpus that labels hashtags and handles gets copies with its other names written so", () => {
