@@ -11,7 +11,8 @@ import type { CompactData } from "../neural/compact/data.ts";
 import { encoderOn } from "../neural/encoder/encoder.ts";
 import { openVectors, type StoredVectors } from "../stored-vectors.ts";
 import { FEATURE_TABLE, type FeatureName, type Knowledge } from "./features.ts";
-import { encodeMentions, type TypeProbabilities, typeProbabilitiesOf } from "./in-context.ts";
+import { encodeMentions } from "./encode-mentions.ts";
+import { type TypeProbabilities, typeProbabilitiesOf } from "./type-probabilities.ts";
 import { type Mention, MentionReader } from "./mentions.ts";
 
 /** What a model takes from outside its corpus. */

@@ -1,6 +1,6 @@
 import { normalise } from "../../vectors/arithmetic.ts";
 import { cosinesTo } from "../../vectors/centroids.ts";
-import type { TypeProbabilities } from "./in-context.ts";
+import type { TypeProbabilities } from "./type-probabilities.ts";
 import type { Mention, WordSum } from "./mentions.ts";
 
 export const THESIS_FEATURES = [

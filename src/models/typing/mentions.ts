@@ -19,7 +19,7 @@ export interface Mention extends Span {
   words: string[];
   /** The sum of its known words' vectors: zero if it has none. */
   vector: Float32Array;
-  /** A transformer's vector for it, once in-context.ts has added one. */
+  /** A transformer's vector for it, once encode-mentions.ts has added one. */
   encoded?: Float32Array;
 }
 
