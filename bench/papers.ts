@@ -34,6 +34,8 @@ const isWanted = (name: string): boolean => process.env.ROWS?.split(",").include
 for (const [name, trials] of Object.entries(TRIALS).filter(([name]) => isWanted(name))) {
   const { train: corpus, dev, test }: Splits = await CORPORA[name as keyof typeof CORPORA]();
   const peer = await crfsuiteSystem(corpus, test, { resources: dataPath(), dev, bias: DEFAULT_BIAS });
+  // It reads the posts with a transformer, which takes half an hour more on one core.
+  if (process.env.ACCURATE) trials.push({ recipe: "typing-accurate" });
   const rows = [];
   for (const options of trials) {
     const { recipe, file } = await readRecipe(options.recipe ?? "linear");

@@ -1,12 +1,12 @@
 // The package as a browser or web worker sees it.
 
 import { MixtagError } from "./core/errors.ts";
-import { isModelFile } from "./core/model/file.ts";
+import { isModelFile, viewModel } from "./core/model/file.ts";
 import type { Host } from "./core/model/model.ts";
 import { tokenize } from "./core/text/tokenize.ts";
 import { singleThreadPool } from "./core/wasm/thread-pool.ts";
 import { FULL_MODEL, fetchModel, HUB_PREFIX, loadOn, type ModelSource } from "./tagger/load.ts";
-import type { Tagger } from "./tagger/tagger.ts";
+import { Tagger } from "./tagger/tagger.ts";
 
 export * from "./api.ts";
 export { type EvaluateOptions, evaluate } from "./evaluate/evaluate.ts";
@@ -61,6 +61,8 @@ function readModel(source: string | URL): Promise<Uint8Array> {
 }
 
 /** Opens the bundled model, `small`, or one from an address or bytes. */
-export function load(source?: ModelSource): Promise<Tagger> {
+export async function load(source?: ModelSource): Promise<Tagger> {
+  // It came with the code, as the bundled model did, so neither waits for a checksum.
+  if (source === "small") return Tagger.open(viewModel(await readModel(source)), host);
   return loadOn(host, readModel, source);
 }
