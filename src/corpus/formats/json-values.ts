@@ -13,6 +13,9 @@ export interface JsonRecord {
 /** What an X archive puts before its array. It is skipped, never run. */
 const ARCHIVE_PREFIX = /^\s*(?:window\.YTD\.[\w.]+|Grailbird\.data\.\w+)\s*=/;
 
+/** Language models put their answers between such lines. */
+const CODE_FENCE = /^\s*```\w*\s*$/;
+
 /** Finds where each record begins and ends, by following strings and brackets. JSON.parse does the rest. */
 class Splitter {
   private line = 1;
@@ -35,7 +38,8 @@ class Splitter {
         from = at;
       }
       if (!this.closesRecord(character)) continue;
-      yield [this.record.text + piece.slice(from, at + 1), { file: this.file, line: this.record.line }];
+      const json = this.record.text + piece.slice(from, at + 1);
+      if (!CODE_FENCE.test(json)) yield [json, { file: this.file, line: this.record.line }];
       this.record = undefined;
     }
     if (!this.record) return;
@@ -44,7 +48,7 @@ class Splitter {
   }
 
   end(): void {
-    if (!this.record && !this.inArray) return;
+    if ((!this.record || CODE_FENCE.test(this.record.text)) && !this.inArray) return;
     const source = { file: this.file, line: this.record?.line ?? this.line };
     throw badInput("The JSON that starts here is never closed.", "Check that the file is whole.", source);
   }
@@ -84,7 +88,9 @@ async function* splitValues({ text, file, report }: Input): AsyncGenerator<JsonR
 
 /** With a record on each line, a broken one spoils no other. */
 function hasRecordOnEachLine({ head, file }: Input): boolean {
-  const [first = "", second = ""] = head.filter((line) => !isBlank(line)).map((line) => line.trim());
+  const [first = "", second = ""] = head
+    .filter((line) => !isBlank(line) && !CODE_FENCE.test(line))
+    .map((line) => line.trim());
   if (first.startsWith("[")) return /^\["(?:[^"\\]|\\.)*"\s*,\s*\{.*\]$/s.test(first);
   if (ARCHIVE_PREFIX.test(first) || first === "{" || first.endsWith("[")) return false;
   return /\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(file) || first.endsWith("}") || second.startsWith("{");
@@ -92,5 +98,7 @@ function hasRecordOnEachLine({ head, file }: Input): boolean {
 
 export function jsonRecords(input: Input): AsyncIterable<JsonRecord[]> {
   if (!hasRecordOnEachLine(input)) return splitValues(input);
-  return mapLines(input, (line, source) => ({ value: parseJson(line, source), source }));
+  return mapLines(input, (line, source) =>
+    CODE_FENCE.test(line) ? undefined : { value: parseJson(line, source), source },
+  );
 }

@@ -10,7 +10,7 @@ import type { ReadOptions } from "../options.ts";
 import { asLabelled } from "../predictions.ts";
 import { badInput, quote } from "../problems.ts";
 import { type InputUnit, indexer } from "../units.ts";
-import { entitiesIn, holdsSpans } from "./span-lists.ts";
+import { entitiesIn, holdsSpans, namesByLabel } from "./span-lists.ts";
 import { holdsTags, wordsField, wordsReader } from "./token-records.ts";
 
 const SPAN_FIELDS = ["entities", "spans", "ents", "label", "labels", "annotations"];
@@ -95,6 +95,7 @@ export function recordReader(
   const isProdigy =
     options.from === "prodigy" || sample.some((record) => record.spans ?? record._view_id ?? record._task_hash);
   const readWords = wordsReader(input, sample);
+  let isByLabel = sample.some(({ entities }) => namesByLabel(entities)?.length);
   let lastTask: unknown;
   let { onOutline } = options;
 
@@ -108,7 +109,11 @@ export function recordReader(
     return repeats ? "Earlier annotations of the same task" : undefined;
   }
 
-  return (record, source, from = options.from) => {
+  return (written, source, from = options.from) => {
+    const names = ignoreLabels ? undefined : namesByLabel(written.entities);
+    // An empty object is an answer only in a file that has others.
+    isByLabel ||= !!names?.length;
+    const record = names && isByLabel ? { ...written, entities: names } : written;
     const reason = ignoreLabels ? undefined : reasonToLeave(record);
     if (reason) return void report.tally(`${reason}, left out`, source);
     onOutline?.(outlineOf(record, textField));

@@ -1,6 +1,6 @@
 // Lists of spans, in the shapes that labelling tools and models give them.
 import type { Document, Entity } from "../../core/document.ts";
-import { isObject, type JsonObject, stringifyJson } from "../json-text.ts";
+import { isObject, isStrings, type JsonObject, stringifyJson } from "../json-text.ts";
 import { parseLink } from "../links.ts";
 import { locateNames, type Name } from "../locate.ts";
 import { badInput, quote, type Reporter } from "../problems.ts";
@@ -24,6 +24,17 @@ export function holdsSpans(value: unknown): value is unknown[] {
   if (!Array.isArray(value)) return false;
   const [{ start, text, label } = { start: 0 }] = value.length > 0 ? partsOf(value[0]) : [];
   return start !== undefined || (typeof text === "string" && typeof label === "string");
+}
+
+/** What platforms keep under `entities`, in the same shape as names by label. */
+const PLATFORM_FIELDS = /^(?:hashtags|cashtags|symbols|urls|links|(?:user_)?mentions|media|annotations|polls)$/;
+
+/** `{"FOOD": ["sushi"]}`, as language models like to answer, as a list. */
+export function namesByLabel(value: unknown): JsonObject[] | undefined {
+  if (!isObject(value)) return undefined;
+  const lists = Object.entries(value);
+  if (!lists.every(([label, names]) => isStrings(names) && !PLATFORM_FIELDS.test(label))) return undefined;
+  return lists.flatMap(([label, names]) => (names as string[]).map((text) => ({ text, label })));
 }
 
 /** The entities that a list gives a post. Those without offsets are looked for in the text. */

@@ -10,10 +10,10 @@ import type { PipelineData } from "../linear/pipeline.ts";
 import type { CompactData } from "../neural/compact/data.ts";
 import { encoderOn } from "../neural/encoder/encoder.ts";
 import { openVectors, type StoredVectors } from "../stored-vectors.ts";
-import { FEATURE_TABLE, type FeatureName, type Knowledge } from "./features.ts";
 import { encodeMentions } from "./encode-mentions.ts";
-import { type TypeProbabilities, typeProbabilitiesOf } from "./type-probabilities.ts";
+import { FEATURE_TABLE, type FeatureName, type Knowledge } from "./features.ts";
 import { type Mention, MentionReader } from "./mentions.ts";
+import { type TypeProbabilities, typeProbabilitiesOf } from "./type-probabilities.ts";
 
 /** What a model takes from outside its corpus. */
 export interface FeatureResources {

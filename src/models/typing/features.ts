@@ -1,7 +1,7 @@
 import { normalise } from "../../vectors/arithmetic.ts";
 import { cosinesTo } from "../../vectors/centroids.ts";
-import type { TypeProbabilities } from "./type-probabilities.ts";
 import type { Mention, WordSum } from "./mentions.ts";
+import type { TypeProbabilities } from "./type-probabilities.ts";
 
 export const THESIS_FEATURES = [
   "hashtag",

@@ -25,6 +25,7 @@ const DETAIL_HEADINGS = Object.entries({
   lon: /^(?:lon(?:g|gitude)?|lng)$/i,
   country: /^country(?:[ _]code)?$/i,
 });
+const BULLET = /^\s*(?:[-*•–]|\d{1,4}[.)])\s+/;
 const LABEL = /^\p{L}[\p{L}\p{M}\p{N}_ ./-]{0,63}$/u;
 
 interface Row {
@@ -49,8 +50,19 @@ function delimiterOf(lines: string[], file: string): string | undefined {
   return sample.length > 0 && sample.every(labelled) ? mark : undefined;
 }
 
+/** A list that was pasted from a document or a chat, where every line but perhaps a title has a bullet or a number. */
+function withoutBullets(lines: string[]): string[] {
+  const items = lines.filter((line) => line.trim() && !line.startsWith("# "));
+  const title = /:\s*$/.test(items[0] ?? "") ? items.shift() : undefined;
+  if (items.length < 2 || !items.every((line) => BULLET.test(line))) return lines;
+  // `1. FC Köln` and `1. FC Nürnberg` are not numbered.
+  if (/\d/.test(items[0].match(BULLET)?.[0] ?? "") && parseInt(items[1], 10) !== parseInt(items[0], 10) + 1)
+    return lines;
+  return lines.map((line) => (line === title ? "" : line.replace(BULLET, "")));
+}
+
 function rowsOf(text: string, file: string): Row[] {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = withoutBullets(text.split(/\r\n?|\n/));
   const delimiter = delimiterOf(lines, file);
   return lines
     .map((written, index) => {
