@@ -34,7 +34,19 @@ describe("names without offsets", () => {
     ["a.json", JSON.stringify([["in Goa", { entities: [["Goa", "X"]] }]])],
     ["a.csv", `text,entities\nin Goa,"[{'text': 'Goa', 'label': 'X'}]"\n`],
     ["a.csv", "post,text,entity,label,start,end,score\n1,in Goa,Goa,X,,,\n"],
+    ["a.jsonl", jsonl({ text: "in Goa", entities: { X: ["Goa"], Y: [] } })],
+    ["a.jsonl", `\`\`\`jsonl\n${jsonl({ text: "in Goa", entities: [["Goa", "X"]] })}\n\`\`\`\n`],
+    ["a.json", `\`\`\`json\r\n${JSON.stringify([{ text: "in Goa", entities: [["Goa", "X"]] }], null, 1)}\r\n\`\`\``],
   ])("in %s: %s", async (name, contents) => expect(slices(await parseCorpus(contents, { name }))).toEqual([["X:Goa"]]));
+
+  test("an empty object is an answer beside names by label, and a platform's own entities are never labels", async () => {
+    const entitiesOf = async (...all) =>
+      (await parseCorpus(jsonl(...all.map((entities) => ({ text: "#Goa", entities }))))).map(
+        ({ entities }) => entities?.length,
+      );
+    expect(await entitiesOf({}, { X: ["Goa"] })).toEqual([0, 1]);
+    expect(await entitiesOf({}, { hashtags: ["Goa"] }, { urls: [] })).toEqual([undefined, undefined, undefined]);
+  });
 });
 
 describe("inline marks", () => {

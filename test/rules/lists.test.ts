@@ -113,3 +113,12 @@ test("a listed name is found inside a hyphenated word, and in a script without s
   const found = tagger.tag("pro-Zorb, anti-Zorb-Max 我爱北京烤鸭和茶", { labels: ["BRAND"] });
   expect(found.map(({ text }) => text)).toEqual(["Zorb", "Zorb-Max", "北京烤鸭"]);
 });
+
+test.each([
+  ["Some teams:\n\n- Real Madrid\n- Ajax\n", ["Real Madrid", "Ajax"]],
+  ["1. Real Madrid\r\n2) Ajax", ["Real Madrid", "Ajax"]],
+  ["1. FC Köln\n1. FC Nürnberg\n", ["1. FC Köln", "1. FC Nürnberg"]],
+  ["1. FC Köln\nAjax\n", ["1. FC Köln", "Ajax"]],
+])("bullets and numbers on every line are no part of the names: %j", async (contents, TEAM) => {
+  expect((await readLists({ gazetteer: scratch({ "team.txt": contents })("team.txt") })).gazetteer).toEqual({ TEAM });
+});
