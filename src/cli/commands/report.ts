@@ -26,7 +26,7 @@ export function define(command: Command): void {
   command
     .argument("[file...]", "posts in any format; none, or -, reads standard input")
     .option("-o, --output <file>", "write .html, .xlsx, .csv, .json or .geojson; may be given again", gather)
-    .option("--model <file>", "a .mixtag file or its address (default: the bundled model)");
+    .option("--model <model>", "small, accurate, hf:OWNER/NAME, a folder, or a .mixtag file or address");
   addFlags(command, countOptions, sourceOptions, reportFileOptions, taggingOptions, listOptions, readOptions).action(
     run,
   );

@@ -51,6 +51,8 @@ const DEFAULTS: NetworkSettings = {
   seed: 1,
 };
 
+/** Chosen on the development sets of W-NUT 2017 and Hindi-English. */
+const SHRINKAGE = 0.8;
 /** Posts enough to estimate each dimension's mean and spread. */
 const SAMPLE = 1000;
 
@@ -111,21 +113,35 @@ function feedFor(
   return { load, addScores, learn: (rateScale) => spellings.learn(rateScale) };
 }
 
+/**
+ * The network fits its training posts too closely, and a blend of it and the model that it started as beats both
+ * (Wortsman et al. 2022). So each tag's lead over O is scaled down, the more the better the prior alone finds its type.
+ */
+function shrinkCorrections(network: Network, recalls: readonly number[]): void {
+  const { offset, outputs } = layoutOf(network.shape).output;
+  const { view, length } = network.weights;
+  for (let row = offset; row < length; row += outputs) {
+    for (let tag = recalls.length - 1; tag >= 0; tag--)
+      view[row + tag] = (view[row + tag] - view[row]) * (1 - SHRINKAGE * recalls[tag]);
+  }
+  network.pack();
+}
+
 export async function trainHead(job: HeadJob): Promise<HeadData> {
   const settings = settingsOf(parseWith(networkOptions, job.options ?? {}), DEFAULTS);
   const { width, hidden, convolutions, seed, dropout } = settings;
   const shape = { inputs: job.dimensions, width, hidden, convolutions, tags: tagsOf(job).size };
   const examples = examplesOf(job, 0);
-  const labelMap =
-    job.scored && !job.plain ? fitLabelMap(examples, job.dimensions, job.scored, tagsOf(job)) : undefined;
+  const prior = job.scored && !job.plain ? fitLabelMap(examples, job.dimensions, job.scored, tagsOf(job)) : undefined;
   const start = initialNetwork(shape, seed);
   // Before it has learnt anything, the model answers as the transformer does.
-  if (labelMap) start.weights.fill(0, layoutOf(shape).output.offset);
+  if (prior) start.weights.fill(0, layoutOf(shape).output.offset);
   const network = new Network(job.pool, start);
-  const reading = { ...standardiserOf(examples, job.dimensions), labelMap };
+  const reading = { ...standardiserOf(examples, job.dimensions), labelMap: prior?.map };
   const spellings = new SpellingRows(network);
   const feed = feedFor(network, reading, spellings, dropout);
   await fit(network, feed, job, settings);
+  if (prior) shrinkCorrections(network, prior.recalls);
   const { dev = [] } = job;
   const decoding = tune(
     job,

@@ -4,6 +4,7 @@
 import { SCORE_UNIT } from "../../../core/model/encoder.ts";
 import type { TagSet } from "../../../core/sequence/tag-set.ts";
 import { alignEntities } from "../../../core/text/align.ts";
+import { groupBy } from "../../../core/util/groups.ts";
 import type { DenseExample } from "./head.ts";
 
 /** [the transformer's tags × the corpus's]: the probability of each of the latter, given the former. */
@@ -28,11 +29,23 @@ export function tagProbabilities(vectors: DenseExample["vectors"], end: number, 
   return normalised(Array.from(vectors.subarray(end - tags, end), (score) => Math.exp(score / SCORE_UNIT)));
 }
 
+function priorOf(map: LabelMap, given: readonly number[], tag: number): number {
+  let prior = 0;
+  for (let source = 0; source < map.length; source++) prior += given[source] * map[source][tag];
+  return prior;
+}
+
 /**
  * Fits the map by expectation maximisation. It is the product of a map of types and one of prefixes, so that a type
- * seen only in names of one word may still have longer ones.
+ * seen only in names of one word may still have longer ones. For each tag, `recalls` has the mean probability that the
+ * prior gives to the tokens of its type.
  */
-export function fitLabelMap(examples: readonly DenseExample[], dimensions: number, from: TagSet, to: TagSet): LabelMap {
+export function fitLabelMap(
+  examples: readonly DenseExample[],
+  dimensions: number,
+  from: TagSet,
+  to: TagSet,
+): { map: LabelMap; recalls: number[] } {
   const tokens = examples.flatMap(({ document, vectors }) => {
     const path = to.encode(alignEntities(document).spans, new Int32Array(document.tokens.length));
     return Array.from(path, (tag, at) => ({ tag, given: tagProbabilities(vectors, (at + 1) * dimensions, from.size) }));
@@ -61,14 +74,15 @@ export function fitLabelMap(examples: readonly DenseExample[], dimensions: numbe
       return Float32Array.from(to.names, (_, tag) => type[typeOf(tag)] * (tag > 0 ? prefix[prefixOf(tag) - 1] : 1));
     });
   }
-  return map;
+  const byType = groupBy(tokens, ({ tag }) => typeOf(tag));
+  const recalls = to.names.map((_, tag) => {
+    const own = byType.get(typeOf(tag)) ?? [];
+    return own.reduce((sum, token) => sum + priorOf(map, token.given, token.tag) / own.length, 0);
+  });
+  return { map, recalls };
 }
 
 /** Adds the logarithm of a token's prior to its row of `scores`, which starts at `row`. */
 export function addPrior(map: LabelMap, given: readonly number[], scores: Float32Array, row: number): void {
-  for (let tag = 0; tag < map[0].length; tag++) {
-    let prior = 0;
-    for (let source = 0; source < map.length; source++) prior += given[source] * map[source][tag];
-    scores[row + tag] += Math.log(prior);
-  }
+  for (let tag = 0; tag < map[0].length; tag++) scores[row + tag] += Math.log(priorOf(map, given, tag));
 }
