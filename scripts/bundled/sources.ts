@@ -40,8 +40,7 @@ export const { train, dev, corpora, unlabelled, pairs } = await once("posts", as
   // A post in Roman letters and the same post in Bengali script count as copies.
   const reserved = new Set([...dev, ...drawn.test].map(({ text }) => text));
   const twins = transliterations().filter((pair) => pair.some((text) => reserved.has(text)));
-  const leftOut = await readOpen(...(process.env.LEAVE_OUT?.split(" ") ?? []));
-  const isReserved = nearCopyOf([...reserved, ...twins.flat(), ...leftOut.map(({ text }) => text)]);
+  const isReserved = nearCopyOf([...reserved, ...twins.flat()]);
   const usable = (posts: Document[]): Document[] => plain(posts.filter(({ text }) => !isReserved(text)));
 
   const train = usable([...own.train, ...writtenPosts()]);

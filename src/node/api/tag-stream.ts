@@ -53,7 +53,7 @@ export async function* tagBatches(posts: Posts, options: TagStreamOptions = {}):
   const parallel = await openParallelTagger(tagger, settings, { threads, queue, queueWait }, { signal, onWarning });
   try {
     let done = 0;
-    const size = queue || (settings.link && !tagger.model.findAll) ? BATCH.long : BATCH.short;
+    const size = queue || (settings.link && !tagger.isBatched) ? BATCH.long : BATCH.short;
     const tagged = mapInOrder(promptBatches(posts, size), parallel, async (read) => {
       const batch = filter
         ? filter.clean(read.map((post) => (typeof post === "string" ? { text: post } : post)))

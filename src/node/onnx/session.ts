@@ -7,8 +7,8 @@ import { importUnbundled } from "../io/package-files.ts";
 
 type Runtime = typeof import("onnxruntime-node");
 
-/** Pieces in a batch: enough to share the reading of the weights, few enough to stay in the processor's cache. */
-const BATCH = 256;
+/** Pieces in a batch, with their padding: enough to share the reading of the weights, few enough to stay in the processor's cache. */
+const BATCH = 512;
 /** A sequence is padded to a multiple of this, whatever its neighbours, so that not even its rounding depends on them. */
 const LENGTH_STEP = 8;
 
