@@ -1,8 +1,9 @@
-import type { TokenizedDocument } from "../../../core/document.ts";
+import type { Document, TokenizedDocument } from "../../../core/document.ts";
 import type { ModelData } from "../../../core/model/model.ts";
 import { HashtagSplitter, isHashtag } from "../../../core/text/hashtags.ts";
 import { applyTokenStyle, learnTokenStyle } from "../../../core/text/token-style.ts";
 import { tokenize } from "../../../core/text/tokenize.ts";
+import { type Example, exampleOf } from "../network/example.ts";
 import type { Cuts } from "./data.ts";
 
 export type Cutter = (document: TokenizedDocument) => TokenizedDocument;
@@ -37,3 +38,9 @@ function labelsInsideHashtags(documents: readonly TokenizedDocument[]): boolean 
 export function learnCuts(documents: readonly TokenizedDocument[]): Cuts {
   return { tokenStyle: learnTokenStyle(documents), splitsHashtags: labelsInsideHashtags(documents) };
 }
+
+/** `learnCuts` for posts as they were read. */
+export const cutsOf = (posts: readonly Document[]): Cuts => learnCuts(posts.map((post) => exampleOf(post).document));
+
+export const exampleIn = (post: Document, cut: Cutter): Example =>
+  exampleOf(cut({ ...post, tokens: post.tokens ?? tokenize(post.text) }));

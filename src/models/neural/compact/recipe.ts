@@ -7,12 +7,10 @@ import { decodeModel } from "../../../core/model/file.ts";
 import type { ModelData } from "../../../core/model/model.ts";
 import { parseWith, pickOptions, refuseUnused } from "../../../core/options.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
-import { tokenize } from "../../../core/text/tokenize.ts";
 import { isSameType } from "../../../evaluate/type-names.ts";
 import type { Trainer, TrainingJob } from "../../training/job.ts";
 import { networkOf, networkOptions, optionsIn } from "../../training/options.ts";
-import { type Example, exampleOf } from "../network/example.ts";
-import { type Cutter, cutterOf, learnCuts } from "./cuts.ts";
+import { type Cutter, cutsOf, cutterOf, exampleIn } from "./cuts.ts";
 import type { CompactData, Cuts } from "./data.ts";
 import { trainFewShot } from "./few-shot.ts";
 import { trainCalibrated } from "./held-out.ts";
@@ -75,11 +73,6 @@ function withLabels(documents: readonly Document[], labels: readonly string[]): 
     labelled: labels.every((label) => labelled?.includes(label)) ? undefined : labelled,
   }));
 }
-
-const exampleIn = (post: Document, cut: Cutter): Example =>
-  exampleOf(cut({ ...post, tokens: post.tokens ?? tokenize(post.text) }));
-
-const cutsOf = (documents: readonly Document[]): Cuts => learnCuts(documents.map((post) => exampleOf(post).document));
 
 /** A model that takes posts in the tokens that they have. */
 function finderOf(data: CompactData): Reader["find"] {

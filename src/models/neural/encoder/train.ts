@@ -5,11 +5,9 @@ import { parseWith } from "../../../core/options.ts";
 import { TagSet } from "../../../core/sequence/tag-set.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
 import { HashtagSplitter } from "../../../core/text/hashtags.ts";
-import { tokenize } from "../../../core/text/tokenize.ts";
 import type { Trainer, TrainingJob } from "../../training/job.ts";
 import { encoderOptions, networkOf, networkOptions, optionsIn } from "../../training/options.ts";
-import { cutterOf, learnCuts } from "../compact/cuts.ts";
-import { exampleOf } from "../network/example.ts";
+import { cutsOf, cutterOf, exampleIn } from "../compact/cuts.ts";
 import { encodeDocuments, encoderOn } from "./encoder.ts";
 import { type DenseExample, trainHead } from "./head.ts";
 import type { EncoderData } from "./model.ts";
@@ -35,12 +33,10 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
   const encoder = await encoderOn(host, start.spec, { ...control, threads: options.threads });
 
   const { plain } = job.documents[0];
-  const cuts = { ...learnCuts(job.documents.map((post) => exampleOf(post).document)), segmenter: start.segmenter };
+  const cuts = { ...cutsOf(job.documents), segmenter: start.segmenter };
   const [cut, splitter] = [cutterOf(cuts), new HashtagSplitter(cuts.segmenter)];
   async function examplesOf(documents: readonly Document[]): Promise<DenseExample[]> {
-    const posts = documents.map(
-      (document) => exampleOf(cut({ ...document, tokens: document.tokens ?? tokenize(document.text) })).document,
-    );
+    const posts = documents.map((document) => exampleIn(document, cut).document);
     const vectors = await encodeDocuments(encoder, posts, splitter, { ...control, keep: true });
     return posts.map((document, index) => ({ document, vectors: vectors[index] }));
   }
