@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { correctionsOf, indexSpellings } from "../../src/core/phrases/spellings.ts";
+import { writeWorkbook } from "../../src/corpus/workbook.ts";
 import { readLists } from "../../src/node/io/name-files.ts";
 import { scratch } from "../support/cli.ts";
 import { travelModel } from "../support/travel-model.ts";
@@ -84,9 +85,30 @@ describe("a file of names", () => {
     ["a.csv", '\ufeffname,label\r\n"Paris, Texas",PLACE\r\nCádiz,PLACE'],
     ["a.csv", "Our list\nrow;Type;Name\n1;PLACE;Paris, Texas\n2;PLACE;Cádiz\n"],
     ["a.txt", '"Paris, Texas",PLACE\nCádiz,PLACE\n'],
+    ["a.csv", ',,\n,"Paris, Texas",PLACE\n,Cádiz,PLACE\n'],
     ["place.txt", Buffer.from("Paris, Texas\nCádiz\n", "latin1")],
   ])("%s: %j", async (name, contents) => {
     expect(await read(name, contents)).toEqual({ PLACE: ["Paris, Texas", "Cádiz"] });
+  });
+
+  const workbook = (...sheets) => writeWorkbook(sheets.map((rows, at) => ({ name: `Sheet${at + 1}`, rows })));
+  const table = [["Our list"], [], ["Type", "Name"], ["PLACE", "Paris,\nTexas "], ["PLACE", "Cádiz"]];
+
+  test.each([
+    ["a.xlsx", workbook(table, [], [])],
+    ["A.XLSX", workbook([], table)],
+    ["place.xlsx", workbook([[], ["", "Paris, Texas"], ["", "Cádiz"]])],
+  ])("a workbook, %s", async (name, contents) => {
+    expect(await read(name, contents)).toEqual({ PLACE: ["Paris, Texas", "Cádiz"] });
+  });
+
+  test.each([
+    [workbook(table, [["Zorb"]]), /Several sheets are filled in: "Sheet1", "Sheet2"/],
+    [workbook([...table, [], ["", "Lima"]]), /a\.xlsx:7: "Lima" has no label/],
+    [workbook([]), /no names/],
+    ["Zorb,PRODUCT\n", /not a whole xlsx workbook/],
+  ])("a workbook is refused, %#", async (contents, message) => {
+    await expect(read("a.xlsx", contents)).rejects.toThrow(message);
   });
 
   test.each([

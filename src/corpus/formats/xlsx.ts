@@ -14,8 +14,10 @@ import { readRows } from "./table.ts";
 /** Compressed bytes inflated at a time. They can grow a thousandfold. */
 const STEP = 2 ** 14;
 
+const isSheet = (part: string): boolean => part.includes("worksheets/");
+
 /** The workbook's XML parts. The sizes that a zip file claims may be false, so bytes are counted. */
-async function expand({ bytes, file }: Input): Promise<Record<string, Uint8Array>> {
+async function expand(bytes: Input["bytes"], file: string): Promise<Record<string, Uint8Array>> {
   const parts = new Map<string, Uint8Array[]>();
   let size = 0;
   const unzip = new Unzip((entry) => {
@@ -89,47 +91,53 @@ function* rowsOf(values: unknown[][], serials: unknown[][], file: string): Gener
   }
 }
 
-async function readCells(input: Input): Promise<Iterable<Row[]>> {
-  const { file, options, report } = input;
-  const parts = await expand(input);
-  const sheets = Object.keys(parts).filter((name) => name.includes("worksheets/"));
-  for (const name of sheets) refuseVastSheet(strFromU8(parts[name]), file);
-  const tabs = Array.from(
-    strFromU8(parts["xl/workbook.xml"] ?? new Uint8Array()).matchAll(/sheet\s[^<>]*?name="([^"]*)"/g),
-    ([, name]) => name,
-  );
-  options.onOutline?.({ sheets: tabs.map((name) => decodeXML(name)) });
-  if (!options.sheet && tabs.length > 1) {
-    report.note("lossy", `Only the first sheet was read; --sheet chooses from ${tabs.map(quote).join(", ")}.`, {
-      file,
-    });
-  }
-  const read = (): Promise<unknown[][]> =>
-    readSheet(zipSync(parts, { level: 0 }).buffer, options.sheet ?? 1, {
-      parseNumber: (digits: string) => digits,
-      trim: false,
-    });
-  const values = await read();
-  let serials: unknown[][] = [];
-  if (values.some((cells) => cells.some((value) => value instanceof Date && value.getUTCMilliseconds() % 999 > 0))) {
-    // Without its style, a time is a number.
-    for (const name of sheets)
-      parts[name] = strToU8(strFromU8(parts[name]).replace(/(<(?:\w+:)?c\b[^<>]*?) s="\d+"/g, "$1"));
-    serials = await read();
-  }
-  return rowsOf(values, serials, file);
+export interface Workbook {
+  sheets: string[];
+  /** The rows of a sheet, by default the first, in batches. */
+  rowsOf(sheet?: string): Promise<Iterable<Row[]>>;
+}
+
+async function readCells(
+  parts: Record<string, Uint8Array>,
+  sheet: string | number,
+  file: string,
+): Promise<Iterable<Row[]>> {
+  const read = (from: typeof parts): Promise<unknown[][]> =>
+    readSheet(zipSync(from, { level: 0 }).buffer, sheet, { parseNumber: (digits: string) => digits, trim: false });
+  const values = await read(parts);
+  const isFine = (value: unknown): boolean => value instanceof Date && value.getUTCMilliseconds() % 999 > 0;
+  if (!values.some((cells) => cells.some(isFine))) return rowsOf(values, [], file);
+  // Without its style, a time is a number.
+  const unstyled = { ...parts };
+  for (const name of Object.keys(parts).filter(isSheet))
+    unstyled[name] = strToU8(strFromU8(parts[name]).replace(/(<(?:\w+:)?c\b[^<>]*?) s="\d+"/g, "$1"));
+  return rowsOf(values, await read(unstyled), file);
+}
+
+export async function openWorkbook(bytes: Input["bytes"], file: string, signal?: AbortSignal): Promise<Workbook> {
+  const refuse = (error: Error): never => {
+    if (error instanceof MixtagError || signal?.aborted) throw error;
+    if (error instanceof SheetNotFoundError) throw badInput(`${error.message}.`, "Check --sheet.", { file });
+    const cause = `This is not a whole xlsx workbook (${error.message}).`;
+    throw badInput(cause, "Save it again as xlsx or CSV, with no password.", { file });
+  };
+  const parts = await expand(bytes, file).catch(refuse);
+  for (const name of Object.keys(parts).filter(isSheet)) refuseVastSheet(strFromU8(parts[name]), file);
+  const tabs = strFromU8(parts["xl/workbook.xml"] ?? new Uint8Array()).matchAll(/sheet\s[^<>]*?name="([^"]*)"/g);
+  return {
+    sheets: Array.from(tabs, ([, name]) => decodeXML(name)),
+    rowsOf: (sheet) => readCells(parts, sheet ?? 1, file).catch(refuse),
+  };
 }
 
 export async function* readXlsx(input: Input): AsyncGenerator<Document[]> {
-  const { file, options } = input;
-  const rows = await readCells(input).catch((error) => {
-    if (error instanceof MixtagError || options.signal?.aborted) throw error;
-    if (error instanceof SheetNotFoundError) throw badInput(`${error.message}.`, "Check --sheet.", { file });
-    throw badInput(
-      `This is not a whole xlsx workbook (${error.message}).`,
-      "Save it again as xlsx or CSV, with no password.",
-      { file },
-    );
-  });
-  yield* readRows(input, rows, false);
+  const { bytes, file, options, report } = input;
+  const workbook = await openWorkbook(bytes, file, options.signal);
+  const { sheets } = workbook;
+  options.onOutline?.({ sheets });
+  if (!options.sheet && sheets.length > 1) {
+    const message = `Only the first sheet was read; --sheet chooses from ${sheets.map(quote).join(", ")}.`;
+    report.note("lossy", message, { file });
+  }
+  yield* readRows(input, await workbook.rowsOf(options.sheet), false);
 }

@@ -3,7 +3,7 @@
 import { basename } from "node:path";
 import { MixtagError } from "../../core/errors.ts";
 import { parseWith } from "../../core/options.ts";
-import { RowSplitter } from "../../corpus/rows.ts";
+import { twinsIn } from "../../evaluate/type-names.ts";
 import { ANY_LABEL } from "../../rules/name-list.ts";
 import {
   type ListedName,
@@ -13,7 +13,7 @@ import {
   listOptions,
   namesOnly,
 } from "../../rules/options.ts";
-import { readText } from "./resources.ts";
+import { type Row, readNameRows, refuse } from "./name-rows.ts";
 
 const NAME_HEADING = /^(?:names?|text|entity|phrase|term|pattern)$/i;
 const LABEL_HEADING = /^(?:(?:entity[ _]?)?(?:label|type)|tag|category|class|kind)$/i;
@@ -25,55 +25,7 @@ const DETAIL_HEADINGS = Object.entries({
   lon: /^(?:lon(?:g|gitude)?|lng)$/i,
   country: /^country(?:[ _]code)?$/i,
 });
-const BULLET = /^\s*(?:[-*•–]|\d{1,4}[.)])\s+/;
 const LABEL = /^\p{L}[\p{L}\p{M}\p{N}_ ./-]{0,63}$/u;
-
-interface Row {
-  cells: string[];
-  line: number;
-}
-
-function refuse(file: string, line: number | undefined, cause: string): never {
-  const remedy = "Give a text or CSV file with one name on each line and, after a tab or a comma, its label.";
-  throw new MixtagError("input", cause, remedy, { file, line });
-}
-
-/** Names hold commas (`Paris, Texas`), so a comma divides only in a CSV file, or where every line ends in a label. */
-function delimiterOf(lines: string[], file: string): string | undefined {
-  const csv = /\.csv(?:\.gz)?$/i.test(file);
-  if (!csv && lines.some((line) => line.trim().includes("\t"))) return "\t";
-  const sample = lines.slice(0, 100).filter((line) => line.trim());
-  const count = (mark: string): number => sample.filter((line) => line.includes(mark)).length;
-  const mark = [",", ";", "|", "\t"].reduce((best, other) => (count(other) > count(best) ? other : best));
-  if (csv) return mark;
-  const labelled = (line: string): boolean => /[,;|]"?(?:[A-Z_-]{3,64}|[Ll]abel|[Tt]ype)"?\s*$/.test(line);
-  return sample.length > 0 && sample.every(labelled) ? mark : undefined;
-}
-
-/** A list that was pasted from a document or a chat, where every line but perhaps a title has a bullet or a number. */
-function withoutBullets(lines: string[]): string[] {
-  const items = lines.filter((line) => line.trim() && !line.startsWith("# "));
-  const title = /:\s*$/.test(items[0] ?? "") ? items.shift() : undefined;
-  if (items.length < 2 || !items.every((line) => BULLET.test(line))) return lines;
-  // `1. FC Köln` and `1. FC Nürnberg` are not numbered.
-  if (/\d/.test(items[0].match(BULLET)?.[0] ?? "") && parseInt(items[1], 10) !== parseInt(items[0], 10) + 1)
-    return lines;
-  return lines.map((line) => (line === title ? "" : line.replace(BULLET, "")));
-}
-
-function rowsOf(text: string, file: string): Row[] {
-  const lines = withoutBullets(text.split(/\r\n?|\n/));
-  const delimiter = delimiterOf(lines, file);
-  return lines
-    .map((written, index) => {
-      const line = index + 1;
-      if (!delimiter) return { cells: [written.trim()], line };
-      // A name is one line, so a row never goes on in the next.
-      const cells = new RowSplitter(delimiter).push(written) ?? refuse(file, line, "A quote is not closed.");
-      return { cells: cells.map((cell) => cell.trim()), line };
-    })
-    .filter(({ cells }) => cells.some(Boolean) && !/^(?:#\s|#$|sep=)/.test(cells[0]));
-}
 
 /** The first row of names, and the columns of names and labels (-1 for none). */
 function layoutOf(rows: Row[]): { first: number; nameAt: number; labelAt: number } {
@@ -130,27 +82,15 @@ function listedName(name: string, { cells, line }: Row, details: (string | undef
 
 /** `location` beside `LOCATION` is a slip, which would make two types of one. */
 function refuseTwins(rows: Row[], labelAt: number, file: string): void {
-  const firstRows = new Map<string, Row>();
-  for (const row of rows)
-    if (row.cells[labelAt] && !firstRows.has(row.cells[labelAt])) firstRows.set(row.cells[labelAt], row);
-  const spellings = new Map<string, string>();
-  for (const [label, { line }] of firstRows) {
-    const key = label.normalize("NFKC").toUpperCase().replace(/\.$/, "");
-    if (spellings.has(key)) {
-      const cause = `The label "${label}" is also typed "${spellings.get(key)}".`;
-      throw new MixtagError("input", cause, "Type it one way.", { file, line });
-    }
-    spellings.set(key, label);
-  }
+  const [first, second] = twinsIn(rows.flatMap(({ cells }) => cells[labelAt] || [])) ?? [];
+  if (second === undefined) return;
+  const line = rows.find(({ cells }) => cells[labelAt] === second)?.line;
+  throw new MixtagError("input", `The label "${second}" is also typed "${first}".`, "Type it one way.", { file, line });
 }
 
 /** A file without labels gives its names `fallback`, which is by default the file's own name: PRODUCT in product.txt. */
 async function readNames(file: string, fallback?: string): Promise<{ name: ListedName; label: string }[]> {
-  const text = await readText(file);
-  if (text.includes("\0")) refuse(file, undefined, "This is not a text file.");
-  if (/^\s*(?:\[\s*[{["]|\{\s*")/.test(text)) refuse(file, undefined, "This is JSON.");
-
-  const all = rowsOf(text, file);
+  const all = await readNameRows(file);
   const { first, nameAt, labelAt } = layoutOf(all);
   const rows = all.slice(first);
 

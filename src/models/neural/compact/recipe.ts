@@ -7,7 +7,7 @@ import { decodeModel } from "../../../core/model/file.ts";
 import type { ModelData } from "../../../core/model/model.ts";
 import { parseWith, pickOptions, refuseUnused } from "../../../core/options.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
-import { isSameType } from "../../../evaluate/type-names.ts";
+import { isSameType, twinsIn } from "../../../evaluate/type-names.ts";
 import type { Trainer, TrainingJob } from "../../training/job.ts";
 import { networkOf, networkOptions, optionsIn } from "../../training/options.ts";
 import { type Cutter, cutsOf, cutterOf, exampleIn } from "./cuts.ts";
@@ -114,12 +114,10 @@ function newLabels({ documents, control }: TrainingJob, base: CompactData, found
 
 /** A language model's answers, or a list beside labelled posts, often have both `Food` and `FOOD`. */
 function refuseTwoSpellings(labels: readonly string[]): void {
-  for (const label of labels) {
-    const first = labels.find((other) => other.toLowerCase() === label.toLowerCase());
-    if (first === label) continue;
-    const remedy = `If they are one type, give --map ${label}=${first}, or label the list alike. If not, rename one.`;
-    throw new MixtagError("input", `The labels ${first} and ${label} differ only in case.`, remedy);
-  }
+  const [first, second] = twinsIn(labels) ?? [];
+  if (second === undefined) return;
+  const remedy = `If they are one type, give --map ${second}=${first}, or label the list alike. If not, rename one.`;
+  throw new MixtagError("input", `The labels ${first} and ${second} differ only in how they are typed.`, remedy);
 }
 
 /** How the model will cut posts. Where only a list labels them, they are cut as the base cuts them. */
