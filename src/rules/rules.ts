@@ -2,7 +2,7 @@
 // consistency.ts), a user's names (name-list.ts) and dates and amounts (values.ts); merge.ts settles their overlaps.
 
 import type { Entity, TokenizedDocument } from "../core/document.ts";
-import type { Model, ModelData } from "../core/model/model.ts";
+import type { ModelData } from "../core/model/model.ts";
 import { parseWith } from "../core/options.ts";
 import { HashtagSplitter } from "../core/text/hashtags.ts";
 import { splitAtLineBreaks, withRepeats } from "./consistency.ts";
@@ -53,10 +53,7 @@ export class Rules {
   private readonly gazetteer?: NameList;
   private readonly ignored?: NameList;
 
-  constructor(
-    private readonly data: ModelData,
-    private readonly typer?: Model,
-  ) {
+  constructor(private readonly data: ModelData) {
     this.splitter = new HashtagSplitter(data.segmenter);
     this.gazetteer = data.gazetteer && new NameList(data.gazetteer, this.splitter, data.segmenter);
     this.ignored = data.ignore && new NameList(data.ignore, this.splitter, data.segmenter);
@@ -81,13 +78,8 @@ export class Rules {
     return readings.length > 1 ? fillIn(entities, typeHandles(document, found[1], this.data.labels)) : entities;
   }
 
-  /** All the post's entities, given its `spans`. A typing model that cannot answer at once must have `typed` them. */
-  apply(
-    document: TokenizedDocument,
-    spans: Entity[],
-    options: RuleOptions,
-    typed = this.typer?.find?.({ ...document, entities: spans }),
-  ): Entity[] {
+  /** All the post's entities, given its `spans`. `typed` is what a typing model made of them. */
+  apply(document: TokenizedDocument, spans: Entity[], options: RuleOptions, typed?: Entity[]): Entity[] {
     let entities = spans;
     if (typed) {
       entities = entities.map(({ score = 1 }, index) => ({

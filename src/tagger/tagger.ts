@@ -27,7 +27,7 @@ const BATCH = 256;
 /** Posts that go through each stage together, so that the model's weights do not drive the rest from the CPU's cache. */
 const STEP = 128;
 /** Posts that are linked together. Each return from the model finds the common names gone from the cache. */
-const LINKED_STEP = 1024;
+export const LINKED_STEP = 1024;
 
 function kindOf(value: unknown): string {
   if (value === null || value === undefined) return `${value}`;
@@ -71,7 +71,7 @@ export class Tagger {
     private readonly host: Host,
     private readonly typer?: Model,
   ) {
-    this.rules = new Rules(data, typer);
+    this.rules = new Rules(data);
   }
 
   /** @internal */
@@ -252,13 +252,13 @@ export class Tagger {
     return settings;
   }
 
-  /** The post's entities, given those of the model. */
+  /** The post's entities, given those of the model. A typing model that works on batches has `typed` them already. */
   private finish(
     document: TokenizedDocument,
     readings: TokenizedDocument[],
     spans: Entity[],
     settings: TagOptions,
-    typed?: Entity[],
+    typed = this.typer?.find?.({ ...document, entities: spans }),
   ): ScoredEntity[] {
     const { link, near, minScore, labels, offsets } = settings;
     let names = this.rules.apply(document, spans, settings, typed);

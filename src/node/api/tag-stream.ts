@@ -7,7 +7,7 @@ import type { ListOptions } from "../../rules/options.ts";
 import { labelsGiven } from "../../rules/rules.ts";
 import type { ModelSource } from "../../tagger/load.ts";
 import { tagOptions } from "../../tagger/options.ts";
-import { checkStream, type Post, type TaggedDocument, Tagger } from "../../tagger/tagger.ts";
+import { checkStream, LINKED_STEP, type Post, type TaggedDocument, Tagger } from "../../tagger/tagger.ts";
 import { load, withListFiles } from "../host/models.ts";
 import { checkRunnerOptions, runnerOptions } from "../parallel/options.ts";
 import { openParallelTagger } from "./parallel-tagger.ts";
@@ -25,8 +25,8 @@ export type TagStreamOptions = z.input<typeof tagStreamOptions> &
 /** Posts one by one, or in arrays as `streamCorpus` gives them. */
 export type Posts = Iterable<Post | readonly Post[]> | AsyncIterable<Post | readonly Post[]>;
 
-/** A batch is work for some milliseconds on a thread. A longer one suits crossing a network, and linking. */
-const BATCH = { short: 256, long: 1024 };
+/** A batch is work for some milliseconds on a thread. A longer one suits crossing a network. */
+const BATCH = { thread: 256, queue: 1024 };
 
 /** Like `tagStream`, in arrays, which saves a promise for each post. `writeCorpus` takes the result. */
 export async function* tagBatches(posts: Posts, options: TagStreamOptions = {}): AsyncGenerator<TaggedDocument[]> {
@@ -53,7 +53,7 @@ export async function* tagBatches(posts: Posts, options: TagStreamOptions = {}):
   const parallel = await openParallelTagger(tagger, settings, { threads, queue, queueWait }, { signal, onWarning });
   try {
     let done = 0;
-    const size = queue || (settings.link && !tagger.isBatched) ? BATCH.long : BATCH.short;
+    const size = queue ? BATCH.queue : settings.link && !tagger.isBatched ? LINKED_STEP : BATCH.thread;
     const tagged = mapInOrder(promptBatches(posts, size), parallel, async (read) => {
       const batch = filter
         ? filter.clean(read.map((post) => (typeof post === "string" ? { text: post } : post)))
