@@ -1,8 +1,8 @@
 // Chooses how sure the default model must be to answer a post for the accurate one.
 import type { TokenizedDocument } from "../../src/core/document.ts";
 import { scoreEntities } from "../../src/evaluate/score.ts";
+import { confidenceOf, ensembleScores, type FastModel } from "../../src/models/neural/network/cascade.ts";
 import type { Decoder } from "../../src/models/neural/network/decoder.ts";
-import { confidenceOf, ensembleScores, type FastModel } from "../../src/models/neural/transformer/cascade.ts";
 import { load } from "../../src/node/host/models.ts";
 
 const THRESHOLDS = [0.99, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6];

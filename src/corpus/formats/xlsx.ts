@@ -11,13 +11,15 @@ import { badInput, quote } from "../problems.ts";
 import type { Row } from "../rows.ts";
 import { readRows } from "./table.ts";
 
+type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /** Compressed bytes inflated at a time. They can grow a thousandfold. */
 const STEP = 2 ** 14;
 
 const isSheet = (part: string): boolean => part.includes("worksheets/");
 
 /** The workbook's XML parts. The sizes that a zip file claims may be false, so bytes are counted. */
-async function expand(bytes: Input["bytes"], file: string): Promise<Record<string, Uint8Array>> {
+async function expand(bytes: Bytes, file: string): Promise<Record<string, Uint8Array>> {
   const parts = new Map<string, Uint8Array[]>();
   let size = 0;
   const unzip = new Unzip((entry) => {
@@ -114,7 +116,7 @@ async function readCells(
   return rowsOf(values, await read(unstyled), file);
 }
 
-export async function openWorkbook(bytes: Input["bytes"], file: string, signal?: AbortSignal): Promise<Workbook> {
+export async function openWorkbook(bytes: Bytes, file: string, signal?: AbortSignal): Promise<Workbook> {
   const refuse = (error: Error): never => {
     if (error instanceof MixtagError || signal?.aborted) throw error;
     if (error instanceof SheetNotFoundError) throw badInput(`${error.message}.`, "Check --sheet.", { file });

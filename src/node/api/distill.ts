@@ -11,12 +11,14 @@ import { withoutFalseSpaces } from "../../core/text/unspaced.ts";
 import { mapInOrder } from "../../core/util/in-order.ts";
 import { cleanOptions } from "../../corpus/clean.ts";
 import { type ReadOptions, readOptions } from "../../corpus/options.ts";
+import type { CompactData } from "../../models/neural/compact/data.ts";
 import type { Knowledge } from "../../models/neural/compact/lexicon.ts";
 import { compactBase } from "../../models/neural/compact/recipe.ts";
 import { augmentOptions, distillOptions } from "../../models/neural/distill/options.ts";
 import { mostInstructiveFirst } from "../../models/neural/distill/select.ts";
 import { checkTeachers, withSoftTargets } from "../../models/neural/distill/soft-targets.ts";
 import { tokenizerFor, trainStudent } from "../../models/neural/distill/student.ts";
+import type { EncoderData } from "../../models/neural/encoder/model.ts";
 import { tagsOf } from "../../models/neural/network/decoder.ts";
 import type { Example } from "../../models/neural/network/example.ts";
 import { checkLabels } from "../../models/train.ts";
@@ -83,6 +85,12 @@ async function openTeacher(
   // A transformer is downloaded and compiled here, once and with progress, rather than by every thread.
   if (!queue) await Tagger.open(data, hostWith(control));
   return { bytes, data };
+}
+
+/** An encoder model's own compact model already knows its labels. */
+async function baseOf({ base }: Settings, teacher: ModelData, control: Control): Promise<CompactData> {
+  const own = base === undefined && teacher.kind === "encoder" ? (teacher as EncoderData).cascade?.fast : undefined;
+  return own ?? compactBase(await readModelData(base ?? "bundled", control), base);
 }
 
 /** Where a checkpoint keeps the soft targets of one job. */
@@ -194,7 +202,7 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
         texts,
         maxSize: settings.maxSize,
       }
-    : { base: compactBase(await readModelData(settings.base ?? "bundled", control), settings.base) };
+    : { base: await baseOf(settings, models[0], control) };
 
   const examples = await softTargetsOf(teachers, taught, settings, control);
   const pool = await nodeHost.pool(settings.threads);

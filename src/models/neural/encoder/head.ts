@@ -7,6 +7,7 @@ import { padded } from "../../../core/wasm/heap.ts";
 import { singleThreadPool } from "../../../core/wasm/thread-pool.ts";
 import { networkOptions } from "../../training/options.ts";
 import type { CodedRows } from "../compact/data.ts";
+import { ensembleScores, type Reading } from "../network/cascade.ts";
 import { Decoder, type Decoding, tagsOf } from "../network/decoder.ts";
 import { type Example, examplesOf, type Job } from "../network/example.ts";
 import { initialNetwork } from "../network/initialise.ts";
@@ -20,7 +21,7 @@ import { SpellingRows } from "./spelling-rows.ts";
 
 /** Tokens × dimensions, on any scale. */
 export type TokenVectors = Float32Array | Int16Array | Int8Array;
-export type DenseExample = Example & { readonly vectors: TokenVectors };
+export type DenseExample = Example & Reading & { readonly vectors: TokenVectors };
 
 interface Standardiser {
   means: Float32Array;
@@ -103,11 +104,13 @@ function feedFor(
     spellings.add(posts.map(({ document }) => document));
   };
   const addScores = (): void => {
-    if (!labelMap) return;
     const { view, columns } = network.scores;
-    for (const [post, { vectors }] of loaded.entries()) {
-      for (let row = network.batch.starts[post], end = shape.inputs; end <= vectors.length; row++, end += shape.inputs)
-        addPrior(labelMap, tagProbabilities(vectors, end, labelMap.length), view, row * columns);
+    for (const [post, { document, vectors, marginals }] of loaded.entries()) {
+      const start = network.batch.starts[post] * columns;
+      const scores = view.subarray(start, start + document.tokens.length * columns);
+      for (let row = 0, end = shape.inputs; labelMap && end <= vectors.length; row += columns, end += shape.inputs)
+        addPrior(labelMap, tagProbabilities(vectors, end, labelMap.length), scores, row);
+      if (marginals) scores.set(ensembleScores(scores, columns, marginals));
     }
   };
   return { load, addScores, learn: (rateScale) => spellings.learn(rateScale) };

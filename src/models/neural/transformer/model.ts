@@ -10,8 +10,8 @@ import { applyTokenStyle, type TokenStyle } from "../../../core/text/token-style
 import { Heap } from "../../../core/wasm/heap.ts";
 import type { CompactData } from "../compact/data.ts";
 import { CompactModel } from "../compact/model.ts";
+import { Cascade, ensembleScores, type Reading } from "../network/cascade.ts";
 import { Decoder, type Decoding } from "../network/decoder.ts";
-import { cascade, ensembleScores } from "./cascade.ts";
 import { classifierOn, scorePieces } from "./scores.ts";
 import { piecesOfWord, wordsOf } from "./words.ts";
 
@@ -20,7 +20,7 @@ export interface TransformerData extends ModelData, Decoding, FineTuning {
   kind: "transformer";
   base: Checkpoint;
   tokenStyle?: TokenStyle;
-  /** The confidence from which the bundled model answers a post instead (cascade.ts). Both must have the same labels. */
+  /** The confidence from which the bundled model answers a post instead (network/cascade.ts). Both must have the same labels. */
   cascadeThreshold?: number;
 }
 
@@ -59,18 +59,19 @@ export async function openTransformerModel(data: TransformerData, host: Host): P
     text,
     tokens: applyTokenStyle(data.tokenStyle ?? [], text, tokens),
   });
-  async function find(posts: TokenizedDocument[], fast?: Float32Array[], signal?: AbortSignal): Promise<Entity[][]> {
-    return (await scoresOf(posts, signal)).map((scores, at) =>
-      decoder.entities(decoder.hold(fast ? ensembleScores(scores, stride, fast[at]) : scores), posts[at]),
-    );
+  async function find(readings: Reading[], signal?: AbortSignal): Promise<Entity[][]> {
+    const documents = readings.map(({ document }) => document);
+    return (await scoresOf(documents, signal)).map((scores, at) => {
+      const { document, marginals } = readings[at];
+      return decoder.entities(decoder.hold(marginals ? ensembleScores(scores, stride, marginals) : scores), document);
+    });
   }
   const threshold = data.cascadeThreshold;
-  const cascaded =
-    threshold !== undefined &&
-    cascade(new CompactModel(viewModel<CompactData>(await host.bundledModel())), find, threshold);
+  const fast =
+    threshold === undefined ? undefined : new CompactModel(viewModel<CompactData>(await host.bundledModel()));
+  const cascade = new Cascade(fast, threshold);
   return {
-    findAll: (documents, signal) =>
-      cascaded ? cascaded(documents.map(styled), signal) : find(documents.map(styled), undefined, signal),
+    findAll: (documents, signal) => cascade.findAll(documents.map(styled), (unsure) => find(unsure, signal)),
     // A student learns most from the transformer, so these never come from the cascade.
     marginalsAll: async (documents) =>
       (await scoresOf(documents)).map((scores) => decoder.marginals(decoder.hold(scores), scores.length / stride)),
