@@ -7,12 +7,16 @@ import type { EncoderSpec } from "../../../core/model/encoder.ts";
 import type { ModelData } from "../../../core/model/model.ts";
 import type { Resources } from "../../training/job.ts";
 import type { encoderOptions } from "../../training/options.ts";
+import type { Decoding } from "../network/decoder.ts";
 
 /** A ready model or a model file, rather than a hub id or a folder. */
 const MODEL_NAME = /^(?:accurate(?:-full)?|bundled|small)$|\.mixtag$/;
 
-/** A transformer and, if it is fine-tuned, its labels, its hashtag segmenter and the posts that it has learnt. */
-export type Pretrained = { spec: EncoderSpec } & Pick<ModelData, "labels" | "segmenter" | "fingerprints">;
+/** A transformer and, if it is fine-tuned, its labels, its hashtag segmenter, and the scripts and posts that it has learnt. */
+export interface Pretrained extends Pick<ModelData, "labels" | "segmenter" | "fingerprints"> {
+  spec: EncoderSpec;
+  scripts?: string[];
+}
 
 type Choice = z.output<typeof encoderOptions>;
 
@@ -28,6 +32,6 @@ export async function pretrainedOf(recipe: Choice, options: Choice, resources: R
     throw new MixtagError("model", `A ${data.kind} model is no fine-tuned transformer.`, remedy, { file: name });
   }
   const { labels, segmenter, fingerprints } = data;
-  const { base, depth, adapters, head } = data as ModelData & FineTuning & { base: Checkpoint };
-  return { spec: { ...base, layers, tuning: { depth, adapters, head } }, labels, segmenter, fingerprints };
+  const { base, depth, adapters, head, scripts } = data as ModelData & Decoding & FineTuning & { base: Checkpoint };
+  return { spec: { ...base, layers, tuning: { depth, adapters, head } }, labels, segmenter, scripts, fingerprints };
 }

@@ -1,18 +1,16 @@
 import * as z from "zod";
 import { type Document, labelsOf, type TokenizedDocument } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
-import { parseWith, refuseUnused } from "../../../core/options.ts";
+import { parseWith } from "../../../core/options.ts";
 import { TagSet } from "../../../core/sequence/tag-set.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
 import { HashtagSplitter } from "../../../core/text/hashtags.ts";
 import type { Trainer, TrainingJob } from "../../training/job.ts";
 import { encoderOptions, networkOf, networkOptions, optionsIn } from "../../training/options.ts";
 import { cutsOf, cutterOf, exampleIn } from "../compact/cuts.ts";
-import type { CompactData } from "../compact/data.ts";
-import { trainer as compactTrainer } from "../compact/recipe.ts";
-import { mostInstructiveFirst } from "../distill/select.ts";
 import type { Reading } from "../network/cascade.ts";
 import { encodeDocuments, encoderOn } from "./encoder.ts";
+import { trainCascade, worthReading } from "./fast-model.ts";
 import { type DenseExample, trainHead } from "./head.ts";
 import { cascadeOf, type EncoderData } from "./model.ts";
 import { pretrainedOf } from "./pretrained.ts";
@@ -24,29 +22,6 @@ const encoderRecipe = z.strictObject({
   ...encoderOptions.required({ encoder: true }).shape,
   ...networkOptions.shape,
 });
-
-/** Chosen on the development sets of bench/whole-corpus.ts, where a higher one gains nothing. */
-const THRESHOLD = 0.95;
-/** A corpus with no more posts without names than this, or than it has posts with, is read whole. */
-const NAMELESS = 3000;
-
-/** The compact recipe's model of the same posts, with its defaults. */
-async function trainFastModel(job: TrainingJob): Promise<CompactData> {
-  const { base, seed, threads } = job.options;
-  const recipe = { name: "compact", kind: "compact" };
-  const options = { base, seed, threads };
-  return (await compactTrainer.train({ ...job, recipe, options, onSummary: undefined })) as CompactData;
-}
-
-/** Most posts without names never reach the transformer in a cascade, so it learns only from the likeliest to mislead. */
-function worthReading(documents: readonly Document[]): readonly Document[] {
-  const nameless = documents.filter(({ entities }) => entities?.length === 0);
-  const most = Math.max(NAMELESS, documents.length - nameless.length);
-  if (nameless.length <= most) return documents;
-  const ranked = mostInstructiveFirst(nameless.map(({ text }) => text));
-  const skipped = new Set(ranked.slice(most).map((index) => nameless[index]));
-  return documents.filter((document) => !skipped.has(document));
-}
 
 /** Trains the network on a frozen transformer's vectors, which are cached so that a second run needs only seconds. */
 async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
@@ -60,13 +35,8 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
   const encoder = await encoderOn(host, start.spec, { ...control, threads: options.threads });
 
   const { plain } = job.documents[0];
-  if (plain) refuseUnused({ base: options.base }, "with a tag for every token");
-  // A transformer that has learnt no labels is chosen to keep out all but the corpus's, so it gets no bundled model unasked.
-  const isPaired = !plain && (start.labels.length > 0 || options.base !== undefined);
-  const fast = isPaired ? await trainFastModel(job) : undefined;
-  const cascade = fast && { fast, threshold: THRESHOLD };
-
-  const cuts = { ...cutsOf(job.documents), segmenter: start.segmenter ?? fast?.segmenter };
+  const cascade = await trainCascade(job, start);
+  const cuts = { ...cutsOf(job.documents), segmenter: start.segmenter ?? cascade?.fast.segmenter };
   const [cut, splitter] = [cutterOf(cuts), new HashtagSplitter(cuts.segmenter)];
   const inTokens = (post: Document): TokenizedDocument => exampleIn(post, cut).document;
   async function examplesOf(readings: readonly Reading[]): Promise<DenseExample[]> {
@@ -75,7 +45,7 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
     return readings.map((reading, index) => ({ ...reading, vectors: vectors[index] }));
   }
   // The network learns alone, since the compact model knows these posts by heart, and is tuned as a part of the cascade.
-  const training = fast ? worthReading(job.documents) : job.documents;
+  const training = cascade ? worthReading(job.documents) : job.documents;
   const examples = await examplesOf(training.map((post) => ({ document: inTokens(post) })));
   const dev = await examplesOf(cascadeOf({ cascade }).unsure(job.dev.map(inTokens)));
 
@@ -89,7 +59,7 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
       labels,
       plain,
       recipe,
-      fingerprints: fingerprintsOf(job.documents, start.fingerprints, ...(fast ? [fast.fingerprints] : [])),
+      fingerprints: fingerprintsOf(job.documents, start.fingerprints, ...(cascade ? [cascade.fast.fingerprints] : [])),
       ...cuts,
       encoder: { ...start.spec, ...encoder.checkpoint },
       head,

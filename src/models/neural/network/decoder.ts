@@ -21,6 +21,12 @@ export function tagsOf({ labels, plain }: Decoding): TagSet {
   return new TagSet(labels, plain ? "plain" : "bio");
 }
 
+/** Matches a letter of none of these Unicode scripts. */
+export function letterOutside(scripts: readonly string[]): RegExp {
+  const known = scripts.map((script) => `\\p{Script=${script}}`).join("");
+  return new RegExp(`[^\\P{L}\\p{Script=Common}${known}]`, "u");
+}
+
 /** Reads a network's scores: the address of a row of `lattice.stride` floats for each token. */
 export class Decoder {
   readonly lattice: Lattice;
@@ -73,8 +79,7 @@ export class Decoder {
   private isUntaught(name: string): boolean {
     const { scripts } = this;
     if (scripts.length === 0 || (scripts.includes("Latin") && /^[ -~]*$/.test(name))) return false;
-    const taught = (): string => scripts.map((script) => `\\p{Script=${script}}`).join("");
-    this.untaught ??= new RegExp(`[^\\P{L}\\p{Script=Common}${taught()}]`, "u");
+    this.untaught ??= letterOutside(scripts);
     return this.untaught.test(name);
   }
 }

@@ -2,71 +2,28 @@ import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { encodeModel } from "../../../../src/core/model/file.ts";
-import { TagSet } from "../../../../src/core/sequence/tag-set.ts";
 import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { load as loadInBrowser } from "../../../../src/index.ts";
 import { openModel } from "../../../../src/models/kinds.ts";
-import { tagProbabilities } from "../../../../src/models/neural/encoder/label-map.ts";
 import { confidenceOf, ensembleScores, type FastModel } from "../../../../src/models/neural/network/cascade.ts";
-import { type FloatAdapter, quantiseAdapters } from "../../../../src/models/neural/transformer/adapters.ts";
+import { quantiseAdapters } from "../../../../src/models/neural/transformer/adapters.ts";
 import type { TransformerData } from "../../../../src/models/neural/transformer/model.ts";
 import { wordsOf } from "../../../../src/models/neural/transformer/words.ts";
 import { nodeHost } from "../../../../src/node/host/host.ts";
 import { readModelData } from "../../../../src/node/host/models.ts";
-import { contentHash } from "../../../../src/node/io/content-hash.ts";
 import { load, train } from "../../../../src/node.ts";
-import { madeUpPosts } from "../../../support/posts.ts";
 import {
   checkpointFiles,
   isolatedFolder,
-  MATRICES,
   naiveLogits,
-  randomValues,
   randomWeights,
   UNIGRAMS,
-  WIDTH,
   writeFolder,
 } from "../../../support/tiny-transformer.ts";
+import { adapters, files, head, KEPT, merged, random, tags, tunedModel } from "../../../support/tuned-transformer.ts";
 
 const scratch = isolatedFolder();
-
-const [RANK, KEPT] = [4, 2];
-const tags = new TagSet(["PERSON", "PLACE"]);
-const random = randomValues(7);
-const base = randomWeights(1);
-const files = checkpointFiles("xlm-roberta", base);
-const head = { weights: random(tags.size * WIDTH, 0.5), bias: random(tags.size, 0.5) };
-
-const adapters: Record<string, FloatAdapter> = {};
-const merged = structuredClone(base);
-merged["classifier.weight"] = { shape: [tags.size, WIDTH], values: head.weights };
-merged["classifier.bias"] = { shape: [tags.size], values: head.bias };
-for (let layer = 0; layer < KEPT; layer++) {
-  for (const [matrix, [rows, columns]] of Object.entries(MATRICES)) {
-    const name = `encoder.layer.${layer}.${matrix}`;
-    // Components of very different sizes, which one scale for a whole factor would lose.
-    const down = random(RANK * columns, 0.3).map((value, at) => value * 10 ** Math.floor(at / columns));
-    const up = random(rows * RANK, 0.3).map((value, at) => value / 10 ** (at % RANK));
-    adapters[name] = { down: { rows: RANK, columns, values: down }, up: { rows, columns: RANK, values: up } };
-    const { values } = merged[`${name}.weight`];
-    for (const at of values.keys()) {
-      for (let k = 0; k < RANK; k++) {
-        values[at] += up[Math.floor(at / columns) * RANK + k] * down[k * columns + (at % columns)];
-      }
-    }
-  }
-}
-
-const data: TransformerData = {
-  kind: "transformer",
-  labels: [...tags.labels],
-  recipe: { name: "tiny" },
-  fingerprints: new Float64Array(),
-  base: { name: writeFolder(scratch("base"), files), sha256: contentHash(files["model.safetensors"]) },
-  depth: KEPT,
-  adapters: quantiseAdapters(adapters),
-  head,
-};
+const data = tunedModel(scratch("base"));
 
 const post = (text: string) => ({ text, tokens: tokenize(text) });
 const open = (changes: Partial<TransformerData> = {}) => openModel({ ...data, ...changes }, nodeHost);
@@ -233,49 +190,6 @@ test("says in a browser that it needs Node", async () => {
   for (const source of [await encodeModel(data), "accurate", "accurate-full", "hf:team/ner"]) {
     await expect(loadInBrowser(source)).rejects.toThrow(/only in Node/);
   }
-});
-
-test("the encoder recipe starts from a fine-tuned model, whose adapters and training posts it keeps", async () => {
-  const [file, words] = [scratch("tuned.mixtag"), ["in", "Paris"]];
-  writeFileSync(file, await encodeModel({ ...data, fingerprints: Float64Array.of(7) }));
-  const posts = madeUpPosts(20);
-  const tagger = await train(posts, { recipe: "encoder", encoder: file, iterations: 1, threads: 1 });
-  expect(tagger.data.fingerprints).toContain(7);
-
-  const again = await load(await tagger.toBytes());
-  expect(await again.tagAll(posts)).toEqual(await tagger.tagAll(posts));
-  const vectorsOf = async (spec) => (await (await nodeHost.encoder({ ...spec, layers: [1] })).encode([words]))[0];
-  const byHand = await vectorsOf({
-    name: writeFolder(scratch("merged-encoder"), checkpointFiles("xlm-roberta", merged)),
-  });
-  const gap = (vectors) => vectors.reduce((sum, value, at) => sum + Math.abs(value - byHand[at]), 0);
-  expect(gap(await vectorsOf(again.data.encoder))).toBeLessThan(gap(await vectorsOf(data.base)) / 4);
-  await expect(train(posts, { recipe: "encoder", encoder: "small" })).rejects.toThrow(/no fine-tuned transformer/);
-});
-
-test("a fine-tuned encoder ends each word's vector with its head's scores, as the model itself gives them", async () => {
-  const encoder = await nodeHost.encoder({ ...data.base, tuning: data, layers: [KEPT, 1] });
-  const words = ["love", "in", "Paris"];
-  const [vectors] = await encoder.encode([words]);
-  const ids = ["<s>", ...words.map((word) => `▁${word}`), "</s>"].map((piece) => UNIGRAMS.indexOf(piece));
-  const logits = naiveLogits("xlm-roberta", merged, ids, KEPT).slice(1, -1);
-  expect([encoder.width, encoder.tags]).toEqual([2 * WIDTH + tags.size, tags.size]);
-  for (const [word, row] of logits.entries()) {
-    const total = row.reduce((sum, logit) => sum + Math.exp(logit), 0);
-    const given = tagProbabilities(vectors, (word + 1) * encoder.width, tags.size);
-    for (const [tag, logit] of row.entries()) expect(given[tag]).toBeCloseTo(Math.exp(logit) / total, 1);
-  }
-});
-
-test("the encoder recipe finds names inside hashtags, if its corpus labels them there", async () => {
-  const file = scratch("for-hashtags.mixtag");
-  writeFileSync(file, await encodeModel(data));
-  const posts = Array.from({ length: 30 }, (_, at) => ({
-    text: `love #InParis ${at}`,
-    entities: [{ text: "Paris", label: "CITY", start: 8, end: 13 }],
-  }));
-  const tagger = await train(posts, { recipe: "encoder", encoder: file, iterations: 30, threads: 1 });
-  expect(await tagger.tagAll(["love #InParis"])).toMatchObject([[{ text: "Paris", label: "CITY" }]]);
 });
 
 test("a typing model tells senses apart by a transformer's vectors, alone, saved and after a tagger", async () => {
