@@ -4,7 +4,7 @@ import { parseWith } from "../../../core/options.ts";
 import { alignEntities } from "../../../core/text/align.ts";
 import { HashtagSplitter } from "../../../core/text/hashtags.ts";
 import { networkOptions } from "../../training/options.ts";
-import { type Example, examplesOf, type Job, tokenCount } from "../network/example.ts";
+import { type Example, examplesOf, type Job, likeliestTags, tokenCount } from "../network/example.ts";
 import { Network } from "../network/network.ts";
 import { settingsOf } from "../network/options.ts";
 import type { CompactData, HeadData } from "./data.ts";
@@ -21,12 +21,15 @@ const LEAST_LABELLED_HANDLES = 0.1;
 
 export function labelsHandles(examples: readonly Example[]): boolean {
   let [handles, labelled] = [0, 0];
-  for (const { document } of examples) {
+  for (const { document, soft } of examples) {
     const { tokens, spans } = alignEntities(document);
     const count = (some: Span[]): number =>
       some.filter(({ start, end }) => isHandle(document.text.slice(start, end))).length;
     handles += count(tokens);
-    for (const { first, last } of spans) labelled += count(tokens.slice(first, last + 1));
+    if (soft) {
+      const path = likeliestTags(soft, tokens.length);
+      labelled += count(tokens.filter((_, token) => path[token] > 0));
+    } else for (const { first, last } of spans) labelled += count(tokens.slice(first, last + 1));
   }
   return labelled > LEAST_LABELLED_HANDLES * handles;
 }

@@ -1,7 +1,7 @@
 // Gives a trained network a new label set, starting each new tag from the old tags that it already uses for it.
 import { alignEntities } from "../../../core/text/align.ts";
 import { type Decoding, tagsOf } from "../network/decoder.ts";
-import type { Example } from "../network/example.ts";
+import { type Example, likeliestTags } from "../network/example.ts";
 import { layoutOf, type NetworkData } from "../network/shape.ts";
 import type { CompactData } from "./data.ts";
 import { Head } from "./head.ts";
@@ -19,11 +19,10 @@ function overlapOf(base: CompactData, decoding: Decoding, examples: readonly Exa
   const overlap = to.names.map(() => new Float64Array(from.size));
   for (let post = 0; post < examples.length; post += Math.ceil(examples.length / SAMPLE)) {
     const { document, soft } = examples[post];
-    if (soft) continue;
+    const { length } = document.tokens;
+    const path = soft ? likeliestTags(soft, length) : to.encode(alignEntities(document).spans, new Int32Array(length));
     const marginals = head.marginals(document);
-    for (const [token, tag] of to
-      .encode(alignEntities(document).spans, new Int32Array(document.tokens.length))
-      .entries()) {
+    for (const [token, tag] of path.entries()) {
       for (let source = 0; source < from.size; source++) overlap[tag][source] += marginals[token * from.size + source];
     }
   }

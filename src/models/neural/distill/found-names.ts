@@ -2,7 +2,7 @@
 
 import type { TagSet } from "../../../core/sequence/tag-set.ts";
 import { alignEntities, type TokenSpan } from "../../../core/text/align.ts";
-import type { Example } from "../network/example.ts";
+import { type Example, likeliestTags } from "../network/example.ts";
 import { CERTAIN } from "./soft-targets.ts";
 
 /** A teacher's name counts only if each of its tags is this likely. */
@@ -13,14 +13,8 @@ const LEAST_POSTS = 2;
 /** The gold entities, or else the names that the teacher is sure of. */
 export function namesIn({ document, soft }: Example, tags: TagSet): TokenSpan[] {
   if (!soft) return alignEntities(document).spans;
-  const path = new Int32Array(document.tokens.length);
-  const sure: boolean[] = [];
-  for (let token = 0; token < path.length; token++) {
-    for (let tag = 1; tag < tags.size; tag++) {
-      if (soft[token * tags.size + tag] > soft[token * tags.size + path[token]]) path[token] = tag;
-    }
-    sure.push(soft[token * tags.size + path[token]] >= CONFIDENT);
-  }
+  const path = likeliestTags(soft, document.tokens.length);
+  const sure = Array.from(path, (tag, token) => soft[token * tags.size + tag] >= CONFIDENT);
   return tags
     .decode(path, path.length)
     .filter(

@@ -14,6 +14,16 @@ export interface Example {
   weight?: number;
 }
 
+/** A teacher's likeliest tag for each of a post's tokens. */
+export function likeliestTags(soft: Float32Array | Uint8Array, tokens: number): Int32Array {
+  const size = soft.length / tokens;
+  const path = new Int32Array(tokens);
+  for (let token = 0; token < tokens; token++)
+    for (let tag = 1; tag < size; tag++)
+      if (soft[token * size + tag] > soft[token * size + path[token]]) path[token] = tag;
+  return path;
+}
+
 /** Tokenizes a labelled post so that no entity cuts a token. */
 export function exampleOf(document: Document): Example {
   return { document: { ...document, tokens: alignEntities(document).tokens } };

@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { type Document, entityAt } from "../../../../src/core/document.ts";
 import { fingerprint } from "../../../../src/core/text/fingerprint.ts";
 import { teach } from "../../../../src/models/neural/distill/soft-targets.ts";
 import { exampleOf } from "../../../../src/models/neural/network/example.ts";
@@ -28,6 +29,25 @@ test("a student learns its teacher's labels from unlabelled posts, in any case",
   expect((await evaluate(gold, { model: student })).f1).toBeGreaterThan(0.95);
   expect(student.tag("IT RAINS A LOT IN MADRID")).toMatchObject([{ text: "MADRID", label: "WHERE" }]);
   expect(student.data.fingerprints).toContain(fingerprint(labelled[0].text));
+}, 60_000);
+
+test("a student of the bundled model learns from its teacher alone that handles are names, and which", async () => {
+  const signed = (posts: Document[]): Document[] =>
+    posts.map(({ text }) => {
+      const marked = text.replace(/Maria|Priya|Carlos/, "@$&_x").replace(/David|Sofia|Rahul/, "@$&_bot");
+      const handles = [...marked.matchAll(/@\w+_x/g)];
+      const spans = handles.map(({ 0: { length }, index }) => ({ start: index, end: index + length }));
+      return { text: marked, entities: spans.map((span) => entityAt(marked, span, "FRIEND")) };
+    });
+  const teacher = await train(signed(labelled), { recipe: "linear", threads: 1 });
+  const posts = signed(unlabelled).map(({ text }) => ({ text }));
+  const student = await distill(posts, { teacher, threads: 1 });
+  expect((await evaluate(signed(namedPosts(100, 3)), { model: student })).f1).toBeGreaterThan(0.95);
+}, 60_000);
+
+test("a student of the bundled model finds untaught names under its teacher's labels from the start", async () => {
+  const student = await distill(unlabelled.slice(0, 40), { teacher, iterations: 1, learningRate: 1e-6, threads: 1 });
+  expect(student.tag("Lionel Messi is back in Lisbon")).toMatchObject([{ label: "WHO" }, { label: "WHERE" }]);
 }, 60_000);
 
 test("a second run keeps whole answers, redoes a damaged one, and gives the same model", async () => {
