@@ -11,7 +11,7 @@ export interface Splits {
 export const read = (paths: string[], options = {}): Promise<Document[]> =>
   mixtag.readCorpus(paths.map(dataPath), options);
 
-async function splits(training: string[], dev: string, test: string): Promise<Splits> {
+export async function splits(training: string[], dev: string, test: string): Promise<Splits> {
   return { train: await read(training), dev: await read([dev]), test: await read([test]) };
 }
 
