@@ -16,9 +16,11 @@ export function progressPrinter(): (progress: Progress) => void {
   const interval = process.stderr.isTTY ? 100 : 5000;
   let printed = Date.now();
   let first = { task: "", done: 0, time: 0 };
+  let latest = 0;
   return ({ task, done, total, detail }) => {
     const time = Date.now();
-    if (task !== first.task || done < first.done) first = { task, done, time };
+    if (task !== first.task || done < latest) first = { task, done, time };
+    latest = done;
     if (time - printed < interval) return;
     printed = time;
     const secondsEach = (time - first.time) / 1000 / (done - first.done);

@@ -1,6 +1,7 @@
 // What `convert` does between reading and writing.
 import * as z from "zod";
 import type { Document } from "../core/document.ts";
+import { MixtagError } from "../core/errors.ts";
 import { parseWith } from "../core/options.ts";
 import { fingerprint } from "../core/text/fingerprint.ts";
 import { isRetweet } from "./retweets.ts";
@@ -31,6 +32,11 @@ export class Cleaner {
   constructor(options: CleanOptions = {}) {
     this.options = parseWith(cleanOptions, options);
     this.renamed = new Map(Object.entries(this.options.map ?? {}));
+    const given = new Set(this.renamed.values());
+    const gone = this.options.labels?.find((label) => this.renamed.has(label) && !given.has(label));
+    if (gone === undefined) return;
+    const cause = `--labels keeps "${gone}", but no entity has that label after --map.`;
+    throw new MixtagError("usage", cause, "Give --labels the new names.");
   }
 
   clean(documents: readonly Document[]): Document[] {

@@ -73,6 +73,12 @@ test("checking finds each kind of fault, at its line", async () => {
   ]);
 });
 
+test("keeping a label that the map renames is refused, unless another takes its name", () => {
+  expect(() => new Cleaner({ map: { per: "PERSON" }, labels: ["per"] })).toThrow(/new names/);
+  const swapping = new Cleaner({ map: { per: "loc", loc: "per" }, labels: ["per"] });
+  expect(slices(swapping.clean([post("[Ann](per) [Goa](loc)")]))).toEqual([["per:Goa"]]);
+});
+
 test("cleaning maps and drops labels, retweets and copies", () => {
   const cleaner = new Cleaner({
     map: { per: "PERSON", misc: "", typo: "X" },

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { modelOfKind } from "../../core/model/model.ts";
 import { load } from "../../node/host/models.ts";
 import { type Inspection, inspect, inspectOptions } from "../../tagger/inspect.ts";
 import { addFlags, flagsOf } from "../flags.ts";
@@ -14,7 +15,7 @@ function featureLines(features: [string, number][]): string[] {
 
 function modelLines({ kind, labels, recipe, posts, training, strongest }: Inspection): string[] {
   return [
-    `A ${kind} model, learnt from ${posts} labelled posts. Labels: ${labels.join(", ")}`,
+    `${modelOfKind(kind).replace("a", "A")}, learnt from ${posts} labelled posts. Labels: ${labels.join(", ")}`,
     ...training,
     `\nRecipe: ${JSON.stringify(recipe, null, 2).replace(/\[[^[\]{}]*\]/g, (list) => list.replace(/\s*\n\s*/g, " "))}`,
     ...Object.entries(strongest).flatMap(([step, tags]) =>

@@ -15,6 +15,9 @@ export interface ListedLinks {
   fuzzy: boolean;
 }
 
+/** For a message: `a linear model`, `an encoder model`. */
+export const modelOfKind = (kind: string): string => `${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind} model`;
+
 /** What every model stores: JSON whose leaves may also be typed arrays. Each kind adds its own fields. */
 export interface ModelData {
   kind: string;

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { type Document, entityAt, labelsOf } from "../../../core/document.ts";
 import { MixtagError } from "../../../core/errors.ts";
 import { decodeModel } from "../../../core/model/file.ts";
-import type { ModelData } from "../../../core/model/model.ts";
+import { type ModelData, modelOfKind } from "../../../core/model/model.ts";
 import { parseWith, pickOptions, refuseUnused } from "../../../core/options.ts";
 import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
 import { isSameType, twinsIn } from "../../../evaluate/type-names.ts";
@@ -48,7 +48,7 @@ async function baseOf({ options, resources, host }: TrainingJob): Promise<Compac
 /** Refuses to start from any other kind of model. */
 export function compactBase(data: ModelData, file = "the bundled model"): CompactData {
   if (data.kind === "compact") return data as CompactData;
-  const cause = `Training cannot go on from a ${data.kind} model.`;
+  const cause = `Training cannot go on from ${modelOfKind(data.kind)}.`;
   throw new MixtagError("model", cause, "Give a compact one, or make one from it with `mixtag distill`.", { file });
 }
 

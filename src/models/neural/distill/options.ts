@@ -14,7 +14,9 @@ export type Augmentation = z.output<typeof augmentOptions>;
 export const distillOptions = z.strictObject({
   limit: z.int().min(1).optional().describe("have the teachers read only this many posts, the most instructive"),
   checkpoint: z.string().optional().describe("a folder that keeps the teachers' answers, so that a second run resumes"),
-  base: trainOptions.shape.base,
+  base: trainOptions.shape.base.describe(
+    "the compact model to start from (default: the teacher's, or the bundled one)",
+  ),
   vectors: z
     .array(z.string())
     .min(1)

@@ -4,7 +4,7 @@ import type * as z from "zod";
 import { MixtagError } from "../../../core/errors.ts";
 import type { Checkpoint, FineTuning } from "../../../core/model/classifier.ts";
 import type { EncoderSpec } from "../../../core/model/encoder.ts";
-import type { ModelData } from "../../../core/model/model.ts";
+import { type ModelData, modelOfKind } from "../../../core/model/model.ts";
 import type { Resources } from "../../training/job.ts";
 import type { encoderOptions } from "../../training/options.ts";
 import type { Decoding } from "../network/decoder.ts";
@@ -29,7 +29,8 @@ export async function pretrainedOf(recipe: Choice, options: Choice, resources: R
   const data = await resources.model(name);
   if (data.kind !== "transformer") {
     const remedy = "Give `accurate`, a Hugging Face id or a folder.";
-    throw new MixtagError("model", `A ${data.kind} model is no fine-tuned transformer.`, remedy, { file: name });
+    const cause = `This is ${modelOfKind(data.kind)}, and no fine-tuned transformer.`;
+    throw new MixtagError("model", cause, remedy, { file: name });
   }
   const { labels, segmenter, fingerprints } = data;
   const { base, depth, adapters, head, scripts } = data as ModelData & Decoding & FineTuning & { base: Checkpoint };
