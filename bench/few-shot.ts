@@ -1,4 +1,5 @@
-// Training on 200 posts that hold entities, beside spaCy on the same posts. `PEERS=0` leaves spaCy out.
+// Training on 200 posts that hold entities, beside spaCy on the same posts. `PEERS=0` leaves spaCy out, and
+// `RECIPE=encoder` takes that recipe; its times include the encoding only while the cache holds no vectors.
 import { writeFileSync } from "node:fs";
 import { type Document, entityAt } from "../src/core/document.ts";
 import { alignEntities } from "../src/core/text/align.ts";
@@ -39,11 +40,12 @@ for (const [corpus, [pool, test]] of Object.entries(corpora)) {
   const draws = [];
   for (const seed of SEEDS) {
     const posts = holding(pool, seed).slice(0, POSTS);
-    const { model, seconds } = await timedTrain(posts, {});
+    const { model, seconds } = await timedTrain(posts, { recipe: process.env.RECIPE });
+    const found = await model.tagAll(test);
     draws.push({
       mixtag: 100 * (await evaluate(test, { model })).f1,
       ...(process.env.PEERS !== "0" && { spaCy: await spacyF1(posts, test) }),
-      "calibration error": calibrationError(test.flatMap((post) => outcomesOf(post, model.tag(post)))),
+      "calibration error": calibrationError(test.flatMap((post, at) => outcomesOf(post, found[at]))),
       seconds,
     });
   }

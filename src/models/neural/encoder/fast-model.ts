@@ -7,7 +7,8 @@ import type { TrainingJob } from "../../training/job.ts";
 import type { CompactData } from "../compact/data.ts";
 import { trainer } from "../compact/recipe.ts";
 import { mostInstructiveFirst } from "../distill/select.ts";
-import { letterOutside } from "../network/decoder.ts";
+import { type Decoding, letterOutside } from "../network/decoder.ts";
+import { HIGHEST_FLOOR } from "../network/tune.ts";
 import type { EncoderData } from "./model.ts";
 import type { Pretrained } from "./pretrained.ts";
 
@@ -35,6 +36,14 @@ export async function trainCascade(job: TrainingJob, start: Pretrained): Promise
   const recipe = { name: "compact", kind: "compact" };
   const fast = await trainer.train({ ...job, recipe, options: { base, seed, threads }, onSummary: undefined });
   return { fast: fast as CompactData, threshold: THRESHOLD };
+}
+
+/**
+ * Without development posts, the cascade takes the calibration that its compact model's trial runs gave. Trial runs of
+ * its own would first have to encode posts without names.
+ */
+export function calibrationFrom({ readers: [{ calibration, leastScore }] }: CompactData): Omit<Decoding, "labels"> {
+  return { calibration, leastScore: leastScore && Math.min(leastScore, HIGHEST_FLOOR) };
 }
 
 /** Most posts without names never reach the transformer in a cascade, so it learns only from the likeliest to mislead. */

@@ -10,7 +10,7 @@ import { encoderOptions, networkOf, networkOptions, optionsIn } from "../../trai
 import { cutsOf, cutterOf, exampleIn } from "../compact/cuts.ts";
 import type { Reading } from "../network/cascade.ts";
 import { encodeDocuments, encoderOn } from "./encoder.ts";
-import { trainCascade, worthReading } from "./fast-model.ts";
+import { calibrationFrom, trainCascade, worthReading } from "./fast-model.ts";
 import { type DenseExample, trainHead } from "./head.ts";
 import { cascadeOf, type EncoderData } from "./model.ts";
 import { pretrainedOf } from "./pretrained.ts";
@@ -62,7 +62,7 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
       fingerprints: fingerprintsOf(job.documents, start.fingerprints, ...(cascade ? [cascade.fast.fingerprints] : [])),
       ...cuts,
       encoder: { ...start.spec, ...encoder.checkpoint },
-      head,
+      head: cascade && dev.length === 0 ? { ...head, ...calibrationFrom(cascade.fast) } : head,
       cascade,
     };
   } finally {

@@ -9,7 +9,7 @@ const BIASES = Array.from({ length: 23 }, (_, step) => -2 + step / 4);
 /** The gain in F1 that a unit of bias must bring, times the root of the number of entities that show it. */
 const CAUTION = 0.1;
 /** The most that the model's own threshold may be. Filtering above it is left to the caller's `minScore`. */
-const HIGHEST_FLOOR = 0.3;
+export const HIGHEST_FLOOR = 0.3;
 
 /** Whether each prediction was right. Types that a post was not labelled for cannot be judged, and are left out. */
 export function outcomesOf({ entities = [], labelled }: Document, found: readonly Entity[]): Outcome[] {

@@ -5,6 +5,7 @@ import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { openModel } from "../../../../src/models/kinds.ts";
 import { worthReading } from "../../../../src/models/neural/encoder/fast-model.ts";
 import { tagProbabilities } from "../../../../src/models/neural/encoder/label-map.ts";
+import { calibrated } from "../../../../src/models/neural/network/calibration.ts";
 import { confidenceOf } from "../../../../src/models/neural/network/cascade.ts";
 import { nodeHost } from "../../../../src/node/host/host.ts";
 import { distill, evaluate, load, train } from "../../../../src/node.ts";
@@ -111,6 +112,18 @@ describe("an encoder model's compact model", () => {
     // From posts without names, a student could learn neither label.
     const student = await distill([{ text: "nothing much happened today" }], { teacher, iterations: 1, threads: 1 });
     expect((await evaluate(namedPosts(50, 2), { model: student })).f1).toBeGreaterThan(0.9);
+  }, 120_000);
+
+  test("lends its calibration to the transformer's answers, where no development posts are given", async () => {
+    const { data: model } = await train(namedPosts(60), await tuned());
+    const [{ calibration }] = model.cascade.fast.readers;
+    const scoreWith = async (head) => {
+      const { findAll } = await openModel({ ...model, head, cascade: { ...model.cascade, threshold: 2 } }, nodeHost);
+      return (await findAll([post("it rains a lot in Nairobi")]))[0][0].score;
+    };
+    const raw = await scoreWith({ ...model.head, calibration: undefined });
+    expect(calibrated(raw, calibration)).not.toBe(raw);
+    expect(await scoreWith(model.head)).toBe(calibrated(raw, calibration));
   }, 120_000);
 
   test("is left out for a transformer without labels, unless --base asks, and for an unknown script", async () => {
