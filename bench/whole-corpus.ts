@@ -12,14 +12,14 @@ const TAUGHT = 12_000;
 const chosen = process.env.CORPORA?.split(",");
 
 const rows = [];
-for (const [corpus, { read, sources, ...start }] of Object.entries(WHOLE_CORPORA)) {
+for (const [corpus, { read, sources, limit = TAUGHT, ...start }] of Object.entries(WHOLE_CORPORA)) {
   if (chosen && !chosen.includes(corpus)) continue;
   const splits = await read();
   const { train: labelled, dev = [], test } = splits;
   const [base, common] = [await start.base?.(), { dev, threads: 1 }];
   const compact = await train(labelled, { ...common, base });
   const teacher = await train(labelled, { ...common, base, recipe: "encoder", ...start.transformer?.() });
-  const teaching = { teacher, labelled, limit: TAUGHT, checkpoint: workPath("soft-targets") };
+  const teaching = { teacher, labelled, limit, checkpoint: workPath("soft-targets") };
   const student = await distill(unlabelledFor(splits, sources), { ...common, ...teaching });
   for (const [name, model] of Object.entries({ compact, encoder: teacher, student })) {
     const { f1, interval = [], baseline } = await evaluate(test, { model, baseline: compact });

@@ -11,6 +11,8 @@ interface WholeCorpus {
   read(): Promise<Splits>;
   /** Files of unlabelled posts like its own. */
   sources: string[];
+  /** How many of them the teacher reads, if not the usual number. */
+  limit?: number;
   /** What stands in for the default model and for `accurate`, where those are ruled out. */
   base?(): Promise<string>;
   transformer?(): { encoder: string; layers: number[] };
@@ -41,7 +43,8 @@ export const WHOLE_CORPORA: Record<string, WholeCorpus> = {
       layers: [3, 7, 10],
     }),
   },
-  wnut17: { read: wnut17, sources: ["en-reddit", "en-youtube-2022", "en-tweeteval"], base },
+  // TweetEval's check-ins (`@ Tampa`) would be most of the posts chosen, and are nothing like these.
+  wnut17: { read: wnut17, sources: ["en-reddit", "en-youtube-2022", "en-semeval"], limit: 36_000, base },
   calcs18: { read: calcs, sources: ["es-en", "es"] },
   "hin-eng-ner": { read: CORPORA["hin-eng-ner"], sources: ["hi-en"] },
 };
