@@ -11,13 +11,13 @@ import { withoutFalseSpaces } from "../../core/text/unspaced.ts";
 import { mapInOrder } from "../../core/util/in-order.ts";
 import { cleanOptions } from "../../corpus/clean.ts";
 import { type ReadOptions, readOptions } from "../../corpus/options.ts";
-import type { CompactData } from "../../models/neural/compact/data.ts";
 import type { Knowledge } from "../../models/neural/compact/lexicon.ts";
 import { compactBase } from "../../models/neural/compact/recipe.ts";
 import { augmentOptions, distillOptions } from "../../models/neural/distill/options.ts";
 import { mostInstructiveFirst } from "../../models/neural/distill/select.ts";
 import { checkTeachers, withSoftTargets } from "../../models/neural/distill/soft-targets.ts";
-import { tokenizerFor, trainStudent } from "../../models/neural/distill/student.ts";
+import { type StudentJob, tokenizerFor, trainStudent } from "../../models/neural/distill/student.ts";
+import { calibrationFrom } from "../../models/neural/encoder/fast-model.ts";
 import type { EncoderData } from "../../models/neural/encoder/model.ts";
 import { tagsOf } from "../../models/neural/network/decoder.ts";
 import type { Example } from "../../models/neural/network/example.ts";
@@ -87,10 +87,15 @@ async function openTeacher(
   return { bytes, data };
 }
 
-/** An encoder model's own compact model already knows its labels. */
-async function baseOf({ base }: Settings, teacher: ModelData, control: Control): Promise<CompactData> {
+/** An encoder model's own compact model already knows its labels, and how far to trust its scores for them. */
+async function startOf(
+  { base }: Settings,
+  teacher: ModelData,
+  control: Control,
+): Promise<Pick<StudentJob, "base" | "calibrated">> {
   const own = base === undefined && teacher.kind === "encoder" ? (teacher as EncoderData).cascade?.fast : undefined;
-  return own ?? compactBase(await readModelData(base ?? "bundled", control), base);
+  if (own) return { base: own, calibrated: calibrationFrom(own) };
+  return { base: compactBase(await readModelData(base ?? "bundled", control), base) };
 }
 
 /** Where a checkpoint keeps the soft targets of one job. */
@@ -202,7 +207,7 @@ export async function distill(unlabelled: Corpus, options: DistillOptions): Prom
         texts,
         maxSize: settings.maxSize,
       }
-    : { base: await baseOf(settings, models[0], control) };
+    : await startOf(settings, models[0], control);
 
   const examples = await softTargetsOf(teachers, taught, settings, control);
   const pool = await nodeHost.pool(settings.threads);

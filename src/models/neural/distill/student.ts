@@ -42,6 +42,8 @@ export interface StudentJob extends Omit<CompactJob, "examples" | "labels" | "pl
   nameless?: number;
   /** Megabytes of the whole model. */
   maxSize?: number;
+  /** The calibration and least score to take where there are no development posts. */
+  calibrated?: Omit<Decoding, "labels">;
 }
 
 /** Cuts posts into the tokens that this teacher, and so its student, reads. */
@@ -131,7 +133,7 @@ export async function trainStudent(job: StudentJob): Promise<CompactData> {
   const model = {
     ...student,
     ...{ social, segmenter, tokenStyle, splitsHashtags },
-    readers: student.readers.map((head) => ({ ...head, scripts })),
+    readers: student.readers.map((head) => ({ ...head, ...(!dev?.length && job.calibrated), scripts })),
     recipe: { name: "distill" },
     fingerprints,
   };

@@ -39,8 +39,8 @@ export async function trainCascade(job: TrainingJob, start: Pretrained): Promise
 }
 
 /**
- * Without development posts, the cascade takes the calibration that its compact model's trial runs gave. Trial runs of
- * its own would first have to encode posts without names.
+ * Without development posts, the cascade and its student take the calibration that the compact model's trial runs gave.
+ * Trial runs of their own would first have to encode posts without names.
  */
 export function calibrationFrom({ readers: [{ calibration, leastScore }] }: CompactData): Omit<Decoding, "labels"> {
   return { calibration, leastScore: leastScore && Math.min(leastScore, HIGHEST_FLOOR) };

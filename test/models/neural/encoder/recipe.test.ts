@@ -114,8 +114,9 @@ describe("an encoder model's compact model", () => {
     expect((await evaluate(namedPosts(50, 2), { model: student })).f1).toBeGreaterThan(0.9);
   }, 120_000);
 
-  test("lends its calibration to the transformer's answers, where no development posts are given", async () => {
-    const { data: model } = await train(namedPosts(60), await tuned());
+  test("lends its calibration to the transformer's answers and to a student, where no development posts are given", async () => {
+    const teacher = await train(namedPosts(60), await tuned());
+    const model = teacher.data;
     const [{ calibration }] = model.cascade.fast.readers;
     const scoreWith = async (head) => {
       const { findAll } = await openModel({ ...model, head, cascade: { ...model.cascade, threshold: 2 } }, nodeHost);
@@ -124,6 +125,12 @@ describe("an encoder model's compact model", () => {
     const raw = await scoreWith({ ...model.head, calibration: undefined });
     expect(calibrated(raw, calibration)).not.toBe(raw);
     expect(await scoreWith(model.head)).toBe(calibrated(raw, calibration));
+
+    const teaching = { teacher, iterations: 1, threads: 1 };
+    const calibrationOf = async (dev) =>
+      (await distill([{ text: "it rains in Oslo" }], { ...teaching, dev })).data.readers[0].calibration;
+    expect(await calibrationOf(undefined)).toEqual(calibration);
+    expect(await calibrationOf(namedPosts(40, 5))).not.toEqual(calibration);
   }, 120_000);
 
   test("is left out for a transformer without labels, unless --base asks, and for an unknown script", async () => {
