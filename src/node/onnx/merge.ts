@@ -1,6 +1,7 @@
 import { MixtagError } from "../../core/errors.ts";
 import type { FineTuning } from "../../core/model/classifier.ts";
 import { dequantiseAdapter } from "../../models/neural/transformer/adapters.ts";
+import { nativeCall } from "../io/native-calls.ts";
 import { OnnxGraph } from "./onnx-graph.ts";
 import type { TensorReader } from "./safetensors.ts";
 import { onnxRuntime, sessionOptions } from "./session.ts";
@@ -19,10 +20,8 @@ export async function fineTuned(read: TensorReader, { depth, adapters, head }: F
   const runtime = await onnxRuntime();
   const graph = new OnnxGraph();
   const inputs = ["up", "down", "base"].map((name) => graph.input(name, "Float32Array"));
-  const merger = await runtime.InferenceSession.create(
-    graph.finish(graph.apply("Gemm", inputs), "merged").model,
-    sessionOptions(1),
-  );
+  const { model } = graph.finish(graph.apply("Gemm", inputs), "merged");
+  const merger = await nativeCall(() => runtime.InferenceSession.create(model, sessionOptions(1)));
   const tags = head.bias.length;
 
   return async (name) => {
@@ -35,11 +34,12 @@ export async function fineTuned(read: TensorReader, { depth, adapters, head }: F
     if (up.rows !== shape[0] || down.columns !== shape[1]) {
       refuse(`The adapter "${matrix}" is ${up.rows} × ${down.columns}, and its matrix ${shape.join(" × ")}.`);
     }
-    const { merged } = await merger.run({
+    const feeds = {
       up: new runtime.Tensor(up.values, [up.rows, up.columns]),
       down: new runtime.Tensor(down.values, [down.rows, down.columns]),
       base: new runtime.Tensor(values, shape),
-    });
+    };
+    const { merged } = await nativeCall(() => merger.run(feeds));
     return { shape, values: merged.data as Float32Array };
   };
 }

@@ -3,6 +3,7 @@ import type { InferenceSession } from "onnxruntime-node";
 import { MixtagError } from "../../core/errors.ts";
 import { groupBy } from "../../core/util/groups.ts";
 import { pause } from "../../core/util/pause.ts";
+import { nativeCall } from "../io/native-calls.ts";
 import { importUnbundled } from "../io/package-files.ts";
 
 type Runtime = typeof import("onnxruntime-node");
@@ -46,12 +47,12 @@ export class Session {
 
   static async open(file: string, settings: SessionSettings): Promise<Session> {
     const runtime = await onnxRuntime();
-    const session = await runtime.InferenceSession.create(file, sessionOptions(settings.threads)).catch(
-      (error: Error) => {
-        const cause = `ONNX Runtime cannot load this graph (${error.message.trim()}).`;
-        throw new MixtagError("resource", cause, "Delete it and fetch, export or compile it again.", { file });
-      },
-    );
+    const session = await nativeCall(() =>
+      runtime.InferenceSession.create(file, sessionOptions(settings.threads)),
+    ).catch((error: Error) => {
+      const cause = `ONNX Runtime cannot load this graph (${error.message.trim()}).`;
+      throw new MixtagError("resource", cause, "Delete it and fetch, export or compile it again.", { file });
+    });
     const opened = new Session(runtime, session, file, settings);
     if (!session.outputNames.includes(settings.output)) opened.refuse(`The graph has no output "${settings.output}".`);
     return opened;
@@ -88,9 +89,9 @@ export class Session {
       const data = narrow ? Int32Array.from(values) : BigInt64Array.from(values, BigInt);
       return [input.name, new this.runtime.Tensor(data, shape)];
     });
-    const { [output]: result } = await this.session
-      .run(Object.fromEntries(feeds), [output])
-      .catch((error: Error) => this.refuse(`ONNX Runtime cannot run this graph (${error.message.trim()}).`));
+    const { [output]: result } = await nativeCall(() => this.session.run(Object.fromEntries(feeds), [output])).catch(
+      (error: Error) => this.refuse(`ONNX Runtime cannot run this graph (${error.message.trim()}).`),
+    );
     if (result.type !== "float32" || result.dims.length !== 3 || result.dims[1] !== shape[1]) {
       this.refuse(`Its "${output}" is not a row of 32-bit floats for each piece.`);
     }

@@ -6,6 +6,7 @@ import { layOutModel } from "../../core/model/file.ts";
 import type { ModelData } from "../../core/model/model.ts";
 import type { Control, Progress } from "../../core/options.ts";
 import { contentHash } from "../io/content-hash.ts";
+import { betweenNativeCalls } from "../io/native-calls.ts";
 import { JOB_THREAD, packageFile } from "../io/package-files.ts";
 import { errorOf, type Outcome } from "./jobs/job.ts";
 import type { JobInput, JobName, JobOutput } from "./jobs/registry.ts";
@@ -76,17 +77,26 @@ export class ThreadRunner extends Runner {
     const { signal, onProgress, onWarning } = control;
     if (signal) setMaxListeners(0, signal);
     const [reports, finish] = onProgress || onWarning ? reportChannel(control) : [];
+    // The pool cancels a running job by terminating its thread.
+    const cancel = new AbortController();
+    const onAbort = (): unknown => betweenNativeCalls(() => cancel.abort(signal?.reason));
+    if (signal?.aborted) cancel.abort(signal.reason);
+    signal?.addEventListener("abort", onAbort);
     try {
       const task = { name, input, blobs: this.blobs, reports };
-      const outcome = await this.pool.run(task, { signal, transferList: reports && [reports] });
+      const outcome = await this.pool.run(task, {
+        signal: signal && cancel.signal,
+        transferList: reports && [reports],
+      });
       if ("failure" in outcome) throw errorOf(outcome.failure);
       return outcome.output as JobOutput<Name>;
     } finally {
+      signal?.removeEventListener("abort", onAbort);
       finish?.();
     }
   }
 
   close(): Promise<void> {
-    return this.pool.destroy();
+    return betweenNativeCalls(() => this.pool.destroy());
   }
 }

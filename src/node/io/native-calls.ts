@@ -1,0 +1,39 @@
+// A thread that is terminated inside a call to ONNX Runtime aborts the whole process. So all threads count such calls in
+// shared memory, and a thread is stopped only while there is none.
+import { setTimeout as sleep } from "node:timers/promises";
+import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
+
+const KEY = "mixtag native calls";
+/** The counts of calls under way, and of those who wait for them to end. */
+const [CALLS, WAITING] = [0, 1];
+const POLL_MS = 5;
+/** A thread that died in a call never ends it. */
+const MOST_WAIT_MS = 60_000;
+
+const counts = (getEnvironmentData(KEY) ?? new Int32Array(new SharedArrayBuffer(8))) as Int32Array;
+setEnvironmentData(KEY, counts);
+
+export async function nativeCall<Result>(call: () => Promise<Result>): Promise<Result> {
+  for (; ; await sleep(POLL_MS)) {
+    if (Atomics.load(counts, WAITING) > 0) continue;
+    // Counted and then checked again, so that no stop can fall between the check and the call.
+    Atomics.add(counts, CALLS, 1);
+    try {
+      if (Atomics.load(counts, WAITING) === 0) return await call();
+    } finally {
+      Atomics.sub(counts, CALLS, 1);
+    }
+  }
+}
+
+/** Holds back new calls, and runs `stop` once those under way have ended. It must terminate its threads before it returns. */
+export async function betweenNativeCalls<Result>(stop: () => Result): Promise<Awaited<Result>> {
+  Atomics.add(counts, WAITING, 1);
+  try {
+    const deadline = Date.now() + MOST_WAIT_MS;
+    while (Atomics.load(counts, CALLS) > 0 && Date.now() < deadline) await sleep(POLL_MS);
+    return await stop();
+  } finally {
+    Atomics.sub(counts, WAITING, 1);
+  }
+}
