@@ -1,6 +1,7 @@
 // The default model learnt model labels for W-NUT's training and development posts, so a benchmark on those may not
 // start from it. This is its stand-in: a new network, taught by it on other posts, with the same lists of names.
 import { existsSync } from "node:fs";
+import { BUNDLED } from "../../scripts/bundled/student-settings.ts";
 import { required } from "../../scripts/bundled/work.ts";
 import type { Document } from "../../src/core/document.ts";
 import { fingerprint, fingerprintsOf } from "../../src/core/text/fingerprint.ts";
@@ -8,8 +9,6 @@ import { distill } from "../../src/node/api/distill.ts";
 import { save } from "../../src/node/host/models.ts";
 import { workPath } from "../harness.ts";
 
-const SETTINGS = { maxSize: 31.8, width: 96, iterations: 3, nameless: 0.25, threads: 1 };
-const SCHEDULE = { lower: 0.2, upper: 0.04, swap: 0.25, batch: 4096, learningRate: 0.003, dropout: 0.03 };
 const NOT_LATIN = /[^\P{L}\p{Script=Latin}]/u;
 
 /** The file of a model for Latin script that has read none of `posts`. It is built once. */
@@ -25,8 +24,8 @@ export async function baseWithout(posts: readonly Document[]): Promise<string> {
     dev: dev.filter(isKept),
     vectors: required("MIXTAG_VECTORS", "the file that scripts/export-vectors.py writes"),
     names: lists,
-    ...SETTINGS,
-    ...SCHEDULE,
+    ...BUNDLED,
+    iterations: 3,
   });
   await save(base, file);
   return file;

@@ -20,12 +20,12 @@ import { linesOf } from "../post-sources.ts";
 import { writtenLists } from "./lists.ts";
 import { INDIC, romanisedCopies } from "./romanise.ts";
 import { dev, lists, pairs, tokenized, train, unlabelled } from "./sources.ts";
+import { BUNDLED, SMALL } from "./student-settings.ts";
 import { once, required, TEACHER, WORK } from "./work.ts";
 
-const SHARED = { lower: 0.2, upper: 0.04, swap: 0.25, batch: 4096, learningRate: 0.003, dropout: 0.03, threads: 1 };
 const STUDENTS: Record<string, Partial<DistillOptions>> = {
-  bundled: { maxSize: 31.8, width: 96, iterations: 4, nameless: 0.25, names: lists },
-  small: { maxSize: 4.95, width: 48, iterations: 2, nameless: 0.25, names: writtenLists() },
+  bundled: { ...BUNDLED, names: lists },
+  small: { ...SMALL, names: writtenLists() },
 };
 const ACCURATE = "models/accurate.mixtag";
 const CHECKPOINT = join(WORK, "soft-targets");
@@ -84,7 +84,6 @@ const student = await distill(
     labelled: [...train, ...train, ...romanised],
     dev,
     vectors: [await teacherVectors(), required("VECTORS", "the file that scripts/export-vectors.py writes")],
-    ...SHARED,
     ...STUDENTS[name],
     onProgress: progressPrinter(),
   },
