@@ -69,7 +69,9 @@ export async function openEncoder(spec: EncoderSpec, control: Control & { thread
   const head =
     tuning && layers.includes(tuning.depth) ? { ...tuning.head, layer: layers.indexOf(tuning.depth) } : undefined;
   const reader = { session, cutter, capacity: Math.min(WINDOW, weights.capacity), head };
-  const key = [VECTORS_VERSION, checkpoint.sha256, architecture, layers, vocabulary, spec.shortPieces, reader.capacity];
+  // False and absent mean the same pieces, and so must give the same key.
+  const shortPieces = spec.shortPieces || undefined;
+  const key = [VECTORS_VERSION, checkpoint.sha256, architecture, layers, vocabulary, shortPieces, reader.capacity];
   if (tuning) key.push(tuningHash(tuning), precision);
   const cache = await VectorCache.at(join(cachePath("vectors", key), "vectors.db"));
 

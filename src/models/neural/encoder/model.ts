@@ -28,7 +28,7 @@ export const cascadeOf = ({ cascade }: Pick<EncoderData, "cascade">): Cascade =>
 
 export async function openEncoderModel(data: EncoderData, host: Host): Promise<Model> {
   // Only models of version 0.1 lack their weights' hash.
-  const encoder = await encoderOn(host, data.encoder.sha256 ? data.encoder : { ...data.encoder, shortPieces: true });
+  const encoder = await encoderOn(host, { ...data.encoder, shortPieces: data.encoder.sha256 === undefined });
   if (encoder.width !== data.head.network.shape.inputs) {
     const cause = `"${data.encoder.name}" is not the encoder that this model was trained on.`;
     throw new MixtagError("model", cause, "Restore that encoder, or train the model again.");
