@@ -1,4 +1,5 @@
 import { entityAt, fromTokens } from "../../src/core/document.ts";
+import { tokenize } from "../../src/core/text/tokenize.ts";
 import { seededRandom } from "../../src/core/util/random.ts";
 
 const FRAMES = [
@@ -11,6 +12,9 @@ const FRAMES = [
   ["flying to PLACE tomorrow", "kal PLACE jaana hai", "the weather in PLACE is awful", "PERSON lives in PLACE now"],
   ["nothing to see here", "so tired of this rain", "Good morning to the mall"],
 ].flat();
+
+/** An unlabelled post, as a model takes it. */
+export const post = (text) => ({ text, tokens: tokenize(text) });
 
 /** Made-up labelled posts. Names are random syllables, so a new seed gives names that no model has seen. */
 export function madeUpPosts(count, seed = 1) {

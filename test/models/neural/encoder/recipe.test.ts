@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { encodeModel } from "../../../../src/core/model/file.ts";
-import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { openModel } from "../../../../src/models/kinds.ts";
 import { worthReading } from "../../../../src/models/neural/encoder/fast-model.ts";
 import { tagProbabilities } from "../../../../src/models/neural/encoder/label-map.ts";
@@ -9,7 +8,7 @@ import { calibrated } from "../../../../src/models/neural/network/calibration.ts
 import { confidenceOf } from "../../../../src/models/neural/network/cascade.ts";
 import { nodeHost } from "../../../../src/node/host/host.ts";
 import { distill, evaluate, load, train } from "../../../../src/node.ts";
-import { madeUpPosts } from "../../../support/posts.ts";
+import { madeUpPosts, post } from "../../../support/posts.ts";
 import {
   checkpointFiles,
   isolatedFolder,
@@ -23,8 +22,6 @@ import { namedPosts } from "../distill/posts.ts";
 
 const scratch = isolatedFolder();
 const data = tunedModel(scratch("base"));
-
-const post = (text: string) => ({ text, tokens: tokenize(text) });
 
 test("the encoder recipe starts from a fine-tuned model, whose adapters and training posts it keeps", async () => {
   const [file, words] = [scratch("tuned.mixtag"), ["in", "Paris"]];

@@ -1,11 +1,11 @@
 import { copyFileSync, readdirSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { TagSet } from "../../../../src/core/sequence/tag-set.ts";
-import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { entitiesOfWords, marginalsOfWords } from "../../../../src/models/neural/transformer/aggregate.ts";
 import { hubData } from "../../../../src/models/neural/transformer/hub-model.ts";
 import { multipliesBytes } from "../../../../src/node/onnx/processor.ts";
 import { load } from "../../../../src/node.ts";
+import { post } from "../../../support/posts.ts";
 import {
   BYTE_PIECES,
   checkpointFiles,
@@ -26,7 +26,6 @@ vi.mock("../../../../src/node/onnx/processor.ts");
 
 const scratch = isolatedFolder();
 const folderOf = (files) => writeFolder(scratch(crypto.randomUUID()), files);
-const post = (text: string) => ({ text, tokens: tokenize(text) });
 
 const TEXT = "😍 Paris,  in\n(Bé)";
 const WORDS = ["😍", "Paris", ",", "in", "(", "Bé", ")"];

@@ -2,7 +2,6 @@ import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { encodeModel } from "../../../../src/core/model/file.ts";
-import { tokenize } from "../../../../src/core/text/tokenize.ts";
 import { load as loadInBrowser } from "../../../../src/index.ts";
 import { openModel } from "../../../../src/models/kinds.ts";
 import { confidenceOf, ensembleScores, type FastModel } from "../../../../src/models/neural/network/cascade.ts";
@@ -12,6 +11,7 @@ import { wordsOf } from "../../../../src/models/neural/transformer/words.ts";
 import { nodeHost } from "../../../../src/node/host/host.ts";
 import { readModelData } from "../../../../src/node/host/models.ts";
 import { load, train } from "../../../../src/node.ts";
+import { post } from "../../../support/posts.ts";
 import {
   checkpointFiles,
   isolatedFolder,
@@ -25,7 +25,6 @@ import { adapters, files, head, KEPT, merged, random, tags, tunedModel } from ".
 const scratch = isolatedFolder();
 const data = tunedModel(scratch("base"));
 
-const post = (text: string) => ({ text, tokens: tokenize(text) });
 const open = (changes: Partial<TransformerData> = {}) => openModel({ ...data, ...changes }, nodeHost);
 const marginalsOf = async (texts: string[], changes = {}) =>
   (await (await open(changes)).marginalsAll?.(texts.map(post))) as Float32Array[];
