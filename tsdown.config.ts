@@ -31,7 +31,7 @@ export default defineConfig([
     clean: ["dist/*.js", "dist/*.cjs"],
     // Loading zod's hundred files would be a third of a program's start. The declarations still name the package.
     deps: { alwaysBundle: [/^zod/], onlyBundle: false, neverBundle: ["./kernels.wasm"] },
-    copy: ["src/kernels.wasm", "src/cli/cli.js"],
+    copy: ["src/kernels.wasm", "src/cli/cli.js", "src/node/parallel/start-job-thread.cjs"],
   },
   // The command is built apart, so that the library stays in the small chunks that suit a page's bundler.
   {

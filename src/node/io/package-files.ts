@@ -1,4 +1,4 @@
-// What a bundler leaves behind when it copies mixtag's code into a program: the package's files, and native packages.
+// The package's own files, which a bundler leaves behind when it copies mixtag's code into a program.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,7 +8,7 @@ import { MixtagError } from "../../core/errors.ts";
 declare const IN_DIST: true | undefined;
 const ROOT = typeof IN_DIST === "undefined" ? "../../.." : "..";
 /** The entry of the threads that run jobs. Their pool fails obscurely in a bundle, so callers look for this first. */
-export const JOB_THREAD = "dist/job-thread.js";
+export const JOB_THREAD = "dist/start-job-thread.cjs";
 const MODELS = "models/";
 
 const KEEP_OUT =
@@ -30,17 +30,4 @@ export function packageFile(path: string): string {
     ? `Ship a copy of node_modules/mixtag/${path} and give \`load\` its path, or ${KEEP_OUT}.`
     : `To use it, ${KEEP_OUT}.`;
   throw new MixtagError("resource", `mixtag cannot find its own ${path}, which bundlers leave behind.`, remedy);
-}
-
-/** The packages that are optional or hold native code. */
-interface Unbundled {
-  bullmq: typeof import("bullmq");
-  ioredis: typeof import("ioredis");
-  libsql: { default: typeof import("libsql") };
-  "onnxruntime-node": typeof import("onnxruntime-node");
-}
-
-/** Imports a package where it is installed. Bundlers cannot follow a name in a variable, so none tries to carry it. */
-export function importUnbundled<Name extends keyof Unbundled>(name: Name): Promise<Unbundled[Name]> {
-  return import(/* webpackIgnore: true */ /* @vite-ignore */ name);
 }

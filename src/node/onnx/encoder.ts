@@ -80,14 +80,14 @@ export async function openEncoder(spec: EncoderSpec, control: Control & { thread
     width: (await wordVectors(reader, [["a"]]))[0].length,
     tags: head?.bias.length ?? 0,
     async encode(posts, { keep, signal, onProgress } = {}) {
-      const vectors = cache.get(posts);
+      const vectors = await cache.get(posts);
       const missing = [...posts.keys()].filter((post) => !vectors[post]);
       for (let done = 0; done < missing.length; done += CHUNK) {
         onProgress?.({ task: "encoding posts", done, total: missing.length });
         const chunk = missing.slice(done, done + CHUNK);
         const words = chunk.map((post) => posts[post]);
         const fresh = await wordVectors(reader, words, signal);
-        if (keep) cache.put(words, fresh);
+        if (keep) await cache.put(words, fresh);
         for (const [index, post] of chunk.entries()) vectors[post] = fresh[index];
       }
       return vectors as Int8Array[];

@@ -4,7 +4,7 @@ import { MixtagError } from "../../core/errors.ts";
 import { groupBy } from "../../core/util/groups.ts";
 import { pause } from "../../core/util/pause.ts";
 import { nativeCall } from "../io/native-calls.ts";
-import { importUnbundled } from "../io/package-files.ts";
+import { importUnbundled } from "../io/unbundled.ts";
 
 type Runtime = typeof import("onnxruntime-node");
 

@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type Database from "libsql";
-import { importUnbundled } from "../io/package-files.ts";
+import { nativeCall } from "../io/native-calls.ts";
+import { importUnbundled } from "../io/unbundled.ts";
 
 type Words = readonly string[];
 
@@ -23,8 +24,15 @@ export class VectorCache {
   }
 
   /** Creates nothing, so tagging leaves no files behind. */
-  get(posts: readonly Words[]): (Int8Array | undefined)[] {
-    if (!existsSync(this.file)) return posts.map(() => undefined);
+  async get(posts: readonly Words[]): Promise<(Int8Array | undefined)[]> {
+    return existsSync(this.file) ? nativeCall(() => this.select(posts)) : posts.map(() => undefined);
+  }
+
+  put(posts: readonly Words[], vectors: readonly Int8Array[]): Promise<void> {
+    return nativeCall(() => this.insert(posts, vectors));
+  }
+
+  private select(posts: readonly Words[]): (Int8Array | undefined)[] {
     const select = this.open().prepare("SELECT vectors FROM posts WHERE key = ?");
     return posts.map((words) => {
       const row = select.get(keyOf(words)) as { vectors: Buffer } | undefined;
@@ -32,7 +40,7 @@ export class VectorCache {
     });
   }
 
-  put(posts: readonly Words[], vectors: readonly Int8Array[]): void {
+  private insert(posts: readonly Words[], vectors: readonly Int8Array[]): void {
     const database = this.open();
     const insert = database.prepare("INSERT OR IGNORE INTO posts VALUES (?, ?)");
     database.transaction(() => {

@@ -1,5 +1,5 @@
 import { MixtagError } from "../../../core/errors.ts";
-import { importUnbundled } from "../../io/package-files.ts";
+import { importUnbundled } from "../../io/unbundled.ts";
 
 export type QueuePackages = Pick<typeof import("bullmq"), "Queue" | "QueueEvents" | "UnrecoverableError" | "Worker"> &
   Pick<typeof import("ioredis"), "Redis">;

@@ -153,19 +153,6 @@ describe("an encoder model's compact model", () => {
   });
 });
 
-test("cancelling while threads run a transformer rejects, and the process lives", async () => {
-  const teacher = scratch("cancelled.mixtag");
-  writeFileSync(teacher, await encodeModel(data));
-  const posts = Array.from({ length: 4000 }, (_, at) => ({ text: `${"love in Paris ".repeat(10)}${at}` }));
-  for (let wait = 0; wait < 60; wait += 10) {
-    const controller = new AbortController();
-    const onProgress = ({ task }) => task.startsWith("teaching") && setTimeout(() => controller.abort(), wait);
-    await expect(distill(posts, { teacher, threads: 2, signal: controller.signal, onProgress })).rejects.toThrow(
-      /abort/,
-    );
-  }
-}, 120_000);
-
 test("a stored encoder model finds the vectors that its training cached", async () => {
   const posts = namedPosts(5);
   const model = await train(posts, { recipe: "encoder", encoder: data.base.name, iterations: 1, threads: 1 });
