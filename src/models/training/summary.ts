@@ -24,6 +24,8 @@ export interface TrainingSummary {
   types: TypeSummary[];
   /** The labels came from a list, so `heldOut` counts only listed names. */
   listed: boolean;
+  /** For an encoder model without development posts: `types` scores only the compact model in it, or nothing. */
+  scored?: "compact" | "nothing";
   /** For an extension: what it does to varied posts that it did not learn from. */
   elsewhere?: { posts: number; finds: string[]; oldNames: number; lost: string[] };
   /** The likeliest first. */
@@ -42,8 +44,9 @@ function such(names: readonly string[]): string {
   return shown.length > 0 ? `, such as ${shown.join(", ")}` : "";
 }
 
-function describeType({ label, names, heldOut, unseen }: TypeSummary, listed: boolean): string {
+function describeType({ label, names, heldOut, unseen }: TypeSummary, { listed, scored }: TrainingSummary): string {
   const taught = `${label}: learnt from ${counted(names, "name")}`;
+  if (scored === "nothing") return `${taught}.`;
   if (!heldOut) return `${taught}, too few to hold any out for a check.`;
   const { recall, precision, predicted } = heldOut;
   const fresh = `${unseen.found} of the ${counted(unseen.count, "name")} that it had never seen`;
@@ -71,8 +74,12 @@ function advice({ types, listed, suggestions }: TrainingSummary): string {
 
 /** In plain words, a line at a time. */
 export function describeSummary(summary: TrainingSummary): string[] {
-  const { types, listed, elsewhere } = summary;
-  const lines = types.map((type) => describeType(type, listed));
+  const { types, scored, elsewhere } = summary;
+  const lines = types.map((type) => describeType(type, summary));
+  if (scored === "nothing") return [...lines, "Next, give --dev some other labelled posts, to check and calibrate it."];
+  if (scored === "compact" && types.some(({ heldOut }) => heldOut)) {
+    lines.push("That is its compact model alone. Give --dev to check it with the transformer.");
+  }
   if (elsewhere) {
     const { posts, finds, oldNames, lost } = elsewhere;
     lines.push(

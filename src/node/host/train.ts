@@ -38,7 +38,7 @@ export type TrainOptions = z.input<typeof trainOptions> &
     unlabelled?: Corpus;
     /** Names with which to label the corpus's unlabelled posts: gazetteer files, or a list for each label. */
     names?: string | string[] | Record<string, string[]>;
-    /** Hears how well a compact model learnt its types, and what to label next. */
+    /** Hears how well a compact or encoder model learnt its types, and what to label next. */
     onSummary?: (summary: TrainingSummary) => void;
   };
 

@@ -3,8 +3,8 @@
 
 import type { Entity, TokenizedDocument } from "../../../core/document.ts";
 import { groupBy } from "../../../core/util/groups.ts";
-import { matchesOf, scoreEntities } from "../../../evaluate/score.ts";
 import type { Suggestion, TrainingSummary, TypeSummary } from "../../training/summary.ts";
+import { summariseTypes } from "../../training/type-summaries.ts";
 import { spanOf, textOf } from "../network/rewrite.ts";
 import { type FewShotResult, foundIn } from "./few-shot.ts";
 import { NO_TYPE } from "./segments.ts";
@@ -17,28 +17,8 @@ const MOST_SUGGESTIONS = 200;
 type Find = (document: TokenizedDocument) => Entity[];
 
 function typesOf({ head, posts, trials }: FewShotResult): TypeSummary[] {
-  const gold = trials.map(({ document }) => document.entities ?? []);
-  const found = foundIn(trials, head).map((entities, at) =>
-    entities.filter(({ label }) => trials[at].document.labelled?.includes(label) ?? true),
-  );
-  const { labels } = scoreEntities(gold, found);
-  const unseen = trials.flatMap(({ learnt }, at) => {
-    const hits = new Set(matchesOf(gold[at], found[at]).map(([entity]) => entity));
-    return gold[at]
-      .filter(({ text }) => !learnt.has(text.toLowerCase()))
-      .map((name) => ({ ...name, hit: hits.has(name) }));
-  });
-  const segments = posts.flat();
-  return head.labels.map((label) => {
-    const names = unseen.filter((name) => name.label === label);
-    const missed = names.flatMap(({ hit, text }) => (hit ? [] : text));
-    return {
-      label,
-      names: new Set(segments.flatMap((segment) => (segment.label === label ? segment.key : []))).size,
-      heldOut: labels[label]?.gold ? labels[label] : undefined,
-      unseen: { count: names.length, found: names.length - missed.length, missed },
-    };
-  });
+  const heldOut = foundIn(trials, head).map((found, at) => ({ ...trials[at], found }));
+  return summariseTypes(head.labels, posts.flat(), heldOut);
 }
 
 function elsewhereIn({ head, unrelated }: FewShotResult, find: Find): TrainingSummary["elsewhere"] {

@@ -34,7 +34,7 @@ export async function trainCascade(job: TrainingJob, start: Pretrained): Promise
   if (plain) refuseUnused({ base }, "on the encoder recipe with a tag for every token");
   if (plain || (base === undefined && !suitsBundledModel(job.documents, start))) return undefined;
   const recipe = { name: "compact", kind: "compact" };
-  const fast = await trainer.train({ ...job, recipe, options: { base, seed, threads }, onSummary: undefined });
+  const fast = await trainer.train({ ...job, recipe, options: { base, seed, threads } });
   return { fast: fast as CompactData, threshold: THRESHOLD };
 }
 

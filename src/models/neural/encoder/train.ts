@@ -7,6 +7,7 @@ import { fingerprintsOf } from "../../../core/text/fingerprint.ts";
 import { HashtagSplitter } from "../../../core/text/hashtags.ts";
 import type { Trainer, TrainingJob } from "../../training/job.ts";
 import { encoderOptions, networkOf, networkOptions, optionsIn } from "../../training/options.ts";
+import type { TrainingSummary } from "../../training/summary.ts";
 import { cutsOf, cutterOf, exampleIn } from "../compact/cuts.ts";
 import type { Reading } from "../network/cascade.ts";
 import { encodeDocuments, encoderOn } from "./encoder.ts";
@@ -14,6 +15,7 @@ import { calibrationFrom, trainCascade, worthReading } from "./fast-model.ts";
 import { type DenseExample, trainHead } from "./head.ts";
 import { cascadeOf, type EncoderData } from "./model.ts";
 import { pretrainedOf } from "./pretrained.ts";
+import { summarise } from "./summarise.ts";
 
 const encoderRecipe = z.strictObject({
   name: z.string(),
@@ -35,7 +37,8 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
   const encoder = await encoderOn(host, start.spec, { ...control, threads: options.threads });
 
   const { plain } = job.documents[0];
-  const cascade = await trainCascade(job, start);
+  let compact: TrainingSummary | undefined;
+  const cascade = await trainCascade({ ...job, onSummary: (summary) => (compact = summary) }, start);
   const cuts = { ...cutsOf(job.documents), segmenter: start.segmenter ?? cascade?.fast.segmenter };
   const [cut, splitter] = [cutterOf(cuts), new HashtagSplitter(cuts.segmenter)];
   const inTokens = (post: Document): TokenizedDocument => exampleIn(post, cut).document;
@@ -47,14 +50,15 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
   // The network learns alone, since the compact model knows these posts by heart, and is tuned as a part of the cascade.
   const training = cascade ? worthReading(job.documents) : job.documents;
   const examples = await examplesOf(training.map((post) => ({ document: inTokens(post) })));
-  const dev = await examplesOf(cascadeOf({ cascade }).unsure(job.dev.map(inTokens)));
+  const heldOut = job.dev.map(inTokens);
+  const dev = await examplesOf(cascadeOf({ cascade }).unsure(heldOut));
 
   const pool = await host.pool(options.threads);
   try {
     const settings = networkOf(recipe, options);
     const inputs = { dimensions: encoder.width, scored: encoder.tags > 0 ? new TagSet(start.labels) : undefined };
     const head = await trainHead({ labels, plain, examples, dev, ...inputs, options: settings, pool, control });
-    return {
+    const model: EncoderData = {
       kind: recipe.kind,
       labels,
       plain,
@@ -65,6 +69,8 @@ async function trainEncoderModel(job: TrainingJob): Promise<EncoderData> {
       head: cascade && dev.length === 0 ? { ...head, ...calibrationFrom(cascade.fast) } : head,
       cascade,
     };
+    if (!plain) job.onSummary?.(await summarise(job, model, { dev: heldOut, unsure: dev, compact }));
+    return model;
   } finally {
     pool.close();
   }

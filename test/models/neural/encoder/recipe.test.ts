@@ -6,6 +6,7 @@ import { worthReading } from "../../../../src/models/neural/encoder/fast-model.t
 import { tagProbabilities } from "../../../../src/models/neural/encoder/label-map.ts";
 import { calibrated } from "../../../../src/models/neural/network/calibration.ts";
 import { confidenceOf } from "../../../../src/models/neural/network/cascade.ts";
+import { describeSummary } from "../../../../src/models/training/summary.ts";
 import { nodeHost } from "../../../../src/node/host/host.ts";
 import { distill, evaluate, load, train } from "../../../../src/node.ts";
 import { madeUpPosts, post } from "../../../support/posts.ts";
@@ -22,6 +23,13 @@ import { namedPosts } from "../distill/posts.ts";
 
 const scratch = isolatedFolder();
 const data = tunedModel(scratch("base"));
+
+/** The options for training on a fine-tuned transformer. */
+async function tuned(changes = {}) {
+  const file = scratch(`${crypto.randomUUID()}.mixtag`);
+  writeFileSync(file, await encodeModel({ ...data, ...changes }));
+  return { recipe: "encoder", encoder: file, iterations: 1, threads: 1 };
+}
 
 test("the encoder recipe starts from a fine-tuned model, whose adapters and training posts it keeps", async () => {
   const [file, words] = [scratch("tuned.mixtag"), ["in", "Paris"]];
@@ -67,11 +75,6 @@ test("the encoder recipe finds names inside hashtags, if its corpus labels them 
 });
 
 describe("an encoder model's compact model", () => {
-  const tuned = async (changes = {}) => {
-    const file = scratch(`${crypto.randomUUID()}.mixtag`);
-    writeFileSync(file, await encodeModel({ ...data, ...changes }));
-    return { recipe: "encoder", encoder: file, iterations: 1, threads: 1 };
-  };
   /** Opens a model, and lists the posts that its transformer is given. */
   async function watched(model) {
     const read = [];
@@ -150,6 +153,46 @@ describe("an encoder model's compact model", () => {
     expect(read).toHaveLength(3000 + named.length);
     expect(read.slice(3000)).toEqual(named);
     expect(worthReading(nameless.slice(0, 3000))).toHaveLength(3000);
+  });
+});
+
+describe("an encoder model's summary", () => {
+  const untuned = { recipe: "encoder", encoder: data.base.name, iterations: 1, threads: 1 };
+  async function summarised(posts, options) {
+    const onSummary = vi.fn();
+    const model = await train(posts, { ...options, onSummary });
+    expect(onSummary).toHaveBeenCalledOnce();
+    const [[summary]] = onSummary.mock.calls;
+    return { model, summary, text: describeSummary(summary).join("\n") };
+  }
+
+  test.each([
+    ["with a compact model", tuned],
+    ["without one", () => untuned],
+  ])(
+    "scores the development posts as `evaluate` does, %s",
+    async (_, options) => {
+      const missed = { text: "so it is", entities: [{ text: "it", label: "WHO", start: 3, end: 5 }] };
+      const posts = namedPosts(40);
+      const dev = [...namedPosts(30, 5), missed].filter(({ text }) => !posts.some((one) => one.text === text));
+      const { model, summary, text } = await summarised(posts, { ...(await options()), dev });
+      const { labels } = await evaluate(dev, { model });
+      expect(Object.fromEntries(summary.types.map(({ label, heldOut }) => [label, heldOut]))).toEqual(labels);
+      expect(summary.types.find(({ label }) => label === "WHO").unseen.missed).toContain("it");
+      expect(text).not.toMatch(/--dev/);
+    },
+    120_000,
+  );
+
+  test("says so when only the compact model was scored", async () => {
+    const { text } = await summarised(namedPosts(40), await tuned());
+    expect(text).toMatch(/In held-out posts it found.*\nThat is its compact model alone\. Give --dev/);
+    expect((await summarised(namedPosts(4), await tuned())).text).not.toMatch(/That is its compact model/);
+  }, 120_000);
+
+  test("counts the names and asks for development posts when nothing was scored", async () => {
+    const { text } = await summarised(namedPosts(200), untuned);
+    expect(text).toMatch(/^WHERE: learnt from 10 names\.\nWHO: learnt from 10 names\.\nNext, give --dev/);
   });
 });
 
